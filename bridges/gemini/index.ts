@@ -1,0 +1,3 @@
+import type { Bridge } from '../../protocol/bridge.js';
+
+export const gemini: Bridge = { name: 'gemini' };

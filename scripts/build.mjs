@@ -1,0 +1,66 @@
+// Bundles the command and the library into dist/. With --types it also writes the declarations.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+const sources = ['src', 'bridges'].flatMap((root) => readdirSync(root, { recursive: true }).map((f) => join(root, f)));
+const entriesEndingIn = (suffix) =>
+  Object.fromEntries(sources.filter((file) => file.endsWith(suffix)).map((file) => [basename(file, suffix), file]));
+const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
+
+const shared = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  outdir: 'dist',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  logLevel: 'warning',
+  // Native code, and large packages that few commands load, stay in node_modules.
+  external: ['better-sqlite3', '@pydantic/genai-prices', '@modelcontextprotocol/*', '@opentelemetry/*', 'pg'],
+  alias: { 'react-devtools-core': './scripts/empty-module.mjs' },
+  mainFields: ['module', 'main'],
+  define: { AAC_BUILT_VERSION: JSON.stringify(version), 'process.env.NODE_ENV': '"production"' },
+};
+const esm = {
+  ...shared,
+  format: 'esm',
+  banner: {
+    js: "import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);",
+  },
+};
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  // NAME.entry.ts becomes dist/NAME.js. Code is split, so that a command loads only what it uses.
+  build({
+    ...esm,
+    splitting: true,
+    entryPoints: {
+      ...present({ index: 'src/index.ts', client: 'protocol/client.ts' }),
+      ...entriesEndingIn('.entry.ts'),
+    },
+  }),
+  // NAME.script.ts becomes dist/NAME.cjs: one CommonJS file is what Node starts fastest.
+  build({
+    ...shared,
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    entryPoints: entriesEndingIn('.script.ts'),
+  }),
+  // NAME.plugin.ts becomes dist/NAME.mjs, one self-contained module that a harness loads.
+  build({ ...shared, format: 'esm', outExtension: { '.js': '.mjs' }, entryPoints: entriesEndingIn('.plugin.ts') }),
+]);
+if (existsSync('dist/aac.js')) chmodSync('dist/aac.js', 0o755);
+
+for (const step of readdirSync('scripts').filter((file) => file.startsWith('build-'))) {
+  await import(pathToFileURL(join('scripts', step)).href);
+}
+if (process.argv.includes('--types')) {
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], {
+    stdio: [0, 2, 2],
+  });
+}

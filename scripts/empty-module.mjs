@@ -1,0 +1,2 @@
+// Stands in for optional imports of bundled packages.
+export default undefined;
