@@ -1,0 +1,22 @@
+import type { Dialect } from '../dialects/dialect.js';
+import type { ToolCall } from '../scenario.js';
+
+/** Where a CLI finds the mock, inside its network namespace. */
+export const MOCK_URL = 'http://127.0.0.1:8099';
+
+/** All that the rig knows of one real CLI. To add one, write such an object and pass it to `openWorkspace`. */
+export interface AgentCli {
+  /** Its command. */
+  name: string;
+  package: string;
+  version: string;
+  /** The program, below node_modules. No install script is run. */
+  binary: string;
+  dialect: Dialect;
+  small: string;
+  large: string;
+  shellCall(command: string): ToolCall;
+  /** Files of a fresh home. An object is written as JSON. */
+  home: Record<string, string | object>;
+  env: Record<string, string>;
+}

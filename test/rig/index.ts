@@ -1,0 +1,11 @@
+export { type AgentCli, MOCK_URL } from './agents/agent-cli.js';
+export { claude } from './agents/claude.js';
+export { codex } from './agents/codex.js';
+export { gemini } from './agents/gemini.js';
+export { opencode } from './agents/opencode.js';
+export { type Harness, harnessSuite } from './harness-suite.js';
+export { type MockRequest, totalUsage } from './mock.js';
+export { type ProxyResult, runProxy } from './proxy.js';
+export { type Reply, readScenario, type Scenario } from './scenario.js';
+export { testWorkspace } from './test-workspace.js';
+export { openWorkspace, type Result, type Workspace } from './workspace.js';
