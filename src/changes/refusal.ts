@@ -1,0 +1,2 @@
+/** A change that was not made, for a reason that the user can mend. */
+export class ChangeRefused extends Error {}
