@@ -1,0 +1,194 @@
+import type { Host } from '../../protocol/bridge.js';
+import type { AgentEvent } from '../../protocol/events.js';
+import { asAmount, asCount, asObject, asString, type JsonObject } from '../../protocol/json.js';
+import { addTokens, type Tokens, toTokens } from '../../protocol/tokens.js';
+import type { Dialect } from './dialects.js';
+import { readFailure } from './failure.js';
+import { type ModelMenu, readModelMenu } from './model-menu.js';
+import { ToolCall } from './tool-call.js';
+import { turnUsage } from './usage.js';
+
+const MAX_MESSAGE_LENGTH = 1 << 20;
+const MAX_OPEN_CALLS = 256;
+const GAPS = {
+  title: 'The agent does not report the request that titles a session',
+  lastOnly: "The agent reports the tokens of a turn's last request only",
+  unreported: 'The agent reported no tokens for a turn',
+  subagent: 'The agent does not report the requests of its sub-agents',
+} as const;
+
+interface Turn {
+  /** The model that it began on. */
+  model: string | undefined;
+  steps: number;
+  /** The model has written something that no step has counted yet. */
+  hasUncountedOutput: boolean;
+  /** The session's cost so far, held until the turn has ended. */
+  cost?: number;
+}
+
+/** One ACP session: turns its updates and its prompts' results into events. */
+export class Conversation {
+  menu: ModelMenu | undefined;
+  model: string | undefined;
+  /** Whether its first prompt is still to come. */
+  isNew = false;
+  /** Called when every tool call so far has its result. */
+  onToolsDone: (() => void) | undefined;
+  private turn: Turn | undefined;
+  private message = '';
+  private readonly calls = new Map<string, ToolCall>();
+  private readonly totals = new Map<string | undefined, Tokens>();
+
+  constructor(
+    readonly id: string,
+    private readonly host: Host,
+    private readonly dialect: Dialect,
+  ) {}
+
+  get isInTurn(): boolean {
+    return this.turn !== undefined;
+  }
+
+  get stepsInTurn(): number {
+    return this.turn?.steps ?? 0;
+  }
+
+  emit(event: AgentEvent): void {
+    event.conversation = this.id;
+    this.host.emit(event);
+  }
+
+  readMenu(source: JsonObject): void {
+    const menu = readModelMenu(source);
+    if (!menu) return;
+    this.menu = menu;
+    this.useModel(menu.model.current);
+  }
+
+  useModel(model: string | undefined): void {
+    if (model === undefined || model === this.model) return;
+    this.model = model;
+    this.emit({ type: 'conversation', model });
+  }
+
+  beginTurn(): Turn {
+    this.turn ??= { model: this.model, steps: 0, hasUncountedOutput: false };
+    return this.turn;
+  }
+
+  update(update: JsonObject): void {
+    const type = update.sessionUpdate;
+    if (type === 'tool_call' || type === 'tool_call_update') this.updateTool(update);
+    else if (type === 'usage_update') this.updateUsage(update);
+    else if (type === 'agent_message_chunk') {
+      this.beginTurn().hasUncountedOutput = true;
+      if (this.message.length < MAX_MESSAGE_LENGTH) this.message += asString(asObject(update.content)?.text) ?? '';
+    } else if (type === 'subagent_update') this.emit({ type: 'gap', reason: GAPS.subagent });
+  }
+
+  refuseTool(id: string): void {
+    const call = this.calls.get(id);
+    if (call) call.refused = true;
+  }
+
+  /** Emits what the agent wrote last, and closes the calls that will get no result. */
+  settle(): void {
+    if (this.turn?.hasUncountedOutput) this.countStep();
+    this.flushMessage();
+    for (const [id, call] of this.calls) if (call.announced) this.emit({ type: 'tool_result', id });
+    this.calls.clear();
+  }
+
+  /** Takes the response to a prompt, or nothing when none will come. */
+  endTurn(response?: JsonObject): void {
+    this.settle();
+    if (response?.error !== undefined) {
+      const { kind, detail } = readFailure(response.error);
+      const cause = kind === 'unavailable' ? 'model_unavailable' : undefined;
+      this.emit({ type: 'outcome', ok: false, transient: kind === 'transient', cause, detail });
+    }
+    if (response) this.emit(endOf(response));
+    this.account(response);
+  }
+
+  /** Emits a turn's usage. Steering calls this alone for a turn that it goes on with. */
+  account(response: JsonObject | undefined): void {
+    const turn = this.beginTurn();
+    this.turn = undefined;
+    const result = asObject(response?.result) ?? {};
+    const usage = turnUsage(result, this.dialect, turn.model);
+    for (const { model, tokens } of usage) {
+      const total = addTokens(this.totals.get(model) ?? toTokens(), tokens);
+      this.totals.set(model, total);
+      this.emit({ type: 'usage', scope: 'run', model, ...total });
+    }
+    if (turn.cost) this.emit({ type: 'usage', scope: 'conversation', cost_usd: turn.cost });
+
+    const wasRefusedAtOnce = response?.error !== undefined && turn.steps === 0;
+    if (usage.length === 0 && !wasRefusedAtOnce) this.emit({ type: 'gap', reason: GAPS.unreported });
+    else if (this.dialect.reportsLastRequestOnly && turn.steps > 1) this.emit({ type: 'gap', reason: GAPS.lastOnly });
+    if (this.isNew && this.dialect.makesTitles) this.emit({ type: 'gap', reason: GAPS.title });
+    this.isNew = false;
+  }
+
+  private updateUsage(update: JsonObject): void {
+    const cost = asObject(update.cost);
+    // A cost of 0 comes from a model whose price the agent does not know.
+    const dollars = (cost?.currency === 'USD' && asAmount(cost.amount)) || undefined;
+    if (this.dialect.updatesEachRequest) this.countStep(asCount(update.used));
+    if (dollars === undefined) return;
+    if (this.turn && this.dialect.reportsLastRequestOnly) this.turn.cost = dollars;
+    else this.emit({ type: 'usage', scope: 'conversation', cost_usd: dollars });
+  }
+
+  private updateTool(update: JsonObject): void {
+    const id = asString(update.toolCallId);
+    if (id === undefined) return;
+    const call = this.calls.get(id) ?? this.openCall(id, update);
+    if (!call) return;
+    call.update(update);
+    if (!call.announced && call.hasWholeInput) {
+      call.announced = true;
+      const event = call.call();
+      this.emit(event);
+      if (event.kind === 'delegate') this.emit({ type: 'gap', reason: GAPS.subagent });
+    }
+    if (!call.isFinished) return;
+    this.calls.delete(id);
+    this.emit(call.result());
+    if (this.calls.size === 0) this.onToolsDone?.();
+  }
+
+  private openCall(id: string, update: JsonObject): ToolCall | undefined {
+    // An update that does not say what is called belongs to a call that has finished.
+    if (update.sessionUpdate !== 'tool_call' && update.kind === undefined) return undefined;
+    if (this.calls.size >= MAX_OPEN_CALLS) this.settle();
+    if (this.calls.size === 0 && !this.dialect.updatesEachRequest) this.countStep();
+    this.beginTurn();
+    this.flushMessage();
+    const call = new ToolCall(id, update, this.dialect);
+    this.calls.set(id, call);
+    return call;
+  }
+
+  private countStep(tokens?: number): void {
+    const turn = this.beginTurn();
+    turn.steps++;
+    turn.hasUncountedOutput = false;
+    const step = { type: 'step', tokens } as const;
+    this.emit(step);
+  }
+
+  private flushMessage(): void {
+    if (this.message.trim()) this.emit({ type: 'message', text: this.message });
+    this.message = '';
+  }
+}
+
+function endOf(response: JsonObject): AgentEvent {
+  if (response.error !== undefined) return { type: 'end', ok: false, error: readFailure(response.error).detail };
+  const reason = asString(asObject(response.result)?.stopReason);
+  if (reason === 'end_turn') return { type: 'end', ok: true };
+  return reason === 'cancelled' ? { type: 'end' } : { type: 'end', ok: false, error: reason };
+}

@@ -1,0 +1,58 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { Environment, Host } from '../../protocol/bridge.js';
+import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
+import type { RunCommand } from './command.js';
+
+const NAMES = ['opencode.json', 'opencode.jsonc'];
+
+export interface Settings {
+  /** The model of a new conversation. */
+  model?: string;
+  makesTitles: boolean;
+}
+
+/** What OpenCode's settings say of this run. A later layer wins, in OpenCode's own order. */
+export function readSettings({ cwd, env }: Host, run: RunCommand): Settings {
+  const texts = [...settingsFiles(resolve(cwd, run.folder ?? '.'), env).map(readText), env.OPENCODE_CONFIG_CONTENT];
+  const layers = asObjects(texts.map((text) => parse(text ?? '')));
+  const last = (read: (layer: JsonObject) => unknown): unknown => layers.map(read).findLast((v) => v !== undefined);
+  const agent = (name: string, key: string): unknown => last((layer) => asObject(asObject(layer.agent)?.[name])?.[key]);
+  const agentName = run.agent ?? asString(last((layer) => layer.default_agent)) ?? 'build';
+  const model = asString(agent(agentName, 'model') ?? last((layer) => layer.model))?.replace(
+    /\{env:([^}]+)\}/g,
+    (_, name: string) => env[name] ?? '',
+  );
+  return { model: model && !model.includes('{') ? model : undefined, makesTitles: agent('title', 'disable') !== true };
+}
+
+function settingsFiles(folder: string, env: Environment): string[] {
+  const home = env.HOME ?? homedir();
+  const global = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+  const project = /^(1|true)$/i.test(env.OPENCODE_DISABLE_PROJECT_CONFIG ?? '') ? [] : foldersUpToRepository(folder);
+  const inside = (parent: string): string[] => NAMES.map((name) => join(parent, name));
+  return [
+    join(global, 'config.json'),
+    ...inside(global),
+    ...(env.OPENCODE_CONFIG ? [resolve(folder, env.OPENCODE_CONFIG)] : []),
+    ...project.toReversed().flatMap(inside),
+    ...[...project, home].flatMap((parent) => inside(join(parent, '.opencode'))),
+    ...(env.OPENCODE_CONFIG_DIR ? inside(env.OPENCODE_CONFIG_DIR) : []),
+  ];
+}
+
+function foldersUpToRepository(folder: string): string[] {
+  const isTop = existsSync(join(folder, '.git')) || dirname(folder) === folder;
+  return isTop ? [folder] : [folder, ...foldersUpToRepository(dirname(folder))];
+}
+
+/** Most of these files do not exist, and OpenCode itself reports one that it cannot read. */
+function readText(file: string): string | undefined {
+  try {
+    return readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
+  } catch {
+    return undefined;
+  }
+}
