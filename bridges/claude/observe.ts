@@ -1,0 +1,47 @@
+import type { Host, Session, Visibility } from '../../protocol/bridge.js';
+import { Invocation } from './command-line.js';
+import { Decoder } from './decode/decoder.js';
+import { configuredModel } from './settings.js';
+
+export const STREAM_VISIBILITY: Visibility = { usage: 'request', steps: true, runningTools: true, quota: true };
+
+export function observe(host: Host): Session {
+  const invocation = Invocation.of(host.command);
+  const decoder = startDecoder(host, invocation);
+  if (invocation?.headless && invocation.prompt) decoder.goal(invocation.prompt);
+  return {
+    visibility: visibilityOf(invocation),
+    interactive: invocation !== undefined && (invocation.duplex || !invocation.headless),
+    // After SIGINT it still reports the turn's totals; after SIGTERM it does not.
+    stopSignal: invocation?.headless ? 'SIGINT' : 'SIGTERM',
+    decode: (line) => decoder.decode(line),
+    finish: () => decoder.finish(),
+    resumeCommand: (conversation, prompt) =>
+      invocation ? invocation.resume(conversation, prompt) : ['claude', '-p', '--resume', conversation, prompt],
+  };
+}
+
+/** A decoder that has already told what the command line and the settings say. */
+export function startDecoder(host: Host, invocation: Invocation | undefined): Decoder {
+  const model = invocation && configuredModel(invocation, host);
+  const decoder = new Decoder((event) => host.emit(event), model);
+  const pinned = invocation?.value('--model');
+  host.emit({ type: 'hello', agent: 'claude', ...(pinned && { pinned_model: pinned }) });
+  if (model) host.emit({ type: 'conversation', model });
+  return decoder;
+}
+
+function visibilityOf(invocation: Invocation | undefined): Visibility {
+  if (!invocation || invocation.outputFormat === 'stream-json') return { ...STREAM_VISIBILITY, remedy: 'add --steer' };
+  // With --verbose, the JSON format is one array of all lines instead of the result.
+  const printsResult = invocation.outputFormat === 'json' && !invocation.has('--verbose');
+  return {
+    usage: printsResult ? 'turn' : 'none',
+    cost: printsResult,
+    steps: false,
+    runningTools: false,
+    remedy: invocation.headless
+      ? 'add --steer, or give claude --output-format stream-json --verbose'
+      : 'give claude -p and a prompt, and add --steer',
+  };
+}

@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Host } from '../../protocol/bridge.js';
+import { asString, type JsonObject, parseObject } from '../../protocol/json.js';
+import type { Invocation } from './command-line.js';
+
+/** The model that this command starts on, in Claude Code's order of precedence, unless it is the built-in default. */
+export function configuredModel(invocation: Invocation, host: Host): string | undefined {
+  return invocation.value('--model') || host.env.ANTHROPIC_MODEL || asString(setting('model', invocation, host));
+}
+
+export function setting(key: string, invocation: Invocation, { cwd, env }: Host): unknown {
+  const home = env.HOME ?? env.USERPROFILE;
+  const userFolder = env.CLAUDE_CONFIG_DIR ?? (home && join(home, '.claude'));
+  const files = {
+    local: join(cwd, '.claude', 'settings.local.json'),
+    project: join(cwd, '.claude', 'settings.json'),
+    user: userFolder && join(userFolder, 'settings.json'),
+  };
+  const sources = invocation.value('--setting-sources')?.split(',') ?? Object.keys(files);
+  const given = invocation.value('--settings');
+  return [
+    given ? (parseObject(given) ?? readSettings(resolve(cwd, given))) : undefined,
+    ...Object.entries(files).map(([source, file]) =>
+      file && sources.includes(source) ? readSettings(file) : undefined,
+    ),
+  ].find((settings) => settings?.[key] !== undefined)?.[key];
+}
+
+function readSettings(file: string): JsonObject | undefined {
+  try {
+    return parseObject(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
+  } catch {
+    // Claude Code, too, goes on without a settings file that it cannot read.
+    return undefined;
+  }
+}
