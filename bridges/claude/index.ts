@@ -1,13 +1,16 @@
 import type { Bridge } from '../../protocol/bridge.js';
 import { isClaudeCommand, taskCommand } from './command-line.js';
 import { isClaudeLine } from './detect.js';
+import { LEVERS } from './levers.js';
 import { observe } from './observe.js';
 
 export const claude: Bridge = {
   name: 'claude',
   executable: 'claude',
+  levers: LEVERS,
   detectCommand: isClaudeCommand,
   detectLine: isClaudeLine,
   observe,
+  steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
 };

@@ -7,7 +7,9 @@ export const STREAM_VISIBILITY: Visibility = { usage: 'request', steps: true, ru
 
 export function observe(host: Host): Session {
   const invocation = Invocation.of(host.command);
-  const decoder = startDecoder(host, invocation);
+  const model = invocation && configuredModel(invocation, host);
+  const decoder = new Decoder((event) => host.emit(event), model);
+  announce(host, invocation, model);
   if (invocation?.headless && invocation.prompt) decoder.goal(invocation.prompt);
   return {
     visibility: visibilityOf(invocation),
@@ -21,14 +23,11 @@ export function observe(host: Host): Session {
   };
 }
 
-/** A decoder that has already told what the command line and the settings say. */
-export function startDecoder(host: Host, invocation: Invocation | undefined): Decoder {
-  const model = invocation && configuredModel(invocation, host);
-  const decoder = new Decoder((event) => host.emit(event), model);
+/** Tells what is known before the first line. */
+export function announce(host: Host, invocation: Invocation | undefined, model: string | undefined): void {
   const pinned = invocation?.value('--model');
   host.emit({ type: 'hello', agent: 'claude', ...(pinned && { pinned_model: pinned }) });
   if (model) host.emit({ type: 'conversation', model });
-  return decoder;
 }
 
 function visibilityOf(invocation: Invocation | undefined): Visibility {

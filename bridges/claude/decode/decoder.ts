@@ -74,6 +74,11 @@ export class Decoder {
     this.messages.goal(text);
   }
 
+  /** The result of a failed turn that will be taken up again, so that the work has not ended. */
+  interimResult(line: JsonObject): void {
+    this.totals.result(line, this.conversations.locate(line));
+  }
+
   finish(): void {
     if (this.turn !== 'closed') this.gap('Claude Code ended before it reported the totals of its turn');
     if ([...this.messages.mentionedAgents.keys()].some((agent) => !this.conversations.has(agent))) {
@@ -149,11 +154,6 @@ export class Decoder {
     this.alias = undefined;
     this.failure = undefined;
     if (this.turn === 'closed') this.turn = 'started';
-  }
-
-  /** Tells the alias of the first model from elsewhere, so the `init` line need not. */
-  forgetAlias(): void {
-    this.alias = undefined;
   }
 
   private result(line: JsonObject, place: Place): void {

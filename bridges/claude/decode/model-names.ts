@@ -8,11 +8,25 @@ export const ALL_MODELS = '';
  * answered (`claude-x-20250101`). Under two names the same tokens would count twice, so totals take the reply's name.
  * When a gateway's names cannot be paired, there is one total for all models.
  */
-export function underReplyNames(spend: SpendByModel, replied: readonly string[]): SpendByModel {
-  const rows = [...spend].map(([model, row]) => [replyName(model, replied), row] as const);
-  const strayTotal = rows.some(([model]) => !replied.includes(model));
-  const strayReply = replied.some((reply) => !rows.some(([model]) => model === reply));
-  return sumByModel(strayTotal && strayReply ? rows.map(([, row]) => [ALL_MODELS, row]) : rows);
+export class ModelNames {
+  private readonly given = new Map<string, string>();
+  private merged = false;
+
+  rename(spend: SpendByModel, replied: readonly string[]): SpendByModel {
+    const rows = [...spend].map(([model, row]) => [this.nameOf(model, replied), row] as const);
+    const strayTotal = rows.some(([model]) => !replied.includes(model));
+    const strayReply = replied.some((reply) => !rows.some(([model]) => model === reply));
+    this.merged ||= strayTotal && strayReply;
+    return sumByModel(this.merged ? rows.map(([, row]) => [ALL_MODELS, row]) : rows);
+  }
+
+  private nameOf(model: string, replied: readonly string[]): string {
+    const name = replyName(model, replied);
+    // What was reported under the earlier name cannot be moved.
+    this.merged ||= (this.given.get(model) ?? name) !== name;
+    if (!this.merged) this.given.set(model, name);
+    return name;
+  }
 }
 
 export function isSameModel(a: string, b: string): boolean {

@@ -47,18 +47,17 @@ export class Requests {
     this.report({ ...started, tokens, provisional: false }, place);
   }
 
-  /** A foreground sub-agent's last request may have no line of its own, but its caller's tool result has the usage. */
+  /**
+   * A foreground sub-agent's last request may have no line of its own, and shows only in its caller's tool result. It
+   * is a step, but its tokens are left to the totals, which may have brought them in already.
+   */
   lastOfSubagent(result: JsonObject, call: string | undefined, place: Place): void {
     const usage = asObject(result.usage);
     const previous = this.latest.get(place.conversation ?? '');
-    if (!usage) return;
-    const tokens = apiTokens(usage);
-    const wasShown = previous !== undefined && promptTokens(previous.tokens) === promptTokens(tokens);
-    const request = wasShown ? previous.request : `${call}:last`;
-    this.report(
-      { request, model: previous?.model ?? asString(result.resolvedModel), tokens, provisional: false },
-      place,
-    );
+    if (!usage || (previous && promptTokens(previous.tokens) === promptTokens(apiTokens(usage)))) return;
+    const model = previous?.model ?? asString(result.resolvedModel);
+    const account = this.conversations.session;
+    this.emit({ type: 'usage', ...place, model, request: `${call}:last`, account, provisional: true });
   }
 
   private report(report: Report, place: Place): void {

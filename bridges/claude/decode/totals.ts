@@ -1,6 +1,6 @@
 import { asAmount, asObject, type JsonObject } from '../../../protocol/json.js';
 import { addTokens, promptTokens, toTokens } from '../../../protocol/tokens.js';
-import { ALL_MODELS, underReplyNames } from './model-names.js';
+import { ALL_MODELS, ModelNames } from './model-names.js';
 import type { Emit, Place } from './place.js';
 import { apiTokens, type Requests } from './requests.js';
 import { readSpend, type SpendByModel, spendSince, sumByModel } from './spend.js';
@@ -15,6 +15,7 @@ export class Totals {
   /** The session's totals when they were last seen. */
   private mark: SpendByModel | undefined;
   private turnTokens = toTokens();
+  private readonly names = new ModelNames();
 
   constructor(
     private readonly emit: Emit,
@@ -75,7 +76,7 @@ export class Totals {
   }
 
   private report(spend: SpendByModel, scope: 'run' | 'conversation', place: Place): boolean {
-    for (const [name, { tokens, usd }] of underReplyNames(spend, [...this.requests.models.keys()])) {
+    for (const [name, { tokens, usd }] of this.names.rename(spend, [...this.requests.models.keys()])) {
       const model = name === ALL_MODELS ? undefined : name;
       this.emit({ type: 'usage', ...place, ...tokens, model, cost_usd: usd, scope });
     }

@@ -1,0 +1,148 @@
+import type { LineVerdict, SteeringHost } from '../../../protocol/bridge.js';
+import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
+import type { Decoder } from '../decode/decoder.js';
+import { billingOf } from '../decode/plan.js';
+import { textOf } from '../decode/tools.js';
+import { LEVERS } from '../levers.js';
+import type { Callbacks } from './callbacks.js';
+import type { Channel, Reply } from './channel.js';
+import type { Holds } from './holds.js';
+import type { LiveUsage } from './live-usage.js';
+import type { Rungs } from './rungs.js';
+import type { Traffic } from './traffic.js';
+import type { WorkingLevers } from './working-levers.js';
+
+interface Parts {
+  host: SteeringHost;
+  channel: Channel;
+  callbacks: Callbacks;
+  decoder: Decoder;
+  holds: Holds;
+  levers: WorkingLevers;
+  rungs: Rungs;
+  traffic: Traffic;
+  usage: LiveUsage;
+}
+
+const NOBODY_ANSWERS = 'Stream closed';
+
+/**
+ * Claude Code's stdin. The first prompt waits until the hooks are in place and the first decision is made, and the end
+ * of the user's input waits until the work is done, because a hook that cannot be answered denies its tool.
+ */
+export class Input {
+  /** A turn runs or is about to. */
+  busy = false;
+  private ended = false;
+  private closing = false;
+  private begun = false;
+  private initialized: Promise<void> | undefined;
+  private waitingLines: JsonObject[] | undefined;
+  private usersHooks: unknown;
+  private readonly askedOfUser = new Set<unknown>();
+
+  constructor(private readonly parts: Parts) {}
+
+  take(line: JsonObject): LineVerdict {
+    const request = asObject(line.request);
+    if (line.type === 'control_response') {
+      this.askedOfUser.delete(asObject(line.response)?.request_id);
+      return 'known';
+    }
+    if (request?.subtype === 'initialize') return this.initializeForUser(line, request);
+    if (request?.subtype === 'set_model') {
+      this.parts.host.emit({ type: 'hello', pinned_model: asString(request.model) ?? 'default' });
+    }
+    if (line.type === 'user') this.notePrompt(line);
+    this.waitingLines?.push(line);
+    return this.waitingLines ? 'hidden' : 'known';
+  }
+
+  /** Claude Code asks the user's host. Once that is gone, aac declines as a closed stdin would. */
+  ask(requestId: unknown): void {
+    if (this.ended) this.parts.channel.decline(requestId, NOBODY_ANSWERS);
+    else this.askedOfUser.add(requestId);
+  }
+
+  cancel(requestId: unknown): void {
+    this.askedOfUser.delete(requestId);
+  }
+
+  end(): void {
+    this.ended = true;
+    for (const requestId of this.askedOfUser) this.ask(requestId);
+    this.askedOfUser.clear();
+    this.closeIfDone();
+  }
+
+  idle(): void {
+    this.busy = false;
+    this.closeIfDone();
+  }
+
+  private notePrompt(line: JsonObject): void {
+    if (line.shouldQuery === false) return;
+    this.busy = true;
+    this.parts.decoder.goal(textOf(asObject(line.message)?.content));
+    if (this.begun) return;
+    this.begun = true;
+    this.waitingLines = [];
+    void this.begin();
+  }
+
+  private async begin(): Promise<void> {
+    const { host, channel, callbacks, holds, usage } = this.parts;
+    try {
+      this.initialized ??= channel
+        .request(callbacks.addTo({ subtype: 'initialize' }))
+        .then((reply) => this.greet(reply));
+      await this.initialized;
+      await usage.start();
+      holds.firstMessage = (await holds.step('start')).message;
+    } catch (error) {
+      host.warn(`Steering Claude Code failed, and it goes on by itself: ${error}`);
+    }
+    const lines = this.waitingLines ?? [];
+    this.waitingLines = undefined;
+    if (holds.halted) this.idle();
+    else for (const line of lines) host.send(line);
+  }
+
+  private initializeForUser(line: JsonObject, request: JsonObject): LineVerdict {
+    const { channel, callbacks, traffic } = this.parts;
+    this.usersHooks = request.hooks;
+    traffic.userIsHost = true;
+    this.initialized = channel
+      .forward({ ...line, request: callbacks.addTo(request) })
+      .then((reply) => this.greet(reply));
+    return 'hidden';
+  }
+
+  private greet(reply: Reply): void {
+    const { host, levers, rungs } = this.parts;
+    if (!reply.ok) {
+      levers.giveUp(LEVERS, `did not take aac's hooks (${reply.error})`);
+      return;
+    }
+    const billing = billingOf(asObject(reply.body.account) ?? {});
+    host.emit({ type: 'hello', aliases: rungs.learn(reply.body), ...(billing && { billing }) });
+    if (host.env.CLAUDE_CODE_EFFORT_LEVEL && host.ladder.some((rung) => rung.includes('@'))) {
+      levers.giveUp(['effort'], 'takes its effort from CLAUDE_CODE_EFFORT_LEVEL');
+    }
+  }
+
+  private closeIfDone(): void {
+    if (this.busy || this.waitingLines || this.closing || !(this.ended || this.parts.holds.halted)) return;
+    this.closing = true;
+    void this.detach().then(() => this.parts.host.endInput());
+  }
+
+  /** A background command that ends later starts one more turn, whose tools must not wait for aac. */
+  private async detach(): Promise<void> {
+    const { channel, traffic } = this.parts;
+    if (!this.initialized) return;
+    traffic.detaching = true;
+    await channel.request({ subtype: 'initialize', hooks: this.usersHooks ?? {} }, 5000);
+    traffic.detaching = false;
+  }
+}
