@@ -7,6 +7,7 @@ import { Messages } from './messages.js';
 import { withoutContextSize } from './model-names.js';
 import type { Emit, Place } from './place.js';
 import { billingOf, quotasOfEvent } from './plan.js';
+import { Recent } from './recent.js';
 import { Requests } from './requests.js';
 import { textOf } from './tools.js';
 import { Totals } from './totals.js';
@@ -23,6 +24,8 @@ export class Decoder {
   private account: { session: string | undefined; totals: Totals } | undefined;
   private turn: 'closed' | 'started' | 'spending' = 'closed';
   private endedReply: unknown;
+  /** The conversations whose last request failed. */
+  private readonly troubled = new Recent<true>();
 
   constructor(
     private readonly emit: Emit,
@@ -97,6 +100,7 @@ export class Decoder {
   }
 
   private reply(message: JsonObject, line: JsonObject, place: Place): void {
+    if (this.troubled.delete(place.conversation ?? '')) this.emit({ type: 'outcome', ...place, ok: true });
     this.requests.message(message, line, place);
     this.messages.assistant(message, place);
     const isMain = this.conversations.isMain(place);
@@ -129,7 +133,7 @@ export class Decoder {
   private system(line: JsonObject): void {
     if (line.subtype === 'init') this.init(line, this.conversations.locate(line));
     else if (line.subtype === 'api_retry' || line.subtype === 'api_error') {
-      this.emit({ ...retryOf(line), ...this.conversations.locate(line) });
+      this.report(retryOf(line), this.conversations.locate(line));
     } else if (line.subtype === 'model_fallback') {
       this.emit({ type: 'conversation', ...this.conversations.locate(line), model: asString(line.fallback_model) });
     } else if (line.subtype === 'task_started' && line.task_type === 'local_agent') {
@@ -172,7 +176,12 @@ export class Decoder {
     const isMain = this.conversations.isMain(place);
     const failure = failureOf(line, text, isMain && this.justSwitched);
     if (isMain) this.failure = failure;
-    if (failure) this.emit({ ...failure, ...place });
+    if (failure) this.report(failure, place);
+  }
+
+  private report(failure: Failure, place: Place): void {
+    this.troubled.set(place.conversation ?? '', true);
+    this.emit({ ...failure, ...place });
   }
 
   private rateLimit(line: JsonObject): void {

@@ -71,7 +71,9 @@ export class Holds {
       return { message };
     }
     if (agent) {
-      this.receipt(decision, 'a sub-agent keeps the model that it started on');
+      // A refusal would tell the controller that the model is of no use to the main conversation either.
+      const detail = 'a sub-agent keeps the model that it started on';
+      host.emit({ type: 'receipt', decision: decision.id, status: 'advisory', detail });
       return { message };
     }
     const moved = !rungs.isCurrent(rung);
