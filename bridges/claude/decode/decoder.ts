@@ -163,7 +163,7 @@ export class Decoder {
   private result(line: JsonObject, place: Place): void {
     const failed = line.is_error === true || (asString(line.subtype)?.startsWith('error') ?? false);
     const error = failed ? errorOf(line) : undefined;
-    if (error === undefined) this.messages.answer(asString(line.result), place);
+    if (error === undefined) this.messages.answer(line, place);
     else if (!this.failure) this.fail(line, error, place);
     this.emit({ type: 'end', ...place, ok: !failed, error });
     const hasTotals = this.totals.result(line, place);

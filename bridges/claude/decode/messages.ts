@@ -13,7 +13,7 @@ export class Messages {
   /** Sub-agents that a transcript mentions; their own lines are in other files. */
   readonly mentionedAgents = new Recent<true>();
   private lastGoal: string | undefined;
-  private lastText: string | undefined;
+  private hasSpoken = false;
 
   constructor(
     private readonly emit: Emit,
@@ -51,14 +51,14 @@ export class Messages {
     this.emit({ type: 'goal', ...place, text });
   }
 
-  /** A result repeats the last message, which the JSON format has not shown. */
-  answer(text: string | undefined, place: Place): void {
-    if (text !== this.lastText) this.say(text, place);
+  /** A result only repeats a message, except in the JSON format and when the answer is structured. */
+  answer(result: JsonObject, place: Place): void {
+    if (!this.hasSpoken || result.structured_output !== undefined) this.say(asString(result.result), place);
   }
 
   private say(text: string | undefined, place: Place): void {
     if (!text || !this.conversations.isMain(place)) return;
-    this.lastText = text;
+    this.hasSpoken = true;
     this.emit({ type: 'message', ...place, text });
   }
 
