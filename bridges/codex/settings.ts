@@ -1,0 +1,68 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { parse } from 'smol-toml';
+import type { Environment, Host } from '../../protocol/bridge.js';
+import { hasOption } from '../../protocol/command-line.js';
+import { asObject, asString, type JsonObject } from '../../protocol/json.js';
+import { type Invocation, valuesOf } from './invocation.js';
+
+export function codexHome(env: Environment): string {
+  return env.CODEX_HOME || join(env.HOME || env.USERPROFILE || homedir(), '.codex');
+}
+
+/** The model that the command line names. */
+export function pinnedModel(invocation: Invocation): string | undefined {
+  return valuesOf(invocation, '-m', '--model').at(-1) ?? asString(overrides(invocation).get('model'));
+}
+
+/** The model of the highest settings layer that names one: trusted project, profile, user. */
+export function configuredModel(invocation: Invocation, { cwd, env }: Pick<Host, 'cwd' | 'env'>): string | undefined {
+  const home = resolve(cwd, codexHome(env));
+  const user = hasOption(invocation.args, ['--ignore-user-config']) ? {} : readToml(join(home, 'config.toml'));
+  const profile =
+    valuesOf(invocation, '-p', '--profile').at(-1) ?? asString(overrides(invocation).get('profile') ?? user.profile);
+  const profileLayers = profile
+    ? [readToml(join(home, `${profile}.config.toml`)), asObject(user.profiles)?.[profile]]
+    : [];
+  const folder = resolve(cwd, valuesOf(invocation, '-C', '--cd').at(-1) ?? '.');
+  const layers = [...projectLayers(folder, user), ...profileLayers, user];
+  return layers.map((layer) => asString(asObject(layer)?.model)).find((model) => model !== undefined);
+}
+
+/** The `-c key=value` options. As in Codex, a value that is not TOML is a string. */
+export function overrides(invocation: Invocation): Map<string, unknown> {
+  const pairs = valuesOf(invocation, '-c', '--config').map((pair): [string, unknown] => {
+    const [key = '', ...rest] = pair.split('=');
+    const text = rest.join('=').trim();
+    return [key.trim(), tomlFrom(() => `value = ${text}`).value ?? text];
+  });
+  return new Map(pairs);
+}
+
+/** From the working folder up to the repository's root. Codex reads them only in a project that the user trusts. */
+function projectLayers(start: string, user: JsonObject): JsonObject[] {
+  const folders = [start];
+  for (let folder = start; !existsSync(join(folder, '.git')); folders.push(folder)) {
+    if (dirname(folder) === folder) {
+      folders.length = 1;
+      break;
+    }
+    folder = dirname(folder);
+  }
+  const trust = folders.map((folder) => asObject(asObject(user.projects)?.[folder])?.trust_level).find(Boolean);
+  return trust === 'trusted' ? folders.map((folder) => readToml(join(folder, '.codex', 'config.toml'))) : [];
+}
+
+function readToml(file: string): JsonObject {
+  return tomlFrom(() => readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
+}
+
+/** Missing settings are normal, and Codex itself reports broken ones. */
+function tomlFrom(read: () => string): JsonObject {
+  try {
+    return parse(read(), { integersAsBigInt: 'asNeeded' });
+  } catch {
+    return {};
+  }
+}
