@@ -29,7 +29,7 @@ export function toolCall(block: JsonObject, place: Place): EventOf<'tool'> {
     id: asString(block.id),
     name,
     kind,
-    input: kind === 'shell' && input ? withoutCaption(input) : block.input,
+    input: block.input,
     paths: path === undefined ? undefined : [path],
   };
 }
@@ -57,11 +57,6 @@ export function textOf(content: unknown): string {
   return asObjects(content)
     .flatMap((block) => (block.type === 'text' ? (asString(block.text) ?? []) : []))
     .join('\n');
-}
-
-/** The model words a command's description anew each time, which would hide that the command is a repeat. */
-function withoutCaption({ description: _, ...input }: JsonObject): JsonObject {
-  return input;
 }
 
 /** Images stay in, so that two different screenshots are two different results. */

@@ -44,10 +44,6 @@ test("neither a model switch nor a sub-agent's task is the goal", () => {
   }
 });
 
-test("a command's description is no part of what it runs", () => {
-  expect(observeLines(recording('loop')).all('tool')[0]?.input).toEqual({ command: 'node test.js' });
-});
-
 test('only a call that permissions kept from running is denied', () => {
   const denied = (name: string) => observeLines(recording(name)).all('tool_result')[0]?.denied;
   expect(['permission-denied', 'loop', 'ctl-interrupt'].map(denied)).toEqual([true, undefined, undefined]);

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { claude, harnessSuite, runProxy, testWorkspace, totalUsage } from '../rig/index.js';
+
+const PLAIN = ['claude', '-p', 'Fix the failing test.'];
+const STREAM = [...PLAIN, '--output-format', 'stream-json', '--verbose'];
+
+harnessSuite({ cli: claude, command: STREAM, pinned: (model) => [...STREAM, '--model', model] });
+
+test('the JSON format is counted from its result', async () => {
+  const run = await runProxy(await testWorkspace(claude), [], [...PLAIN, '--output-format', 'json'], {
+    scenario: 'fix',
+  });
+  expect(run.summary.tokens).toMatchObject({ ...totalUsage(run.requests), complete: true });
+  expect(run.summary.cost.basis).toBe('reported');
+  expect(run.summary.cost.usd).toBeCloseTo(JSON.parse(run.stdout).total_cost_usd, 9);
+});
+
+test('a cap on plain text is refused with the remedy, before any request', async () => {
+  const workspace = await testWorkspace(claude);
+  const run = await workspace.run(['aac', 'proxy', '--max-cost', '1', '--', ...PLAIN], { scenario: 'fix' });
+  expect(run).toMatchObject({ exitCode: 125, requests: [], stderr: expect.stringContaining('--steer') });
+});
+
+test('each run of a resumed conversation pays for its own requests, also after one without aac', async () => {
+  const workspace = await testWorkspace(claude);
+  await workspace.run(PLAIN, { scenario: { replies: [{ shell: 'true' }, { text: 'Done.' }] } });
+  for (const flags of [[], ['--steer'], []]) {
+    const scenario = { replies: [{ shell: 'true' }, { text: 'Again.' }] };
+    const run = await runProxy(workspace, flags, [...STREAM, '--continue'], { scenario });
+    expect(run.steps[0]?.text).toContain('Done.');
+    expect(run.summary.tokens).toMatchObject({ ...totalUsage(run.requests), complete: true });
+  }
+});
+
+test('the command that a stopped run prints goes on with its conversation', async () => {
+  const workspace = await testWorkspace(claude);
+  const stopped = await runProxy(workspace, ['--steer', '--max-steps', '2'], PLAIN, { scenario: 'fix' });
+  expect(stopped.steps).toHaveLength(2);
+  const [command = ''] = /claude -p --resume .*/.exec(stopped.stderr) ?? [];
+  const resumed = await workspace.run(command);
+  expect(resumed.stdout).toBe('Fixed: sum() now adds.\n');
+  expect(resumed.steps[0]?.text).toContain('cat sum.js');
+});
+
+test('an exhausted plan stops the run with its reset time, and climbs no ladder', async () => {
+  const limits = { status: 'rejected', reset: '4102444800', 'representative-claim': 'five_hour' };
+  const run = await onPlan([], { error: { status: 429 }, headers: planHeaders(limits), repeat: 9 });
+  expect(run.summary).toMatchObject({ status: 'stopped', stop_reason: 'quota' });
+  expect(run.stderr).toMatch(/2100|2099/);
+  expect(run.steps.map(({ size }) => size)).toEqual(['small']);
+});
+
+test('a share of the plan is a limit between requests', async () => {
+  const limits = { status: 'allowed', '5h-utilization': '0.85', '5h-reset': '4102444800' };
+  const run = await onPlan(['--max-quota', '80%'], { shell: 'true', headers: planHeaders(limits), repeat: 3 });
+  expect(run.exitCode, run.stderr).toBe(124);
+  expect(run.steps).toHaveLength(1);
+});
+
+async function onPlan(flags: string[], reply: object) {
+  const env = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: 'dummy' };
+  const steering = ['--steer', '--models', 'haiku,opus', ...flags];
+  return runProxy(await testWorkspace(claude), steering, PLAIN, { scenario: { replies: [reply] }, env });
+}
+
+function planHeaders(limits: Record<string, string>) {
+  return Object.fromEntries(
+    Object.entries(limits).map(([key, value]) => [`anthropic-ratelimit-unified-${key}`, value]),
+  );
+}
