@@ -3,8 +3,8 @@ import type { AgentEvent } from '../../protocol/events.js';
 import { asAmount, asCount, asObject, asString, type JsonObject } from '../../protocol/json.js';
 import { addTokens, type Tokens, toTokens } from '../../protocol/tokens.js';
 import type { Dialect } from './dialects.js';
-import { readFailure } from './failure.js';
 import { type ModelMenu, readModelMenu } from './model-menu.js';
+import { endOf, outcomeOf } from './response.js';
 import { ToolCall } from './tool-call.js';
 import { turnUsage } from './usage.js';
 
@@ -33,6 +33,8 @@ export class Conversation {
   model: string | undefined;
   /** Whether its first prompt is still to come. */
   isNew = false;
+  /** Called when the model asks for a tool. */
+  onToolCall: (() => void) | undefined;
   /** Called when every tool call so far has its result. */
   onToolsDone: (() => void) | undefined;
   private turn: Turn | undefined;
@@ -48,10 +50,6 @@ export class Conversation {
 
   get isInTurn(): boolean {
     return this.turn !== undefined;
-  }
-
-  get stepsInTurn(): number {
-    return this.turn?.steps ?? 0;
   }
 
   emit(event: AgentEvent): void {
@@ -103,13 +101,15 @@ export class Conversation {
   /** Takes the response to a prompt, or nothing when none will come. */
   endTurn(response?: JsonObject): void {
     this.settle();
-    if (response?.error !== undefined) {
-      const { kind, detail } = readFailure(response.error);
-      const cause = kind === 'unavailable' ? 'model_unavailable' : undefined;
-      this.emit({ type: 'outcome', ok: false, transient: kind === 'transient', cause, detail });
-    }
+    if (response?.error !== undefined) this.emit(outcomeOf(response.error));
     if (response) this.emit(endOf(response));
     this.account(response);
+  }
+
+  /** The prompt never reached the agent, so it cost nothing. */
+  dropTurn(): void {
+    this.turn = undefined;
+    this.emit({ type: 'end' });
   }
 
   /** Emits a turn's usage. Steering calls this alone for a turn that it goes on with. */
@@ -138,7 +138,7 @@ export class Conversation {
     const dollars = (cost?.currency === 'USD' && asAmount(cost.amount)) || undefined;
     if (this.dialect.updatesEachRequest) this.countStep(asCount(update.used));
     if (dollars === undefined) return;
-    if (this.turn && this.dialect.reportsLastRequestOnly) this.turn.cost = dollars;
+    if (this.turn && this.dialect.reportsCost) this.turn.cost = dollars;
     else this.emit({ type: 'usage', scope: 'conversation', cost_usd: dollars });
   }
 
@@ -169,6 +169,7 @@ export class Conversation {
     this.flushMessage();
     const call = new ToolCall(id, update, this.dialect);
     this.calls.set(id, call);
+    this.onToolCall?.();
     return call;
   }
 
@@ -184,11 +185,4 @@ export class Conversation {
     if (this.message.trim()) this.emit({ type: 'message', text: this.message });
     this.message = '';
   }
-}
-
-function endOf(response: JsonObject): AgentEvent {
-  if (response.error !== undefined) return { type: 'end', ok: false, error: readFailure(response.error).detail };
-  const reason = asString(asObject(response.result)?.stopReason);
-  if (reason === 'end_turn') return { type: 'end', ok: true };
-  return reason === 'cancelled' ? { type: 'end' } : { type: 'end', ok: false, error: reason };
 }

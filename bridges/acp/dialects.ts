@@ -7,18 +7,28 @@ export interface Dialect {
   updatesEachRequest?: boolean;
   /** The usage in a prompt's result is only that of the turn's last request. */
   reportsLastRequestOnly?: boolean;
+  /** Each turn ends with a `usage_update` that has the session's cost. */
+  reportsCost?: boolean;
   /** Thoughts are in neither `outputTokens` nor `totalTokens`. */
   omitsThoughts?: boolean;
   /** A new session makes a request for its title, which is never reported. */
   makesTitles?: boolean;
   /** A new model is used from the next request, not only from the next prompt. */
   switchesMidTurn?: boolean;
+  /** When a request is cancelled or fails, the agent may drop its whole turn, prompt included, from the history. */
+  forgetsBrokenTurns?: boolean;
   /** A tool call's ID is the tool's name, two underscores and a serial number. */
   namesToolInId?: boolean;
 }
 
-const OPENCODE: Dialect = { reportsLastRequestOnly: true, makesTitles: true };
-const GEMINI: Dialect = { updatesEachRequest: true, omitsThoughts: true, switchesMidTurn: true, namesToolInId: true };
+const OPENCODE: Dialect = { reportsLastRequestOnly: true, reportsCost: true, makesTitles: true };
+const GEMINI: Dialect = {
+  updatesEachRequest: true,
+  omitsThoughts: true,
+  switchesMidTurn: true,
+  forgetsBrokenTurns: true,
+  namesToolInId: true,
+};
 const BY_NAME = new Map([
   ['opencode', OPENCODE],
   ['opencode-ai', OPENCODE],

@@ -1,12 +1,15 @@
 import type { Bridge } from '../../protocol/bridge.js';
 import { runArguments, taskCommand } from './command.js';
+import { LEVERS } from './levers.js';
 import { isStreamLine, observeStream } from './stream.js';
 
 export const opencode: Bridge = {
   name: 'opencode',
   executable: 'opencode',
+  levers: LEVERS,
   detectCommand: (command) => runArguments(command) !== undefined,
   detectLine: isStreamLine,
   observe: observeStream,
+  steer: async (host) => (await import('./steer.js')).steerRun(host),
   taskCommand,
 };

@@ -44,7 +44,7 @@ export function toolResult(part: JsonObject): EventOf<'tool_result'> {
 }
 
 /** The usage in a `step-finish` part, or `undefined` when the provider gave none. */
-export function stepUsage(part: JsonObject): EventOf<'usage'> | undefined {
+export function stepUsage(part: JsonObject, model?: string): EventOf<'usage'> | undefined {
   const tokens = asObject(part.tokens);
   const cache = asObject(tokens?.cache);
   const input = asCount(tokens?.input);
@@ -57,6 +57,7 @@ export function stepUsage(part: JsonObject): EventOf<'usage'> | undefined {
   const isInside = tokens?.total === input + read + write + output && reasoning <= output;
   return {
     type: 'usage',
+    model,
     request: asString(part.id),
     input,
     cache_read: read,

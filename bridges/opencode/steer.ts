@@ -1,0 +1,88 @@
+import { pathToFileURL } from 'node:url';
+import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
+import type { Session, SteeringHost } from '../../protocol/bridge.js';
+import { hasOption } from '../../protocol/command-line.js';
+import { isObject } from '../../protocol/json.js';
+import { parseRunCommand, type RunCommand, resumeCommand } from './command.js';
+import { SOCKET_VARIABLE } from './reports.js';
+import { SteeredRun } from './steered-run.js';
+import { isStreamLine, observeStream } from './stream.js';
+
+/** Beyond one for each rung; it keeps a policy from prompting a finished conversation for ever. */
+const SPARE_RESUMPTIONS = 3;
+
+/** Runs `opencode run` with a plugin that is given through the environment, so that no file of the user's changes. */
+export async function steerRun(host: SteeringHost): Promise<Session | undefined> {
+  const command = parseRunCommand(host.command);
+  const config = withPlugin(host.env.OPENCODE_CONFIG_CONTENT, pathToFileURL(host.builtFile('opencode.mjs')).href);
+  const obstacle = findObstacle(host, command, config);
+  if (obstacle || !command) {
+    host.warn(`aac only observes this run: ${obstacle}.`);
+    return undefined;
+  }
+  const run = new SteeredRun(host, command.pinned);
+  const { socket } = await host.serveHooks((report) => run.handle(report));
+  // OpenCode works in $PWD, even when that is not the folder in which it was started.
+  const env = { OPENCODE_CONFIG_CONTENT: config, [SOCKET_VARIABLE]: socket, PWD: host.cwd };
+  let resumptionsLeft = host.ladder.length + SPARE_RESUMPTIONS;
+  /** Takes over when output comes but the plugin has not reported. */
+  let observer: Session | undefined;
+
+  function observeInstead(): Session {
+    host.warn("OpenCode did not load aac's plugin, so aac only observes this run.");
+    run.levers = [];
+    return observeStream(host);
+  }
+
+  return {
+    visibility: { usage: 'request', steps: true, runningTools: true, cost: true },
+    get levers() {
+      return run.levers;
+    },
+    launch: { command: host.command, env },
+    decode(line) {
+      if (!isStreamLine(line)) return 'foreign';
+      if (!run.root) observer ??= observeInstead();
+      return observer?.decode(line) ?? 'known';
+    },
+    stop() {
+      run.isStopping = true;
+      return run.root !== undefined && !observer;
+    },
+    async exited({ code }) {
+      const { root } = run;
+      if (!root || observer) return undefined;
+      const prompt = await root.conclude(code === 0, !run.isStopping && code < 128 && resumptionsLeft-- > 0);
+      if (prompt === undefined) return undefined;
+      return { next: { command: resumeCommand(command, root.id, prompt), env, stdin: 'none' } };
+    },
+    finish() {
+      run.finish();
+      observer?.finish?.();
+      if (!run.root && !observer) host.emit({ type: 'gap', reason: "aac's plugin never reported from OpenCode" });
+    },
+    resumeCommand: (conversation, prompt) => resumeCommand(command, conversation, prompt),
+  };
+}
+
+function findObstacle(host: SteeringHost, command: RunCommand | undefined, config: unknown): string | undefined {
+  if (!command) return 'it steers "opencode run" and "opencode acp"';
+  if (hasOption(host.command, ['--attach'])) return 'with --attach, the work is done by another process';
+  const isPure = hasOption(host.command, ['--pure']) || /^(1|true)$/i.test(host.env.OPENCODE_PURE ?? '');
+  if (isPure) return 'OpenCode loads no plugin in its pure mode';
+  return config === undefined
+    ? 'OPENCODE_CONFIG_CONTENT is not a JSON object that a plugin can be added to'
+    : undefined;
+}
+
+/** The user's own text stays as it is, with its comments and `{env:…}` placeholders. */
+function withPlugin(content: string | undefined, plugin: string): string | undefined {
+  const text = content?.trim() || '{}';
+  const errors: ParseError[] = [];
+  const config: unknown = parse(text, errors, { allowTrailingComma: true });
+  if (errors.length > 0 || !isObject(config)) return undefined;
+  if (config.plugin === undefined) return applyEdits(text, modify(text, ['plugin'], [plugin], {}));
+  if (!Array.isArray(config.plugin)) return undefined;
+  if (config.plugin.includes(plugin)) return text;
+  return applyEdits(text, modify(text, ['plugin', -1], plugin, { isArrayInsertion: true }));
+}
