@@ -22,6 +22,8 @@ export interface Bridge {
   steer?(host: SteeringHost): Promise<Session | undefined>;
   /** The headless command that works on a goal. It is run under `steer`. */
   taskCommand?(task: Task): Command;
+  /** The folders that the harness loads skills from. aac installs into the first one of a scope. */
+  skillFolders?(place: { project: string; home: string; env: Environment }): Record<'project' | 'user', string[]>;
 }
 
 export interface Task {
@@ -40,6 +42,8 @@ export interface Host {
   readonly command: Command | undefined;
   readonly cwd: string;
   readonly env: Environment;
+  /** Whether a `decide` event is answered on the channel that the stream came by. */
+  readonly answers?: boolean;
   /** When every tool call of a step has its result, and at `end`, aac makes that step's decision by itself. */
   emit(event: AgentEvent): void;
   /** Tells the user, once for each distinct text. */
@@ -50,6 +54,8 @@ export interface SteeringHost extends Host {
   readonly command: Command;
   /** The rungs, cheapest first. Empty when the user gave none: then the model never changes. */
   readonly ladder: readonly string[];
+  /** Whether the settings forbid any tool. If not, only a delegation can be vetoed. */
+  readonly mayVeto: boolean;
   /**
    * Asks what to do while the harness is held. Emit the step's usage and tool results first. It answers in time and
    * never rejects. Act on `STOP`, on a `RUN_*_MODEL` with its `resource`, on `message` and on `veto`, then emit a
@@ -62,8 +68,13 @@ export interface SteeringHost extends Host {
   print(text: string): void;
   /** Closes the agent's stdin. */
   endInput(): void;
-  /** All of the user's stdin, for a session that launches with `stdin: 'own'`. Empty when it is a terminal. */
-  readInput(): Promise<Buffer>;
+  /** Ends the current process with the session's `stopSignal`, but not the run: `exited` may start the next one. */
+  interrupt(): void;
+  /**
+   * All of the user's stdin, for a session that launches with `stdin: 'own'`. Empty when it is a terminal, or when no
+   * first byte comes within `patienceMs`.
+   */
+  readInput(patienceMs?: number): Promise<Buffer>;
   /** An owner-only folder that is deleted when the run ends. */
   scratchFolder(): string;
   /** A built file of the package, such as a plugin. */
@@ -93,16 +104,19 @@ export interface Launch {
    * their end is passed on unless `inputEnded` keeps it open. `own`: only `send` writes to it. `none`: it is empty.
    */
   stdin?: 'inherit' | 'relay' | 'own' | 'none';
-  /** `pass` (default): bytes go out before they are decoded. `filter`: a line goes out after, unless `hidden`. */
-  stdout?: 'pass' | 'filter';
+  /**
+   * `pass` (default): bytes go out before they are decoded. `filter`: a line goes out after, unless `hidden`.
+   * `inherit`: the agent draws on the terminal itself, and aac reads nothing.
+   */
+  stdout?: 'pass' | 'filter' | 'inherit';
 }
 
 /** What a stream shows while the agent works. A limit on something that it does not show is blind. */
 export interface Visibility {
   /** When tokens are known: after each request, only when a turn ends, or never. */
   usage: 'request' | 'turn' | 'none';
-  /** Whether steps show as they happen. */
-  steps: boolean;
+  /** Whether steps show as they happen. `inferred`: until usage comes, tool calls and questions stand in for them. */
+  steps: boolean | 'inferred';
   /** Whether a tool call shows before it has finished. */
   runningTools: boolean;
   /** Whether the stream gives dollars as often as tokens, so that a model needs no known price. */
@@ -133,6 +147,8 @@ export interface Session {
   started?(): void;
   /** One JSON object from the agent's stdout. */
   decode(line: JsonObject): LineVerdict;
+  /** A line of stdout that is not a JSON object. Return true when it is understood, and so not malformed. */
+  decodeText?(line: string): boolean;
   /** One JSON object on its way to the agent, under `stdin: 'relay'`. When steering, `hidden` holds it back. */
   input?(line: JsonObject): LineVerdict;
   /** The user's stdin has ended, under `stdin: 'relay'`. Return true to keep the agent's open until `endInput`. */

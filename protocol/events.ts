@@ -49,7 +49,9 @@ const decide = event('decide', {
   remaining_steps: count.optional().describe('How many more requests the agent expects to make'),
 });
 
-const step = event('step', {}).describe('One step of a stream that has no usage for each request');
+const step = event('step', {
+  tokens: count.optional().describe('At least this many, of kinds not known yet. Only the token limit counts them'),
+}).describe('One step of a stream that has no usage for each request');
 
 const usage = event('usage', {
   model: text.optional(),

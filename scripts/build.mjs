@@ -49,6 +49,8 @@ await Promise.all([
     ...shared,
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
+    define: { ...shared.define, 'import.meta.url': '__moduleUrl' },
+    banner: { js: "const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" },
     entryPoints: entriesEndingIn('.script.ts'),
   }),
   // NAME.plugin.ts becomes dist/NAME.mjs, one self-contained module that a harness loads.

@@ -1,0 +1,18 @@
+import type { Host } from '../../protocol/bridge.js';
+import { type AgentEvent, agentEventSchema } from '../../protocol/events.js';
+import type { JsonObject } from '../../protocol/json.js';
+
+const SCHEMAS = new Map(agentEventSchema.options.map((schema) => [schema.shape.type.value as string, schema]));
+
+/** A bad field costs only that field, so that a `decide` still gets its answer. A null is the same as no field. */
+export function readEvent(line: JsonObject, host: Pick<Host, 'emit' | 'warn'>): AgentEvent | undefined {
+  const schema = typeof line.type === 'string' ? SCHEMAS.get(line.type) : undefined;
+  const strict = schema?.safeParse(line);
+  if (schema === undefined || strict === undefined || strict.success) return strict?.data;
+
+  const badFields = new Set(strict.error.issues.map((issue) => issue.path[0]));
+  const fault = strict.error.issues.find((issue) => line[String(issue.path[0])] !== null);
+  if (fault) host.warn(`the agent sent a ${line.type} event with a bad ${fault.path.join('.')}: ${fault.message}`);
+  if (fault && line.type === 'usage') host.emit({ type: 'gap', reason: 'a usage event had a bad field' });
+  return schema.safeParse(Object.fromEntries(Object.entries(line).filter(([key]) => !badFields.has(key)))).data;
+}

@@ -1,0 +1,57 @@
+import { wholeNumber } from '../../settings/quantities.js';
+import { openForReading } from '../../store/database.js';
+import { startOfDay } from '../../store/local-day.js';
+import { findRun, listRuns, type StoredRun, spendSince } from '../../store/run-queries.js';
+import { shortId, summaryLines } from '../../text/summary-text.js';
+import { type Column, formatTable } from '../../text/table.js';
+import { formatCompact, formatCost, formatTime, formatUsd, plural } from '../../text/units.js';
+import { defineCommand } from '../command.js';
+import { readFlag, settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
+import { JSON_OPTION, print, printJson } from '../output.js';
+
+const DEFAULT_COUNT = 20;
+
+const COLUMNS: Column<StoredRun>[] = [
+  { title: 'RUN', cell: (run) => shortId(run.id) },
+  { title: 'STARTED', cell: (run) => formatTime(run.started_at).slice(5, 16) },
+  { title: 'AGENT', cell: (run) => run.bridge },
+  { title: 'STATUS', cell: ({ status, summary }) => (summary?.stop_reason ? `${status}: ${summary.stop_reason}` : status) },
+  { title: 'STEPS', align: 'right', cell: ({ summary }) => String(summary?.steps ?? '') },
+  { title: 'TOKENS', align: 'right', cell: tokensOf },
+  { title: 'COST', align: 'right', cell: ({ summary }) => (summary ? formatCost(summary.cost) : 'unknown') },
+  { title: 'WORK', maxWidth: 40, cell: (run) => run.goal ?? run.command ?? '' },
+];
+
+export default defineCommand({
+  usage: ['[RUN] [OPTIONS]'],
+  words: { min: 0, max: 1 },
+  options: (parser) =>
+    parser.options({ n: textFlag(`How many runs to list [default: ${DEFAULT_COUNT}]`), ...JSON_OPTION, ...TRUST_OPTION }),
+  async run(flags, { words: [name] }) {
+    const { home, settings } = await settingsFrom(flags);
+    const db = openForReading(home);
+    if (name !== undefined) {
+      const run = findRun(db, name);
+      if (flags.json) return printJson(toJson(run));
+      return print(run.summary ? summaryLines({ ...run.summary, status: run.status }).join('\n') : run.status);
+    }
+    const runs = listRuns(db, readFlag('-n', wholeNumber, flags.n) ?? DEFAULT_COUNT);
+    const today = { ...spendSince(db, startOfDay(Date.now())), cap_usd: settings.limits.max_daily_cost ?? null };
+    if (flags.json) return printJson({ today, runs: runs.map(toJson) });
+    if (runs.length === 0) return print('No runs yet. Try `aac demo`, or `aac proxy -- COMMAND`.');
+    const cap = today.cap_usd === null ? '' : ` of ${formatUsd(today.cap_usd)}`;
+    const unpriced = today.unpriced_requests > 0 ? `, and ${plural(today.unpriced_requests, 'request')} with no price` : '';
+    return print(`${formatTable(COLUMNS, runs)}\n\nToday: ${formatUsd(today.usd)}${cap}${unpriced}. ~ is an estimate, ≥ a lower bound.`);
+  },
+});
+
+/** The summary's own keys, with where and when the run happened. */
+function toJson({ key: _, summary, id, seen_at: __, ...run }: StoredRun): object {
+  return { run: id, ...summary, ...run };
+}
+
+function tokensOf({ summary }: StoredRun): string {
+  if (!summary || summary.models.length === 0) return 'unknown';
+  const { input, cache_read, cache_write, output, complete } = summary.tokens;
+  return (complete ? '' : '≥') + formatCompact(input + cache_read + cache_write + output);
+}

@@ -1,0 +1,80 @@
+import type { Options } from 'yargs';
+import type * as z from 'zod';
+import { LIMIT_NAMES } from '../../protocol/summary.js';
+import type { Limits } from '../controller/config.js';
+import { SetupError } from '../errors/setup-error.js';
+import { createContext, type Overrides, type RunContext } from '../runs/context.js';
+import { parseOrExplain } from '../settings/explain-issue.js';
+import { dataFolder } from '../settings/home.js';
+import { type LoadedSettings, loadSettings } from '../settings/load.js';
+import { LIMIT_SCHEMAS } from '../settings/schema.js';
+import { startLedgerWorker } from '../store/ledger-port.js';
+import { flagOf } from '../text/units.js';
+
+/** A flag with one value. Given twice, the last one counts. */
+export function textFlag(describe: string, group?: string) {
+  const coerce = (value: string | string[]): string | undefined => [value].flat().at(-1);
+  return { type: 'string', requiresArg: true, describe, group, coerce } as const satisfies Options;
+}
+
+/** A flag's value read by a schema, such as `duration`, or `undefined` when the flag was not given. */
+export function readFlag<Schema extends z.ZodType>(flag: string, schema: Schema, value: unknown): z.output<Schema> | undefined {
+  return value === undefined ? undefined : parseOrExplain(schema, value, flag);
+}
+
+export const TRUST_OPTION = { trust: textFlag("Trust the project's aac.yaml if it has this digest") };
+
+export const LIMIT_OPTIONS = {
+  'max-cost': textFlag('Dollars for this run', 'Limits:'),
+  'max-tokens': textFlag('Tokens of all four kinds, such as 500k', 'Limits:'),
+  'max-steps': textFlag('Model requests', 'Limits:'),
+  'max-tool-calls': textFlag('Tool calls', 'Limits:'),
+  'max-time': textFlag('Time, such as 10m', 'Limits:'),
+  'max-idle': textFlag('Silence while no tool is running, such as 2m', 'Limits:'),
+  'max-daily-cost': textFlag('Dollars for all runs since local midnight', 'Limits:'),
+  'max-quota': textFlag("Share of a subscription plan's allowance, such as 80%", 'Limits:'),
+};
+
+export const ROUTING_OPTIONS = {
+  models: textFlag('The ladder, cheapest first: A,B,C. A rung may be MODEL@EFFORT', 'Decisions:'),
+  model: textFlag('The model, for streams that name none', 'Decisions:'),
+  policy: textFlag("A policy's name, or the path of a module", 'Decisions:'),
+  strategy: { ...textFlag('plan_first starts on the top rung and steps down at the first edit', 'Decisions:'), choices: ['cheap_first', 'plan_first'] },
+  'stop-loops': { type: 'boolean', describe: 'End an agent that is stuck in a loop', group: 'Decisions:' },
+} as const;
+
+export const VIEW_OPTIONS = {
+  view: { type: 'boolean', default: true, describe: 'The live view; --no-view keeps the raw stream on a terminal', group: 'Output:' },
+  quiet: { type: 'boolean', alias: 'q', default: false, describe: 'No view, and a summary only when aac stops the run', group: 'Output:' },
+} as const;
+
+type Flags = Readonly<Record<string, unknown>>;
+
+export function settingsFrom(flags: Flags): Promise<LoadedSettings> {
+  return loadSettings({ cwd: process.cwd(), env: process.env, trust: flags.trust as string | undefined });
+}
+
+/** The settings with the flags over them. The store's thread starts first, so that it opens while the rest loads. */
+export async function contextFrom(flags: Flags, { stored }: { stored: boolean }): Promise<RunContext> {
+  const overrides = overridesFrom(flags);
+  const ledger = stored ? startLedgerWorker(dataFolder(process.env)) : undefined;
+  return createContext(await settingsFrom(flags), { cwd: process.cwd(), env: process.env, ledger }, overrides);
+}
+
+export function overridesFrom(flags: Flags): Overrides {
+  const limits: Limits = {};
+  for (const name of LIMIT_NAMES) {
+    const value = readFlag(flagOf(name), LIMIT_SCHEMAS[name], flags[flagOf(name).slice(2)]);
+    if (value !== undefined) limits[name] = value;
+  }
+  const { models, model, policy, strategy, steer, stopLoops } = flags as Overrides & { models?: string };
+  return { limits, ladder: models === undefined ? undefined : listFlag('--models', models), model, policy, strategy, steer, stopLoops };
+}
+
+export function listFlag(flag: string, value: string): string[] {
+  const items = value.split(',').map((item) => item.trim());
+  if (items.includes('') || new Set(items).size < items.length) {
+    throw new SetupError(`${flag}: expected different names with commas between them, not "${value}"`);
+  }
+  return items;
+}

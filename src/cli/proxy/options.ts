@@ -1,0 +1,20 @@
+import type { InferredOptionTypes } from 'yargs';
+import { LIMIT_OPTIONS, ROUTING_OPTIONS, TRUST_OPTION, textFlag, VIEW_OPTIONS } from '../flags.js';
+
+export const PROXY_OPTIONS = {
+  ...LIMIT_OPTIONS,
+  'wait-for-quota': { type: 'boolean', describe: 'When the plan is used up, wait for its reset and resume', group: 'Limits:' },
+  steer: {
+    type: 'boolean',
+    describe: "Act through the harness's control channel. --no-steer also keeps answers from a native agent",
+    group: 'Decisions:',
+  },
+  ...ROUTING_OPTIONS,
+  summary: textFlag('Write the summary to this file, as JSON', 'Output:'),
+  record: textFlag('Keep the raw stream, with timing, in this file', 'Output:'),
+  ...VIEW_OPTIONS,
+  bridge: textFlag('The format of the stream, instead of detecting it'),
+  ...TRUST_OPTION,
+} as const;
+
+export type ProxyFlags = InferredOptionTypes<typeof PROXY_OPTIONS>;

@@ -1,0 +1,48 @@
+import type { CommandEntry, CommandGroup } from './command.js';
+import { DEMO_COMMANDS } from './groups/demo.js';
+import { INSTALL_COMMANDS } from './groups/install.js';
+import { LEARNING_COMMANDS } from './groups/learning.js';
+import { REPORTS_COMMANDS } from './groups/reports.js';
+import { SERVE_COMMANDS } from './groups/serve.js';
+import { STACK_COMMANDS } from './groups/stack.js';
+import { TASKS_COMMANDS } from './groups/tasks.js';
+
+export const COMMAND_GROUPS: readonly CommandGroup[] = [
+  {
+    title: 'Run an agent',
+    commands: [
+      { name: 'proxy', summary: 'Run an agent with a live view, exact costs and limits', load: () => import('./commands/proxy.js') },
+      ...TASKS_COMMANDS,
+      { name: 'connect', summary: 'The same as proxy, for an agent named in aac.yaml', load: () => import('./commands/connect.js') },
+      { name: 'stop', summary: 'End a live run', load: () => import('./commands/stop.js') },
+      ...DEMO_COMMANDS,
+    ],
+  },
+  {
+    title: 'See what happened',
+    commands: [
+      { name: 'status', summary: "Live and recent runs, and today's spend", load: () => import('./commands/status.js') },
+      { name: 'logs', summary: 'The latest decisions, with their reasons', load: () => import('./commands/logs.js') },
+      { name: 'replay', summary: 'Run recordings or logs through the loop again', load: () => import('./commands/replay.js') },
+      ...REPORTS_COMMANDS,
+    ],
+  },
+  {
+    title: 'Choose models',
+    commands: [
+      { name: 'route', summary: 'One decision, with the candidates and why each lost', load: () => import('./commands/route.js') },
+      ...LEARNING_COMMANDS,
+    ],
+  },
+  {
+    title: 'Set up',
+    commands: [
+      ...INSTALL_COMMANDS,
+      { name: 'trust', summary: "Allow a project's aac.yaml to run commands", load: () => import('./commands/trust.js') },
+      ...SERVE_COMMANDS,
+    ],
+  },
+  { title: 'Choose skills', commands: STACK_COMMANDS },
+];
+
+export const COMMANDS: readonly CommandEntry[] = COMMAND_GROUPS.flatMap((group) => group.commands);

@@ -1,0 +1,101 @@
+import type { Stop } from '../../protocol/summary.js';
+import { commit } from './commit.js';
+import { type Answer, askPolicy, certain, refusal } from './decide.js';
+import { fullestQuota, reachedLimit } from './limits.js';
+import type { LogEvent } from './log.js';
+import { type Observed, observe } from './observe.js';
+import type { Policy } from './policy.js';
+import type { Question } from './situation.js';
+import { allConversations, type Conversation, conversationOf, follows, type State } from './state.js';
+
+export interface MadeDecision extends Answer {
+  /** Its place in the run, from 1. */
+  seq: number;
+  /** Whether somebody waits for it. */
+  asked: boolean;
+}
+
+export interface Effects extends Observed {
+  made?: MadeDecision;
+  /** Set by the one event that ends the run. */
+  stop?: Stop;
+}
+
+/** The whole controller: one event in, the state changed in place, and at most one decision out. */
+export function advance(state: State, event: LogEvent, policy: Policy): Effects {
+  const effects: Effects = observe(state, event);
+  const conversation = conversationOf(state, event.type === 'baseline' ? undefined : event.conversation);
+  const question = questionRaisedBy(state, conversation, event);
+  const wasStopped = state.stop !== undefined;
+  state.stop ??= stopRaisedBy(state, event, question);
+
+  const answer = answerTo(state, conversation, question, wasStopped, policy);
+  if (answer) {
+    answer.decision.conversation = event.conversation;
+    if (answer.decision.action === 'STOP' && state.config.enforce_stop) state.stop ??= policyStop(answer);
+    effects.made = { ...answer, seq: commit(state, conversation, answer), asked: question?.asked ?? false };
+  }
+  if (!wasStopped) effects.stop = state.stop;
+  return effects;
+}
+
+function questionRaisedBy(state: State, conversation: Conversation, event: LogEvent): Question | undefined {
+  if (event.type === 'decide') {
+    const point = event.point ?? 'step';
+    if (point === 'step') state.asks = true;
+    return { id: event.id, needs: event.needs, remaining_steps: event.remaining_steps, point, asked: true };
+  }
+  if (event.type === 'tool_result' && conversation.running.size === 0 && !isAskedAtEachStep(state)) {
+    return { point: 'step', asked: false };
+  }
+  if (event.type !== 'end') return undefined;
+  const isAnswered = (state.asks && follows(state)) || conversation.allowedToFinish;
+  conversation.allowedToFinish = false;
+  return conversation.depth === 0 && !isAnswered ? { point: 'end', asked: false } : undefined;
+}
+
+/** A session that can nudge through the harness holds it at each step, from the first. */
+function isAskedAtEachStep(state: State): boolean {
+  return state.asks || (!follows(state) && state.session.levers.includes('nudge'));
+}
+
+function stopRaisedBy(state: State, event: LogEvent, question: Question | undefined): Stop | undefined {
+  if (event.type === 'halt') return event.stop;
+  if (event.type === 'quota' && event.exhausted) {
+    return { reason: 'quota', resets_at: event.resets_at ?? fullestQuota(state)?.resets_at };
+  }
+  const beforeRequest = question?.point === 'step' || question?.point === 'start' || question?.point === 'subagent';
+  const reached = reachedLimit(state, beforeRequest);
+  if (reached === undefined || beforeRequest || event.type === 'tick') return reached;
+  // Totals that come after a turn's end stop nothing: the work is done, and the next request will be refused.
+  const isBetweenTurns =
+    state.lastEnd !== undefined && !allConversations(state).some((c) => c.depth === 0 && c.turnOpen);
+  return isBetweenTurns ? undefined : reached;
+}
+
+function answerTo(
+  state: State,
+  conversation: Conversation,
+  question: Question | undefined,
+  wasStopped: boolean,
+  policy: Policy,
+): Answer | undefined {
+  if (state.stop !== undefined && wasStopped && !question?.asked) return undefined;
+  if (state.stop === undefined && question === undefined) return undefined;
+  const id = question?.id ?? `aac-${state.decisions.total + 1}`;
+  if (state.stop !== undefined || question === undefined) {
+    const decision = certain(state, id, 'STOP', state.stop?.reason ?? 'stopped');
+    return { decision: question?.point === 'tool' ? { ...decision, veto: true } : decision };
+  }
+  const refused = refusal(state, conversation, id, question);
+  // A tool call that may run needs no decision.
+  if (refused || question.point === 'tool') return refused;
+  const answer = askPolicy(state, conversation, id, question, policy);
+  if (question.asked && question.point === 'step' && state.meter.requests === 0) state.unmetered.questions += 1;
+  return answer;
+}
+
+function policyStop({ decision, input }: Answer): Stop {
+  const labels = input?.situation.loop?.labels;
+  return labels ? { reason: 'loop', detail: labels.join(', then ') } : { reason: 'policy', detail: decision.reason };
+}

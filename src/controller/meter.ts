@@ -1,0 +1,161 @@
+import type { Price } from '../../protocol/capabilities.js';
+import type { Summary } from '../../protocol/summary.js';
+import { addTokens, type Tokens, tokenGrowth, toTokens, totalTokens } from '../../protocol/tokens.js';
+import { requestCost } from './cost.js';
+import type { Logged, ModelSpend } from './log.js';
+import { createRecent, type Recent, recall, remember } from './recent.js';
+
+export const UNNAMED_MODEL = 'unknown';
+
+export type CostBasis = 'reported' | 'estimated' | 'unknown';
+
+/** One row of spend. A request that is reported again gives a charge with its new, whole figures. */
+export interface Charge {
+  ts: number;
+  /** The harness's ID of the conversation that pays; empty when it has none. */
+  account: string;
+  model: string;
+  request?: string;
+  /** True for the part of a running total that no reported request explains. */
+  remainder: boolean;
+  tokens: Tokens;
+  usd: number | null;
+  basis: CostBasis;
+}
+
+/** The harness has reported what the charges that were only estimated so far really cost together. */
+export interface Settlement {
+  account: string;
+  model?: string;
+  usd: number;
+}
+
+export interface Tally {
+  tokens: Tokens;
+  reportedUsd: number;
+  estimatedUsd: number;
+  /** The weakest basis of anything in it. */
+  basis: CostBasis;
+}
+
+export interface Account {
+  models: Map<string, Tally>;
+  /** What earlier runs recorded for this conversation. */
+  baseline: ModelSpend[];
+  baselineChecked: boolean;
+  provisionalRequests: number;
+}
+
+interface CountedRequest {
+  tokens: Tokens;
+  usd: number | null;
+  basis: CostBasis;
+  provisional: boolean;
+}
+
+export interface Meter {
+  tokens: Tokens;
+  usd: number;
+  requests: number;
+  accounts: Map<string, Account>;
+  counted: Recent<CountedRequest>;
+}
+
+/** A usage event, with whose it is and what its model costs. */
+export interface Reading {
+  usage: Logged<'usage'>;
+  account: string;
+  model: string;
+  price: Price | undefined;
+}
+
+export function createMeter(): Meter {
+  return { tokens: toTokens(), usd: 0, requests: 0, accounts: new Map(), counted: createRecent(5000) };
+}
+
+/** Harnesses repeat a request's usage, sometimes with a placeholder first, so each bucket counts at its highest. */
+export function meterRequest(meter: Meter, { usage, account, model, price }: Reading): Charge | undefined {
+  const key = usage.request === undefined ? undefined : `${account}\n${usage.request}`;
+  const before = key === undefined ? undefined : recall(meter.counted, key);
+  const growth = before ? tokenGrowth(before.tokens, toTokens(usage)) : toTokens(usage);
+  const tokens = before ? addTokens(before.tokens, growth) : growth;
+  const provisional = usage.provisional === true && before?.provisional !== false;
+  const { usd, basis } = costOf(tokens, usage.cost_usd, before, price);
+
+  const payer = accountOf(meter, account);
+  const provisionalChange = Number(provisional) - Number(before?.provisional ?? false);
+  payer.provisionalRequests = Math.max(0, payer.provisionalRequests + provisionalChange);
+  if (key !== undefined) remember(meter.counted, key, { tokens, usd, basis, provisional });
+  if (before === undefined) meter.requests += 1;
+  else if (totalTokens(growth) + growth.reasoning === 0 && usd === before.usd && basis === before.basis)
+    return undefined;
+
+  if (before) withdraw(meter, tallyOf(payer, model), before);
+  deposit(meter, tallyOf(payer, model), growth, usd, basis);
+  return { ts: usage.ts, account, model, request: usage.request, remainder: false, tokens, usd, basis };
+}
+
+export function deposit(meter: Meter, tally: Tally, tokens: Tokens, usd: number | null, basis: CostBasis): void {
+  tally.tokens = addTokens(tally.tokens, tokens);
+  meter.tokens = addTokens(meter.tokens, tokens);
+  meter.usd += usd ?? 0;
+  if (basis === 'reported') tally.reportedUsd += usd ?? 0;
+  else tally.estimatedUsd += usd ?? 0;
+  if (basis !== 'reported' && tally.basis !== 'unknown') tally.basis = basis;
+}
+
+export function accountOf(meter: Meter, id: string): Account {
+  const account = meter.accounts.get(id) ?? {
+    models: new Map(),
+    baseline: [],
+    baselineChecked: false,
+    provisionalRequests: 0,
+  };
+  meter.accounts.set(id, account);
+  return account;
+}
+
+export function tallyOf(account: Account, model: string): Tally {
+  const tally = account.models.get(model) ?? { tokens: toTokens(), reportedUsd: 0, estimatedUsd: 0, basis: 'reported' };
+  account.models.set(model, tally);
+  return tally;
+}
+
+export function talliesByModel(meter: Meter): [string, Tally][] {
+  return [...meter.accounts.values()].flatMap((account) => [...account.models]);
+}
+
+export function unpricedModels(meter: Meter): string[] {
+  const unpriced = talliesByModel(meter).filter(([, tally]) => tally.basis === 'unknown');
+  return [...new Set(unpriced.map(([model]) => model))];
+}
+
+export function costSummary(meter: Meter): Summary['cost'] {
+  const tallies = talliesByModel(meter).map(([, tally]) => tally);
+  const unpriced = unpricedModels(meter);
+  const usd = Number(Math.max(0, meter.usd).toPrecision(12));
+  if (tallies.length === 0) return { usd: null, basis: 'unknown' };
+  if (unpriced.length > 0)
+    return usd > 0 ? { usd, basis: 'partial', unpriced } : { usd: null, basis: 'unknown', unpriced };
+  return { usd, basis: tallies.every((tally) => tally.basis === 'reported') ? 'reported' : 'estimated' };
+}
+
+function costOf(
+  tokens: Tokens,
+  reported: number | undefined,
+  before: CountedRequest | undefined,
+  price: Price | undefined,
+): { usd: number | null; basis: CostBasis } {
+  const reportedBefore = before?.basis === 'reported' ? before.usd : null;
+  if (reported !== undefined || reportedBefore !== null) {
+    return { usd: Math.max(reported ?? 0, reportedBefore ?? 0), basis: 'reported' };
+  }
+  return price ? { usd: requestCost(tokens, price), basis: 'estimated' } : { usd: null, basis: 'unknown' };
+}
+
+function withdraw(meter: Meter, tally: Tally, request: CountedRequest): void {
+  const held = request.basis === 'reported' ? 'reportedUsd' : 'estimatedUsd';
+  const usd = Math.min(request.usd ?? 0, tally[held]);
+  tally[held] -= usd;
+  meter.usd -= usd;
+}

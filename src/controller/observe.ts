@@ -1,0 +1,173 @@
+import { isModelAction } from '../../protocol/actions.js';
+import { toTokens } from '../../protocol/tokens.js';
+import type { LogEvent, Logged } from './log.js';
+import { recordCall } from './loops.js';
+import { accountOf, type Charge, meterRequest, type Settlement, UNNAMED_MODEL } from './meter.js';
+import { confirmUse, type Receipt, takeReceipt } from './receipts.js';
+import { recall } from './recent.js';
+import { type Conversation, conversationOf, follows, type State } from './state.js';
+import { meterTotal } from './totals.js';
+
+/** Some streams never finish some calls, and those must not pile up. */
+const MAX_RUNNING_CALLS = 256;
+const MAX_GAPS = 20;
+
+export interface Observed {
+  charge?: Charge;
+  settlement?: Settlement;
+  receipt?: Receipt;
+}
+
+/** Brings the state up to date with one event. */
+export function observe(state: State, event: LogEvent): Observed {
+  state.now = Math.max(state.now, event.ts);
+  // A recording starts at its first timestamp.
+  state.startedAt ||= event.ts;
+  state.idleMs = event.type === 'tick' ? event.idle_ms : 0;
+  const conversation = conversationOf(state, event.type === 'baseline' ? undefined : event.conversation);
+  switch (event.type) {
+    case 'usage':
+      return observeUsage(state, conversation, event);
+    case 'tool':
+      return observeTool(state, conversation, event);
+    case 'receipt':
+      return { receipt: takeReceipt(state, event) };
+    case 'tool_result':
+      observeResult(conversation, event);
+      break;
+    case 'outcome':
+      observeOutcome(state, conversation, event);
+      break;
+    case 'goal':
+      observeGoal(state, conversation, event.text);
+      break;
+    case 'conversation':
+      conversation.model = event.model ?? conversation.model;
+      if (event.parent !== undefined) conversation.depth = conversationOf(state, event.parent).depth + 1;
+      break;
+    case 'step':
+      state.announcedSteps += 1;
+      state.announcedTokens += event.tokens ?? 0;
+      conversation.turnOpen = true;
+      break;
+    case 'finding':
+      conversation.findings.push(event.message);
+      break;
+    case 'end':
+      conversation.turnOpen = false;
+      conversation.running.clear();
+      if (conversation.depth === 0) state.lastEnd = { ok: event.ok !== false, error: event.error };
+      break;
+    default:
+      observeRun(state, event);
+  }
+  return {};
+}
+
+function observeRun(state: State, event: LogEvent): void {
+  switch (event.type) {
+    case 'start':
+      state.config = event.config;
+      break;
+    case 'session':
+      state.session = event;
+      break;
+    case 'hello':
+      Object.assign(
+        state.offered,
+        Object.fromEntries(Object.entries(event).filter(([, value]) => value !== undefined)),
+      );
+      break;
+    case 'price':
+      state.prices.set(event.model, event.price);
+      break;
+    case 'baseline':
+      accountOf(state.meter, event.conversation).baseline = event.spend;
+      break;
+    case 'others':
+      if (event.day_start > state.startedAt && event.day_start > state.otherSpend.day_start) {
+        state.usdBeforeToday = state.meter.usd;
+      }
+      state.otherSpend = event;
+      break;
+    case 'gap':
+      if (state.gaps.size < MAX_GAPS) state.gaps.add(event.reason);
+      break;
+    case 'quota':
+      state.quotas.set(event.window ?? '', { used: event.used, resets_at: event.resets_at });
+      break;
+    case 'experience':
+      state.experience = event.offers;
+      break;
+    case 'memory':
+      state.memory = event.memory;
+      break;
+  }
+}
+
+function observeUsage(state: State, conversation: Conversation, usage: Logged<'usage'>): Observed {
+  const model = usage.model ?? conversation.model ?? state.config.default_model ?? state.main.model ?? UNNAMED_MODEL;
+  const account = usage.account ?? usage.conversation ?? state.mainId ?? '';
+  const reading = { usage, account, model, price: state.prices.get(model) };
+  if (usage.scope === 'run' || usage.scope === 'conversation') return meterTotal(state.meter, reading);
+
+  conversation.model = usage.model ?? conversation.model;
+  conversation.lastRequest = toTokens(usage);
+  conversation.turnOpen = true;
+  return { charge: meterRequest(state.meter, reading), receipt: confirmUse(state, conversation, usage.model) };
+}
+
+function observeTool(state: State, conversation: Conversation, tool: Logged<'tool'>): Observed {
+  state.toolCalls += 1;
+  if (state.meter.requests === 0) state.unmetered.calls += 1;
+  conversation.turnOpen = true;
+  conversation.hasEdited ||= tool.kind === 'edit';
+  if (conversation.running.size >= MAX_RUNNING_CALLS) conversation.running.clear();
+  conversation.running.set(String(tool.id), { call: tool.hash, label: `${tool.name} ${tool.preview}`.trim() });
+  return { receipt: confirmUse(state, conversation, tool.name) };
+}
+
+function observeResult(conversation: Conversation, result: Logged<'tool_result'>): void {
+  const id = String(result.id);
+  const call = conversation.running.get(id);
+  if (call === undefined) return;
+  conversation.running.delete(id);
+  recordCall(conversation.window, {
+    call: call.call,
+    label: call.label,
+    result: result.hash,
+    ok: result.ok,
+    ts: result.ts,
+  });
+}
+
+function observeOutcome(state: State, conversation: Conversation, outcome: Logged<'outcome'>): void {
+  if (outcome.ok) {
+    conversation.failure = undefined;
+    conversation.failedResources = [];
+    return;
+  }
+  const kind = outcome.cause ?? (outcome.transient ? 'transient' : 'real');
+  const last = conversation.lastDecision;
+  const isModelsWork = last?.resource === undefined || isModelAction(last.action);
+  if (kind === 'real' && !isModelsWork && last.resource !== undefined) {
+    // A tool that did not help says nothing against the model.
+    conversation.failedResources = [...new Set([...conversation.failedResources, last.resource])];
+    conversation.failure = undefined;
+    return;
+  }
+  const named = outcome.decision === undefined ? undefined : recall(state.open, String(outcome.decision));
+  const failedModel = (named?.switches ? named.resource : undefined) ?? conversation.rung ?? conversation.model;
+  if (kind === 'model_unavailable' && failedModel !== undefined) state.unavailable.add(failedModel);
+  const count = conversation.failure?.kind === kind ? conversation.failure.count + 1 : 1;
+  conversation.failure = { kind, count, fresh: true };
+}
+
+function observeGoal(state: State, conversation: Conversation, text: string): void {
+  if (conversation.depth === 0) state.goal = text;
+  conversation.turnOpen = true;
+  // A person who asks for the same thing again is not an agent in a loop.
+  if (state.session.interactive && conversation.window.response === undefined) conversation.window.streaks.fill(0);
+  if (!follows(state)) return;
+  Object.assign(conversation, { rung: undefined, failure: undefined, escalations: 0, failedResources: [] });
+}

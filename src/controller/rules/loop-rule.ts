@@ -1,0 +1,40 @@
+import type { Loop } from '../loops.js';
+import type { PolicyInput, Proposal } from '../policy.js';
+import { choose, escalationTarget } from './routing.js';
+
+const NUDGE_REPEATS = 3;
+/** One call that succeeds is often a poll, so it gets a little longer. */
+const NUDGE_POLLS = 4;
+const STOP_CALLS = 8;
+const STOP_CALLS_WHEN_SUCCEEDING = 10;
+const REPEATS_FOR_A_NEW_MODEL = 3;
+
+/** Nudge, then escalate, then stop. A false stop is worse than a late one, so each stage must be seen to fail. */
+export function answerLoop(input: PolicyInput): Proposal | undefined {
+  const { loop, stalled_on } = input.situation;
+  const period = loop?.labels.length ?? 0;
+  if (loop === undefined || loop.repeats < (period === 1 && !loop.failing ? NUDGE_POLLS : NUDGE_REPEATS)) {
+    return stalled_on === undefined ? undefined : answerStall(input, stalled_on);
+  }
+  if (loop.response === undefined) return { action: 'NUDGE', reason: 'loop_detected', message: nudgeFor(loop) };
+  if (loop.repeatsSinceResponse < (loop.response === 'nudged' ? 1 : REPEATS_FOR_A_NEW_MODEL)) return undefined;
+
+  const target = escalationTarget(input);
+  if (target) return choose(target, 'escalate_loop_after_nudge', nudgeFor(loop));
+  const isLongEnough = loop.repeats * period >= (loop.failing ? STOP_CALLS : STOP_CALLS_WHEN_SUCCEEDING);
+  return isLongEnough ? { action: 'STOP', reason: 'loop', confidence: 0.9 } : undefined;
+}
+
+function answerStall(input: PolicyInput, label: string): Proposal | undefined {
+  const target = escalationTarget(input);
+  const message = `\`${label}\` keeps failing in the same way. Find the cause before you change anything else.`;
+  return target && choose(target, 'escalate_no_progress', message);
+}
+
+function nudgeFor({ labels, repeats }: Loop): string {
+  const calls = labels.map((label) => `\`${label}\``).join(', then ');
+  return (
+    `aac: You have run ${calls} ${repeats} times with the same result. Repeating it will not help. ` +
+    'Try a different approach, or stop and say what blocks you.'
+  );
+}

@@ -1,0 +1,83 @@
+import { readEvent } from '../bridges/native/read-event.js';
+import type { Decision } from '../protocol/decision.js';
+import type { AgentEvent, DecisionRequest } from '../protocol/events.js';
+import type { Summary } from '../protocol/summary.js';
+import { native } from '../bridges/native/index.js';
+import type { Policy } from './controller/policy.js';
+import { createContext } from './runs/context.js';
+import { openRun } from './runs/open-run.js';
+import { parseOrExplain } from './settings/explain-issue.js';
+import { dataFolder } from './settings/home.js';
+import { loadSettings } from './settings/load.js';
+import { type SettingsInput, settingsSchema } from './settings/schema.js';
+import { startLedgerWorker } from './store/ledger-port.js';
+import { Connection } from './supervisor/connection.js';
+import { watchDeadlines } from './supervisor/loop/deadlines.js';
+
+export interface RuntimeOptions {
+  /** What `aac.yaml` would hold. Default: the user's and the project's files. */
+  settings?: SettingsInput;
+  /** Default: the one in the settings. It runs on this thread, and must answer synchronously. */
+  policy?: Policy;
+  /** Whether the run goes into the ledger. Default: true. */
+  ledger?: boolean;
+  /** Default: the current folder. */
+  cwd?: string;
+  /** Default: warnings are only listed in the summary. */
+  onWarning?(message: string): void;
+}
+
+/** One run of the loop, inside the agent's own process. */
+export interface Runtime {
+  /** Any event of the native protocol. A bad field is dropped with a warning; it never throws. */
+  emit(event: AgentEvent): void;
+  /** Never rejects. After a limit is reached, every answer is `STOP`. */
+  decide(request?: DecisionRequest): Promise<Decision>;
+  /** The figures so far. */
+  summary(): Summary;
+  /** Ends the run and writes it to the ledger. */
+  close(): Promise<Summary>;
+}
+
+/** Rejects, naming the key and the value, when the settings are bad. */
+export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
+  const { cwd = process.cwd(), policy, onWarning } = options;
+  const { env } = process;
+  const loaded = options.settings
+    ? { settings: parseOrExplain(settingsSchema, options.settings, 'settings'), home: dataFolder(env), withheld: [] }
+    : await loadSettings({ cwd, env });
+  const ledger = options.ledger === false ? undefined : startLedgerWorker(loaded.home);
+  const context = await createContext(loaded, { cwd, env, ledger }, { policy });
+  const run = await openRun(context, {
+    source: 'library',
+    prepare: (opened) => opened.watch({ name: 'warning handler', warned: onWarning }),
+  });
+  const { checkers } = context.settings;
+  const connection = new Connection(run, { bridges: [], cwd, env, checkers, answers: true, reply: () => true });
+  connection.observeWith(native);
+  const deadlines = watchDeadlines(run);
+  let closing: Promise<Summary> | undefined;
+
+  return {
+    emit(event) {
+      deadlines.touch();
+      connection.decoder.object({ ...event, aac: 1 });
+    },
+    async decide(request = {}) {
+      deadlines.touch();
+      const checked = readEvent({ ...request, type: 'decide' }, connection.host);
+      return connection.ask(checked?.type === 'decide' ? checked : {});
+    },
+    summary: () => run.summary(),
+    close() {
+      closing ??= (async () => {
+        deadlines.cancel();
+        connection.close();
+        const summary = await run.finish({ exitCode: null });
+        await ledger?.('close', undefined);
+        return summary;
+      })();
+      return closing;
+    },
+  };
+}

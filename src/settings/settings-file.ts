@@ -1,0 +1,51 @@
+import { hash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isObject, type JsonObject } from '../../protocol/json.js';
+import { messageOf, SetupError } from '../errors/setup-error.js';
+import { decodeText } from '../text/decode-text.js';
+import { parseOrExplain } from './explain-issue.js';
+import { type Settings, settingsSchema } from './schema.js';
+
+export const SETTINGS_FILE = 'aac.yaml';
+
+export interface SettingsFile {
+  path: string;
+  /** Of its text, whatever the line ends. Trust is given to this. */
+  digest: string;
+  /** Only what the file says, and the same with defaults. */
+  written: JsonObject;
+  parsed: Settings;
+}
+
+/** The nearest `aac.yaml` in this folder or above it, within the repository. */
+export function findProjectFile(folder: string): string | undefined {
+  let nearest: string | undefined;
+  for (let current = folder; ; current = dirname(current)) {
+    const path = join(current, SETTINGS_FILE);
+    nearest ??= existsSync(path) ? path : undefined;
+    if (existsSync(join(current, '.git')) || (nearest && current === folder)) return nearest;
+    if (dirname(current) === current) return undefined;
+  }
+}
+
+export async function readSettingsFile(path: string): Promise<SettingsFile> {
+  const { parse } = await import('yaml').then((yaml) => yaml.default ?? yaml);
+  let text: string;
+  let written: unknown;
+  try {
+    text = decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
+    written = withoutEmptyKeys(parse(text, { merge: true, logLevel: 'error' }) ?? {});
+  } catch (error) {
+    throw new SetupError(`${path}: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}`);
+  }
+  const parsed = parseOrExplain(settingsSchema, written, path);
+  return { path, digest: hash('sha256', text).slice(0, 32), written: written as JsonObject, parsed };
+}
+
+/** A section whose lines are all commented out reads as null. */
+function withoutEmptyKeys(value: unknown): unknown {
+  if (!isObject(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(entries.map(([key, item]) => [key, withoutEmptyKeys(item)]));
+}

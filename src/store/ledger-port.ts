@@ -1,0 +1,34 @@
+import { Worker } from 'node:worker_threads';
+import { packageFile } from '../package/paths.js';
+import type { LedgerMethod, LedgerReply } from './ledger-calls.js';
+import type { Ledger } from './ledger-writer.js';
+
+/** Calls are answered in order, and never reject. */
+export type LedgerPort = <Method extends LedgerMethod>(
+  method: Method,
+  argument: Parameters<Ledger[Method]>[0],
+) => Promise<LedgerReply<ReturnType<Ledger[Method]>>>;
+
+/** A ledger on a worker thread, so that no decision waits for the disk. One serves all the runs of a process. */
+export function startLedgerWorker(home: string): LedgerPort {
+  const resourceLimits = { maxYoungGenerationSizeMb: 8 };
+  const worker = new Worker(packageFile('dist/ledger-worker.cjs'), { workerData: home, execArgv: [], resourceLimits });
+  const waiting: ((reply: LedgerReply<never>) => void)[] = [];
+  let failure: LedgerReply<never> | undefined;
+  worker.on('message', (reply: LedgerReply<never>) => {
+    waiting.shift()?.(reply);
+    if (waiting.length === 0) worker.unref();
+  });
+  worker.on('error', (error) => {
+    failure = { error: `the store's thread failed: ${error.message}`, busy: false };
+    for (const resolve of waiting.splice(0)) resolve(failure);
+  });
+  worker.unref();
+  return (method, argument) =>
+    new Promise((resolve) => {
+      if (failure) return resolve(failure);
+      waiting.push(resolve);
+      worker.ref();
+      worker.postMessage([method, argument]);
+    });
+}

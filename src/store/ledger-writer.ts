@@ -1,0 +1,149 @@
+import { hostname } from 'node:os';
+import type { Summary } from '../../protocol/summary.js';
+import { type Tokens, toTokens } from '../../protocol/tokens.js';
+import type { ModelSpend, OtherSpend } from '../controller/log.js';
+import type { Charge, Settlement } from '../controller/meter.js';
+import type { Receipt } from '../controller/receipts.js';
+import { type Database, openDatabase, patiently } from './database.js';
+import { repositoryOf } from './repository.js';
+import { createUsageWriter } from './usage-writer.js';
+
+export type RunSource = 'proxy' | 'pipe' | 'socket' | 'library' | 'task' | 'hook' | 'mcp' | 'http' | 'import';
+
+export interface RunIdentity {
+  id: string;
+  parent?: string;
+  source: RunSource;
+  /** Redacted. */
+  command?: string;
+  cwd: string;
+  /** The process that holds the run open, if one does. */
+  pid?: number;
+  startedAt: number;
+}
+
+/** What a run has to add since its last batch. Events and decisions are JSON, a line each, which is cheap to send. */
+export interface Batch {
+  run: RunIdentity;
+  firstEvent: number;
+  events: string;
+  decisions: [seq: number, event: number, ts: number, action: string, latencyMs: number, data: string][];
+  receipts: Receipt[];
+  spend: (Charge | Settlement)[];
+  goal?: string;
+  summary: Summary;
+  isLast: boolean;
+  now: number;
+}
+
+export interface Poll {
+  run: string;
+  /** Asks for the other runs' spend since then. */
+  dayStart?: number;
+  nested: boolean;
+}
+
+export interface Ledger {
+  write(batch: Batch): void;
+  baseline(query: { run: string; harness: string; conversation: string }): ModelSpend[];
+  poll(poll: Poll): { stopRequested: boolean; others: OtherSpend };
+  close(): void;
+}
+
+const NOT_THIS_RUN = 'run IS NOT (SELECT key FROM runs WHERE id = @run)';
+
+/** All that a live run needs of the store. It is synchronous, so a proxy keeps it on a worker thread. */
+export function openLedger(home: string): Ledger {
+  const db = openDatabase(home);
+  const write = db.transaction(batchWriter(db));
+  const stopRequested = db.prepare('SELECT stop_requested FROM runs WHERE id = ?').pluck();
+  const earlier = db.prepare<[object], Tokens & { model: string; usd: number }>(`
+    SELECT model, total(input) AS input, total(cache_read) AS cache_read, total(cache_write) AS cache_write,
+      total(cache_write_1h) AS cache_write_1h, total(output) AS output, total(reasoning) AS reasoning, total(usd) AS usd
+    FROM usage WHERE conversation = @conversation AND harness = @harness AND ${NOT_THIS_RUN} GROUP BY model`);
+  const daily = db
+    .prepare<[object], number>(`SELECT total(usd) FROM usage WHERE ts >= @dayStart AND ${NOT_THIS_RUN}`)
+    .pluck();
+  const nested = db.prepare<[string], { usd: number; tokens: number }>(`
+    WITH RECURSIVE family (id, key) AS (
+      SELECT id, key FROM runs WHERE parent = ? UNION SELECT runs.id, runs.key FROM runs JOIN family ON runs.parent = family.id
+    )
+    SELECT total(usd) AS usd, total(input + cache_read + cache_write + output) AS tokens
+    FROM usage WHERE run IN (SELECT key FROM family)`);
+
+  return {
+    write: (batch) => patiently(db, () => write.immediate(batch)),
+    baseline: (query) => earlier.all(query).map((row) => ({ model: row.model, usd: row.usd, tokens: toTokens(row) })),
+    poll({ run, dayStart, nested: wantsNested }) {
+      const family = wantsNested ? nested.get(run) : undefined;
+      const daily_usd = dayStart === undefined ? 0 : (daily.get({ run, dayStart }) ?? 0);
+      return {
+        stopRequested: stopRequested.get(run) === 1,
+        others: {
+          day_start: dayStart ?? 0,
+          daily_usd,
+          nested_usd: family?.usd ?? 0,
+          nested_tokens: family?.tokens ?? 0,
+        },
+      };
+    },
+    close: () => void db.close(),
+  };
+}
+
+function batchWriter(db: Database): (batch: Batch) => void {
+  const findRun = db.prepare<[string], number>('SELECT key FROM runs WHERE id = ?').pluck();
+  const insertRun = db.prepare(`
+    INSERT INTO runs (id, parent, source, command, project, repository, host, pid, started_at, seen_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+  const updateRun = db.prepare(`
+    UPDATE runs SET bridge = ?, conversation = ?, goal = coalesce(goal, ?), status = ?, seen_at = ?, ended_at = ?, summary = ?
+    WHERE key = ?`);
+  const insertEvent = db.prepare('INSERT OR REPLACE INTO events VALUES (?, ?, ?)');
+  const insertDecision = db.prepare(
+    'INSERT OR REPLACE INTO decisions (run, seq, event, ts, action, latency_ms, data) VALUES (?, ?, ?, ?, ?, ?, ?)',
+  );
+  const insertReceipt = db.prepare('INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)');
+  const usage = createUsageWriter(db);
+
+  const addRun = ({ id, parent, source, command, cwd, pid, startedAt }: RunIdentity): number => {
+    const { project, identity } = repositoryOf(cwd);
+    const row = [
+      id,
+      parent ?? null,
+      source,
+      command ?? null,
+      project,
+      identity,
+      hostname(),
+      pid ?? null,
+      startedAt,
+      startedAt,
+    ];
+    return Number(insertRun.run(row).lastInsertRowid);
+  };
+
+  return ({ run, firstEvent, events, decisions, receipts, spend, goal, summary, isLast, now }) => {
+    const key = findRun.get(run.id) ?? addRun(run);
+    let seq = firstEvent;
+    if (events !== '') for (const event of events.split('\n')) insertEvent.run(key, seq++, event);
+    for (const decision of decisions) insertDecision.run(key, decision);
+    for (const receipt of receipts) insertReceipt.run(key, receipt.seq, receipt.status, receipt.detail ?? null);
+    const payer = { key, id: run.id, harness: summary.bridge, source: run.source };
+    for (const item of spend) {
+      if ('tokens' in item) usage.charge(payer, item);
+      else usage.settle(payer, item);
+    }
+    const [status, endedAt] = isLast ? [summary.status, now] : ['running', null];
+    updateRun.run(
+      summary.bridge,
+      summary.conversation,
+      goal ?? null,
+      status,
+      now,
+      endedAt,
+      JSON.stringify(summary),
+      key,
+    );
+  };
+}

@@ -1,0 +1,49 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+
+export interface Repository {
+  /** The main checkout, also for a folder in one of its worktrees; outside git, the folder itself. */
+  project: string;
+  /** The same on every machine where there is a remote, as `host/owner/name`; else `path:` and the project. */
+  identity: string;
+}
+
+/** Reads git's own files, because starting git would cost every run several milliseconds. */
+export function repositoryOf(cwd: string): Repository {
+  const root = checkoutOf(cwd);
+  if (root === undefined) return { project: cwd, identity: `path:${cwd}` };
+  const gitFolder = commonFolder(join(root, '.git'));
+  const project = basename(gitFolder) === '.git' ? dirname(gitFolder) : root;
+  const config = textOf(join(gitFolder, 'config'));
+  const remote = (name: string): string | undefined =>
+    new RegExp(`^\\[remote "${name}"\\][^[]*?^\\s*url\\s*=\\s*(.+)`, 'm').exec(config)?.[1];
+  const url = remote('origin') ?? remote('[^"]*');
+  return { project, identity: url === undefined ? `path:${project}` : normaliseRemote(url) };
+}
+
+/** The top of the git checkout that holds a folder. */
+export function checkoutOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder));
+}
+
+/** The SSH and HTTPS addresses of one repository give one name, with no user or password in it. */
+function normaliseRemote(url: string): string {
+  return url
+    .trim()
+    .replace(/^[a-z+]+:\/\//i, '')
+    .replace(/^[^/]*@/, '')
+    .replace(/^([^/:]+):(?:\d+\/)?/, '$1/')
+    .replace(/(\.git)?\/*$/, '')
+    .toLowerCase();
+}
+
+function commonFolder(dotGit: string): string {
+  if (statSync(dotGit).isDirectory()) return dotGit;
+  const own = resolve(dirname(dotGit), textOf(dotGit).replace('gitdir:', '').trim());
+  return resolve(own, textOf(join(own, 'commondir')).trim());
+}
+
+function textOf(path: string): string {
+  return existsSync(path) ? readFileSync(path, 'utf8') : '';
+}

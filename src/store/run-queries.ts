@@ -1,0 +1,111 @@
+import { hostname } from 'node:os';
+import type { Decision } from '../../protocol/decision.js';
+import type { ReceiptStatus } from '../../protocol/events.js';
+import type { Summary } from '../../protocol/summary.js';
+import type { LogEvent } from '../controller/log.js';
+import { SetupError } from '../errors/setup-error.js';
+import { isAlive } from '../system/process-table.js';
+import type { Database } from './database.js';
+import type { RunSource } from './ledger-writer.js';
+
+/** A live run writes at least every few seconds, so after this long its process ID has been reused. */
+const SILENT_FOR_DEAD_MS = 120_000;
+
+export interface StoredRun {
+  key: number;
+  id: string;
+  parent: string | null;
+  source: RunSource;
+  bridge: string;
+  conversation: string | null;
+  command: string | null;
+  goal: string | null;
+  project: string;
+  repository: string;
+  /** A run whose process died is `interrupted`. */
+  status: Summary['status'] | 'running';
+  started_at: number;
+  seen_at: number;
+  ended_at: number | null;
+  /** As of `seen_at`. */
+  summary: Summary | null;
+}
+
+export interface StoredDecision extends Decision {
+  /** Grows over the whole store. */
+  position: number;
+  run: string;
+  seq: number;
+  ts: number;
+  latency_ms: number;
+  receipt: ReceiptStatus;
+  receipt_detail: string | null;
+}
+
+type RunRow = Omit<StoredRun, 'summary'> & { summary: string | null; host: string; pid: number | null };
+
+const RUN_COLUMNS = `key, id, parent, source, bridge, conversation, command, goal, project, repository, status,
+  started_at, seen_at, ended_at, summary, host, pid`;
+
+/** The latest runs, newest first. */
+export function listRuns(db: Database, limit: number): StoredRun[] {
+  return db
+    .prepare<[number], RunRow>(`SELECT ${RUN_COLUMNS} FROM runs ORDER BY started_at DESC, key DESC LIMIT ?`)
+    .all(limit)
+    .map(toRun);
+}
+
+/** The run with this ID, or with the only ID that starts so; `last` is the latest. */
+export function findRun(db: Database, name: string): StoredRun {
+  const byPrefix = db.prepare<[object], RunRow>(
+    `SELECT ${RUN_COLUMNS} FROM runs WHERE id >= @name AND id < @name || '~' LIMIT 2`,
+  );
+  const [run, other] = name === 'last' ? listRuns(db, 1) : byPrefix.all({ name }).map(toRun);
+  if (run === undefined) throw new SetupError(`there is no run ${name}; \`aac status\` lists them`);
+  if (other !== undefined) throw new SetupError(`several runs start with ${name}; give more of the ID`);
+  return run;
+}
+
+export function requestStop(db: Database, run: StoredRun): void {
+  db.prepare('UPDATE runs SET stop_requested = 1 WHERE key = ?').run(run.key);
+}
+
+export function* eventsOf(db: Database, run: StoredRun): Generator<LogEvent> {
+  const events = db.prepare<[number], string>('SELECT data FROM events WHERE run = ? ORDER BY seq').pluck();
+  for (const data of events.iterate(run.key)) yield JSON.parse(data) as LogEvent;
+}
+
+/** The last `limit` decisions after a position, oldest first. A limit of -1 is none. */
+export function listDecisions(
+  db: Database,
+  filter: { run?: StoredRun; after?: number; limit: number },
+): StoredDecision[] {
+  const rows = db
+    .prepare<[object], Omit<StoredDecision, keyof Decision> & { data: string }>(`
+      SELECT d.id AS position, runs.id AS run, d.seq, d.ts, d.latency_ms, d.data,
+        coalesce(r.status, 'advisory') AS receipt, r.detail AS receipt_detail
+      FROM decisions d CROSS JOIN runs ON runs.key = d.run LEFT JOIN receipts r ON r.run = d.run AND r.decision = d.seq
+      WHERE d.id > @after ${filter.run ? 'AND d.run = @run ORDER BY d.seq' : 'ORDER BY d.id'} DESC LIMIT @limit`)
+    .all({ after: filter.after ?? 0, run: filter.run?.key, limit: filter.limit });
+  return rows.reverse().map(({ data, ...row }) => ({ ...row, ...(JSON.parse(data) as Decision) }));
+}
+
+/** Dollars since a time. With unpriced requests it is a lower bound. */
+export function spendSince(db: Database, since: number): { usd: number; unpriced_requests: number } {
+  const query = 'SELECT total(usd) AS usd, count(*) - count(usd) AS unpriced_requests FROM usage WHERE ts >= ?';
+  return (
+    db.prepare<[number], { usd: number; unpriced_requests: number }>(query).get(since) ?? {
+      usd: 0,
+      unpriced_requests: 0,
+    }
+  );
+}
+
+function toRun({ host, pid, summary, ...row }: RunRow): StoredRun {
+  const isSilent = Date.now() - row.seen_at > SILENT_FOR_DEAD_MS;
+  const isDead = row.status === 'running' && pid !== null && (isSilent || (host === hostname() && !isAlive(pid)));
+  const stored = summary === null ? null : (JSON.parse(summary) as Summary);
+  if (!isDead) return { ...row, summary: stored };
+  const cutOff = stored && { ...stored, status: 'interrupted' as const, tokens: { ...stored.tokens, complete: false } };
+  return { ...row, status: 'interrupted', summary: cutOff };
+}

@@ -1,0 +1,66 @@
+import type { Charge, Settlement } from '../controller/meter.js';
+import type { Database } from './database.js';
+
+/** Whose charges they are. */
+export interface Payer {
+  /** The run's key in the store, and its ID. */
+  key: number;
+  id: string;
+  harness: string;
+  source: string;
+}
+
+export interface UsageWriter {
+  charge(payer: Payer, charge: Charge): void;
+  settle(payer: Payer, settlement: Settlement): void;
+}
+
+const BUCKETS = ['input', 'cache_read', 'cache_write', 'cache_write_1h', 'output', 'reasoning'] as const;
+const OPEN_ROWS = `run = @run AND basis IN ('estimated', 'unknown') AND conversation = @conversation
+  AND (@model IS NULL OR model = @model)`;
+const SIZE = '(input + cache_read + cache_write + output + 1.0)';
+
+/** A request is known by its harness, conversation and ID, so it counts once whoever reports it. */
+export function createUsageWriter(db: Database): UsageWriter {
+  const upsert = db.prepare(`
+    INSERT INTO usage (run, harness, conversation, request, source, remainder, ts, model, ${BUCKETS.join()}, usd, basis)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET ${BUCKETS.map((bucket) => `${bucket} = max(${bucket}, excluded.${bucket})`).join()},
+      usd = CASE WHEN basis = excluded.basis THEN max(usd, excluded.usd)
+        WHEN basis = 'reported' OR excluded.usd IS NULL THEN usd ELSE excluded.usd END,
+      basis = CASE WHEN basis = 'reported' OR excluded.usd IS NULL THEN basis ELSE excluded.basis END`);
+  const measure = db.prepare<[object], { usd: number; size: number; unpriced: number }>(`
+    SELECT total(usd) AS usd, total(${SIZE}) AS size, count(*) - count(usd) AS unpriced FROM usage WHERE ${OPEN_ROWS}`);
+  const apportion = db.prepare(`
+    UPDATE usage SET usd = coalesce(usd, 0) * @perDollar + ${SIZE} * @perToken, basis = 'reported' WHERE ${OPEN_ROWS}`);
+
+  return {
+    charge({ key, id, harness, source }, { account, request, remainder, ts, model, tokens, usd, basis }) {
+      const counts = BUCKETS.map((bucket) => tokens[bucket]);
+      upsert.run(
+        key,
+        harness,
+        account || id,
+        request ?? null,
+        source,
+        Number(remainder),
+        ts,
+        model,
+        ...counts,
+        usd,
+        basis,
+      );
+    },
+    settle({ key, id }, { account, model, usd }) {
+      const rows = { run: key, conversation: account || id, model: model ?? null };
+      const open = measure.get(rows);
+      if (open === undefined || open.size === 0) return;
+      const byEstimate = open.unpriced === 0 && open.usd > 0;
+      apportion.run({
+        ...rows,
+        perDollar: byEstimate ? usd / open.usd : 0,
+        perToken: byEstimate ? 0 : usd / open.size,
+      });
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import type { Readable, Writable } from 'node:stream';
+import type { Launch } from '../../protocol/bridge.js';
+import { follows } from '../controller/state.js';
+import type { Settings } from '../settings/schema.js';
+import type { Connection } from './connection.js';
+import { InputRelay } from './streams/input-relay.js';
+
+interface InputOptions {
+  stdin: Readable | undefined;
+  runtime: Settings['runtime'];
+}
+
+/**
+ * Decides how long the agent's stdin stays open after the user's has ended. Many agents read theirs to the end before
+ * they start, and a native agent needs it for its answers, so an unknown command gets a short time to say `hello`.
+ */
+export class AgentInput {
+  readonly #relay: InputRelay;
+  readonly #timer: NodeJS.Timeout;
+  #userIsDone = false;
+  #awaitsHello: boolean;
+
+  constructor(
+    target: Writable,
+    private readonly connection: Connection,
+    launch: Launch,
+    { stdin, runtime }: InputOptions,
+  ) {
+    const { decoder, run } = connection;
+    this.#relay = new InputRelay(target);
+    this.#awaitsHello = decoder.bridge === undefined;
+    let eventsSeen = -1;
+    this.#timer = setInterval(() => {
+      if (this.#awaitsHello) this.#stopWaiting();
+      // A native agent that has ended and fallen silent may be waiting for its stdin to end before it exits.
+      const isOver = run.state.lastEnd !== undefined && !run.state.main.turnOpen && run.progress.events === eventsSeen;
+      if (isOver && this.#userIsDone && follows(run.state)) this.end();
+      eventsSeen = run.progress.events;
+    }, runtime.hello_wait);
+    if (launch.stdin !== 'relay') return;
+
+    connection.onDetected = () => this.#stopWaiting();
+    if (!this.#awaitsHello && !this.#getsOurLines()) this.#relay.passChunks();
+    const sourceEnded = (): void => {
+      this.#userIsDone = true;
+      this.#endUnlessNeeded();
+    };
+    const line = (text: string): boolean => connection.input(text) !== 'hidden';
+    if (stdin) this.#relay.relayFrom(stdin, { maxLineBytes: runtime.max_line_bytes, line, sourceEnded });
+    else queueMicrotask(sourceEnded);
+  }
+
+  send(line: string): boolean {
+    return this.#relay.send(line);
+  }
+
+  end(): void {
+    this.#relay.end();
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    this.#relay.detach();
+  }
+
+  #stopWaiting(): void {
+    this.#awaitsHello = false;
+    if (!this.#getsOurLines()) this.#relay.passChunks();
+    this.#endUnlessNeeded();
+  }
+
+  #getsOurLines(): boolean {
+    const { state } = this.connection.run;
+    return follows(state) || this.connection.isSteered;
+  }
+
+  #endUnlessNeeded(): void {
+    if (!this.#userIsDone || this.#awaitsHello) return;
+    if (!this.connection.decoder.call((session) => session.inputEnded?.())) this.end();
+  }
+}

@@ -1,0 +1,40 @@
+import { type Run, steadyClock } from './run.js';
+
+/** Timers overflow above this. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
+const MIN_DELAY_MS = 5;
+
+export interface Deadlines {
+  /** The agent has shown a sign of life, or is waiting for aac. */
+  touch(): void;
+  cancel(): void;
+}
+
+/** Time reaches the controller as a tick, and only when a time limit may be due. */
+export function watchDeadlines(run: Run, isWaitingForUs: () => boolean = () => false): Deadlines {
+  const { max_time = Number.POSITIVE_INFINITY, max_idle = Number.POSITIVE_INFINITY } = run.state.config.limits;
+  let lastActive = steadyClock();
+  let timer: NodeJS.Timeout | undefined;
+  const msUntilDue = (): number => Math.min(run.state.startedAt + max_time, lastActive + max_idle) - steadyClock();
+
+  const schedule = (): void => {
+    if (run.state.stop || !Number.isFinite(msUntilDue())) return;
+    timer = setTimeout(check, Math.min(MAX_DELAY_MS, Math.max(MIN_DELAY_MS, msUntilDue())));
+  };
+  const check = (): void => {
+    if (isWaitingForUs()) lastActive = steadyClock();
+    if (msUntilDue() <= 0) {
+      const idle_ms = steadyClock() - lastActive;
+      run.record({ type: 'tick', idle_ms });
+      if (idle_ms >= max_idle) lastActive = steadyClock();
+    }
+    schedule();
+  };
+  schedule();
+  return {
+    touch: () => {
+      lastActive = steadyClock();
+    },
+    cancel: () => clearTimeout(timer),
+  };
+}

@@ -1,0 +1,48 @@
+import { isModelAction } from '../../../protocol/actions.js';
+import type { Decision } from '../../../protocol/decision.js';
+import type { DecisionRequest } from '../../../protocol/events.js';
+import { fallbackDecision } from '../../../protocol/fallback.js';
+import { messageOf } from '../../errors/setup-error.js';
+import type { Checker } from '../../settings/schema.js';
+import type { Run } from '../loop/run.js';
+import type { CheckPlace } from './checkers.js';
+
+/** Gives its answer at once unless something must be awaited first. It never throws or rejects. */
+export type Decider = (request: DecisionRequest) => Decision | Promise<Decision>;
+
+/** Answers an agent that is waiting: usage is counted and checkers have run before the decision is made. */
+export function createDecider(run: Run, checkers: readonly Checker[], place: Omit<CheckPlace, 'warn'>): Decider {
+  const written = new Map<string | undefined, Set<string>>();
+  if (checkers.length > 0) {
+    run.watch({
+      name: 'checker',
+      logged({ event }) {
+        if (event.type !== 'tool' || event.kind !== 'edit') return;
+        written.set(event.conversation, new Set([...(written.get(event.conversation) ?? []), ...(event.paths ?? [])]));
+      },
+    });
+  }
+
+  const decideNow = (request: DecisionRequest): Decision => {
+    const decision = run.report({ ...request, type: 'decide' })?.decision;
+    if (decision?.reason === 'model_unavailable' && isModelAction(decision.action)) {
+      run.warn(`${[...run.state.unavailable].join(', ')} is unavailable; falling back to ${decision.resource}`);
+    }
+    return decision ?? fallbackDecision(request.id ?? 'aac-0', 'no_objection');
+  };
+  const check = async (conversation: string | undefined, paths: Set<string>): Promise<void> => {
+    written.delete(conversation);
+    const { runCheckers } = await import('./checkers.js');
+    const findings = await runCheckers(checkers, [...paths], { ...place, warn: (message) => run.warn(message) });
+    for (const message of findings) run.record({ type: 'finding', conversation, message });
+  };
+
+  return (request) => {
+    const paths = (request.point ?? 'step') === 'step' ? written.get(request.conversation) : undefined;
+    const counting = run.counting();
+    if (paths === undefined && counting === undefined) return decideNow(request);
+    return Promise.all([counting, paths && check(request.conversation, paths)])
+      .catch((error) => run.warn(`a checker failed: ${messageOf(error)}`))
+      .then(() => decideNow(request));
+  };
+}

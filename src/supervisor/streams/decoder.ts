@@ -1,0 +1,138 @@
+import type { Bridge, Host, LineVerdict, Session } from '../../../protocol/bridge.js';
+import { type JsonObject, parseObject } from '../../../protocol/json.js';
+import { messageOf } from '../../errors/setup-error.js';
+import type { Run } from '../loop/run.js';
+
+const OPENING_BRACE = 0x7b;
+
+export type Verdict = LineVerdict | 'malformed' | 'blank';
+
+/** Takes lines to the bridge that understands them, and counts them. This is the boundary at which a bridge fails open. */
+export class Decoder {
+  bridge?: Bridge;
+  session?: Session;
+  /** Called when a bridge has been recognised from the stream. */
+  onDetected?: () => void;
+  wasDetected = false;
+  #announced = '';
+
+  constructor(
+    private readonly run: Run,
+    private readonly bridges: readonly Bridge[],
+    private readonly host: Host,
+  ) {}
+
+  observeWith(bridge: Bridge): void {
+    this.attach(
+      bridge,
+      this.guard(bridge, () => bridge.observe?.(this.host)),
+    );
+  }
+
+  attach(bridge: Bridge, session: Session | undefined): void {
+    this.bridge = bridge;
+    this.session = session;
+    this.announce();
+  }
+
+  /** Logs what the session can see and do, if that has changed. */
+  announce(): void {
+    const { bridge, session } = this;
+    if (bridge === undefined) return;
+    const visibility = session?.visibility ?? { usage: 'none', steps: false, runningTools: false };
+    // A steering bridge may ask for its first model before it has a session.
+    const levers = [...((session ?? bridge).levers ?? [])];
+    const facts = { bridge: bridge.name, levers, visibility, interactive: session?.interactive ?? false };
+    const text = JSON.stringify(facts);
+    if (text !== this.#announced) this.run.record({ type: 'session', ...facts });
+    this.#announced = text;
+  }
+
+  /** One line of the agent's output. */
+  line(text: string): Verdict {
+    const line = parseLine(text);
+    if (line === 'blank') return line;
+    if (line !== 'malformed') return this.object(line);
+    this.run.progress.lines.total += 1;
+    if (this.session?.decodeText && this.call((session) => session.decodeText?.(text))) return 'known';
+    this.run.progress.lines.malformed += 1;
+    return line;
+  }
+
+  object(line: JsonObject): LineVerdict {
+    const { lines } = this.run.progress;
+    lines.total += 1;
+    if (this.bridge === undefined) this.#detect(line);
+    let verdict: LineVerdict = 'foreign';
+    try {
+      verdict = this.session?.decode(line) ?? 'foreign';
+    } catch (error) {
+      this.#fail(this.bridge, error);
+      this.run.report({ type: 'gap', reason: 'the bridge could not read some lines' });
+    }
+    if (verdict === 'foreign') lines.foreign += 1;
+    return verdict;
+  }
+
+  oversize(): void {
+    this.run.progress.lines.total += 1;
+    this.run.progress.lines.oversize += 1;
+  }
+
+  /** One line on its way to the agent. */
+  input(text: string | JsonObject): LineVerdict {
+    if (this.session?.input === undefined) return 'foreign';
+    const line = typeof text === 'string' ? parseLine(text) : text;
+    return (typeof line === 'string' ? undefined : this.call((session) => session.input?.(line))) ?? 'foreign';
+  }
+
+  /** Calls into the session, if there is one. */
+  call<Result>(action: (session: Session) => Result): Result | undefined {
+    const { bridge, session } = this;
+    return bridge && session ? this.guard(bridge, () => action(session)) : undefined;
+  }
+
+  guard<Result>(bridge: Bridge, action: () => Result): Result | undefined {
+    try {
+      return action();
+    } catch (error) {
+      this.#fail(bridge, error);
+      return undefined;
+    }
+  }
+
+  async guardAsync<Result>(
+    bridge: Bridge | undefined,
+    action: () => Promise<Result> | undefined,
+  ): Promise<Result | undefined> {
+    try {
+      return await action();
+    } catch (error) {
+      this.#fail(bridge, error);
+      return undefined;
+    }
+  }
+
+  #detect(line: JsonObject): void {
+    const found = this.bridges.find((bridge) => this.guard(bridge, () => bridge.detectLine?.(line)));
+    if (found === undefined) return;
+    this.wasDetected = true;
+    this.observeWith(found);
+    this.onDetected?.();
+  }
+
+  #fail(bridge: Bridge | undefined, error: unknown): void {
+    this.run.warn(
+      `the ${bridge?.name} bridge failed (${messageOf(error)}); the agent goes on`,
+      `bridge ${bridge?.name}`,
+    );
+  }
+}
+
+/** `trim` also removes a byte order mark. */
+export function parseLine(text: string): JsonObject | 'malformed' | 'blank' {
+  if (text.charCodeAt(0) === OPENING_BRACE) return parseObject(text) ?? 'malformed';
+  const trimmed = text.trim();
+  if (trimmed === '') return 'blank';
+  return (trimmed.charCodeAt(0) === OPENING_BRACE ? parseObject(trimmed) : undefined) ?? 'malformed';
+}

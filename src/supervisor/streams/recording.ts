@@ -1,0 +1,54 @@
+import { createWriteStream, openSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import ndjson from 'ndjson';
+import type { AgentEvent } from '../../../protocol/events.js';
+import { messageOf, SetupError } from '../../errors/setup-error.js';
+import type { RunObserver } from '../loop/observer.js';
+import { type Run, steadyClock } from '../loop/run.js';
+
+export const RECORDING_VERSION = 1;
+const MAX_QUEUED_BYTES = 16 * 1024 * 1024;
+
+/**
+ * A line of the agent's output or input, or an event that cannot be read from those: one from the command line, or
+ * any under `--steer`, where hooks supply them.
+ */
+export type RecordedItem =
+  | { out: string }
+  | { in: string }
+  | { oversize: true }
+  | { event: AgentEvent }
+  | { bridge: string; steered: boolean }
+  | { exit: number | null; interrupted: boolean };
+
+export type Recorder = (item: RecordedItem) => void;
+
+/** Keeps a run's raw stream, with timing, in a file that only the user can read. */
+export function recordRun(run: Run, path: string): Recorder {
+  const file = createWriteStream(path, { fd: openOrRefuse(path), highWaterMark: MAX_QUEUED_BYTES });
+  const lines = ndjson.stringify();
+  const started = steadyClock();
+  const written = pipeline(lines, file).catch((error) => run.warn(`cannot write ${path}: ${messageOf(error)}`));
+  const record: Recorder = (item) => void (lines.writable && lines.write({ ms: steadyClock() - started, ...item }));
+  const observer: RunObserver = {
+    name: 'recording',
+    backlog: () =>
+      file.writableNeedDrain ? Promise.race([new Promise<void>((r) => file.once('drain', r)), written]) : undefined,
+    async finished(summary) {
+      record({ exit: summary.exit_code, interrupted: summary.status === 'interrupted' });
+      lines.end();
+      await written;
+    },
+  };
+  lines.write({ aac_recording: RECORDING_VERSION, started });
+  run.watch(observer);
+  return record;
+}
+
+function openOrRefuse(path: string): number {
+  try {
+    return openSync(path, 'w', 0o600);
+  } catch (error) {
+    throw new SetupError(`--record ${path}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,146 @@
+import { join as quoteForShell } from 'shlex';
+import type { Bridge, Command, Launch } from '../../protocol/bridge.js';
+import { reachedLimit } from '../controller/limits.js';
+import { follows } from '../controller/state.js';
+import { EXIT_SETUP, EXIT_STOPPED } from '../errors/setup-error.js';
+import { redact } from '../redaction/redact.js';
+import { exitCodeOfSignal, forwardSignals } from '../system/signals.js';
+import { limitText } from '../text/summary-text.js';
+import { AgentProcess, type ProcessOptions } from './agent-process.js';
+import { Connection, type ConnectionOptions } from './connection.js';
+import type { Run } from './loop/run.js';
+import type { Ending } from './loop/summarise.js';
+
+export const RESUME_PROMPT = 'Continue where you left off.';
+const TEXT_ONLY_WARNING_MS = 10_000;
+
+export interface SuperviseOptions
+  extends ProcessOptions,
+    Pick<ConnectionOptions, 'bridges' | 'checkers' | 'answers' | 'recorder'> {
+  command: Command;
+  /** Overrides detection. */
+  bridge?: Bridge;
+  steer: boolean;
+}
+
+export interface Outcome {
+  ending: Ending;
+  /** What aac should exit with. */
+  exitCode: number;
+  /** Why the agent was not started, or was refused. */
+  error?: string;
+  resume?: Command;
+}
+
+/** Runs an agent to its end under a run's limits. It leaves the run open, for the caller to finish. */
+export async function superviseAgent(run: Run, options: SuperviseOptions): Promise<Outcome> {
+  let agent: AgentProcess | undefined;
+  const connection = new Connection(run, { ...options, reply: (line) => agent?.send(line) ?? false });
+  const { decoder } = connection;
+  const spent = reachedLimit(run.state, true);
+  if (spent) run.record({ type: 'halt', stop: spent });
+  if (run.state.stop) return { ending: { exitCode: null }, exitCode: EXIT_STOPPED };
+
+  const closeSteering = await openSession(connection, options, () => agent);
+  let signalled: NodeJS.Signals | undefined;
+  const stopForwarding = forwardSignals({
+    received(signal) {
+      // One Ctrl-C may only cancel a turn. A second one, or a request to terminate, must end the agent.
+      if (signal !== 'SIGINT' || signalled) agent?.killAfterGrace();
+      signalled = signal;
+    },
+    deliver: (signal) => agent?.signal(signal),
+  });
+  void run.stopped.then(() =>
+    decoder.call((session) => session.stop?.()) ? agent?.terminateAfterGrace() : agent?.terminate(),
+  );
+  void connection.refused.then(() => agent?.terminate());
+  const textOnly = setTimeout(
+    () => decoder.bridge ?? connection.checkLimits({ mayRefuse: false }),
+    TEXT_ONLY_WARNING_MS,
+  ).unref();
+
+  try {
+    const { command } = options;
+    let launch: Launch | undefined = decoder.bridge
+      ? (decoder.session?.launch ?? { command })
+      : { command, stdin: 'relay' };
+    let exitCode: number | null = null;
+    const mayGoOn = (): boolean => !run.state.stop && !signalled && connection.refusal === undefined;
+    if (mayGoOn() && launch.stdout !== 'inherit') options.display?.open?.();
+    while (launch && mayGoOn()) {
+      const started = AgentProcess.start(connection, launch, options);
+      if (started instanceof Promise) {
+        const { exitCode: code, message } = await started;
+        return { ending: { exitCode: code, failed: true }, exitCode: code, error: message };
+      }
+      agent = started;
+      decoder.call((session) => session.started?.());
+      const { code } = await started.finished();
+      const sequel = await decoder.guardAsync(decoder.bridge, () => decoder.session?.exited?.({ code }));
+      exitCode = sequel && 'code' in sequel ? sequel.code : code;
+      launch = sequel && 'next' in sequel ? sequel.next : undefined;
+    }
+    if (agent) connection.close();
+    await run.counting();
+    if (options.steer && decoder.wasDetected && !follows(run.state)) {
+      run.warn(
+        `--steer had no effect: the command does not show that it is ${decoder.bridge?.name}; add --bridge ${decoder.bridge?.name}`,
+      );
+    }
+    return outcomeOf(connection, exitCode, signalled);
+  } finally {
+    clearTimeout(textOnly);
+    stopForwarding();
+    closeSteering?.();
+  }
+}
+
+/** How a stream's end, or an agent's exit, ends the run. */
+export function outcomeOf(
+  connection: Connection,
+  exitCode: number | null,
+  signalled: NodeJS.Signals | undefined,
+): Outcome {
+  const { run, decoder, refusal } = connection;
+  if (refusal !== undefined) return { ending: { exitCode, failed: true }, exitCode: EXIT_SETUP, error: refusal };
+  const { stop, mainId } = run.state;
+  const interrupted = signalled !== undefined;
+  const resume =
+    (stop || interrupted) && mainId
+      ? decoder.call((session) => session.resumeCommand?.(mainId, RESUME_PROMPT))
+      : undefined;
+  const ending = { exitCode, interrupted, resumeCommand: resume && redact(quoteForShell([...resume])) };
+  const spent = stop ? undefined : reachedLimit(run.state, false);
+  if (spent?.limit !== undefined) run.warn(`the run ended by itself, but over a limit: ${limitText(spent)}`);
+  return {
+    ending,
+    resume,
+    exitCode: stop ? EXIT_STOPPED : (exitCode ?? (signalled ? exitCodeOfSignal(signalled) : 0)),
+  };
+}
+
+/** Returns what clears up after steering, if the session steers. */
+async function openSession(
+  connection: Connection,
+  options: SuperviseOptions,
+  agent: () => AgentProcess | undefined,
+): Promise<(() => void) | undefined> {
+  const { decoder, run } = connection;
+  const { command, stdin, runtime } = options;
+  const bridge =
+    options.bridge ?? options.bridges.find((known) => decoder.guard(known, () => known.detectCommand?.(command)));
+  if (bridge === undefined) return undefined;
+  let close: (() => void) | undefined;
+  if (options.steer && bridge.steer) {
+    const { createSteeringHost } = await import('./steering/steering-host.js');
+    const steering = createSteeringHost({ connection, command, stdin, maxLineBytes: runtime.max_line_bytes, agent });
+    close = steering.close;
+    await connection.steerWith(bridge, steering.host);
+  }
+  if (decoder.session === undefined) connection.observeWith(bridge);
+  if (options.steer && !bridge.steer && !follows(run.state))
+    run.warn(`the ${bridge.name} bridge cannot steer; only observing`);
+  connection.checkLimits();
+  return close;
+}

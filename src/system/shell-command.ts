@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '../../protocol/bridge.js';
+import { startChild } from './child.js';
+
+const KEPT_CHARACTERS = 64 * 1024;
+const GRACE_MS = 500;
+
+export interface ShellOptions {
+  cwd: string;
+  env: Environment;
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export interface ShellResult {
+  exitCode: number;
+  /** It was ended at its time limit, or by the signal. */
+  cutOff: boolean;
+  /** The end of stdout and stderr together. */
+  output: string;
+}
+
+/** Runs a command line of the user's, such as a checker, and leaves no process of it behind. */
+export async function runShell(line: string, { cwd, env, timeoutMs, signal }: ShellOptions): Promise<ShellResult> {
+  let output = '';
+  const keep = (text: string): void => {
+    output = (output + text).slice(-KEPT_CHARACTERS);
+  };
+  const command =
+    process.platform === 'win32' ? [env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', line] : ['/bin/sh', '-c', line];
+  const child = startChild({ mark: randomUUID(), command, cwd, env, stdio: ['ignore', 'pipe', 'pipe'], warn: keep });
+  if (child instanceof Promise)
+    return child.then(({ exitCode, message }) => ({ exitCode, cutOff: false, output: message }));
+
+  child.process.stdout?.setEncoding('utf8').on('data', keep);
+  child.process.stderr?.setEncoding('utf8').on('data', keep);
+  const closed = new Promise((resolve) => child.process.once('close', resolve));
+  const cutOff = await new Promise<boolean>((resolve) => {
+    const cut = (): void => resolve(true);
+    const timer = setTimeout(cut, signal?.aborted ? 0 : timeoutMs);
+    signal?.addEventListener('abort', cut);
+    void child.exited.then(() => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cut);
+      resolve(false);
+    });
+  });
+  await child.reap(GRACE_MS);
+  await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
+  return { exitCode: (await child.exited).code, cutOff, output };
+}

@@ -1,0 +1,69 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import { constants } from 'node:os';
+import { unlessGone } from './process-table.js';
+
+const ENDING: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
+const PASSING: readonly NodeJS.Signals[] = ['SIGUSR1', 'SIGUSR2', 'SIGALRM'];
+const WITNESS_WAIT_MS = 100;
+
+interface SignalHandlers {
+  /** aac has been asked to end. */
+  received(signal: NodeJS.Signals): void;
+  /** The agent has not had this signal yet. */
+  deliver(signal: NodeJS.Signals): void;
+}
+
+export function exitCodeOfSignal(signal: NodeJS.Signals): number {
+  return 128 + constants.signals[signal];
+}
+
+/** Calls back for each signal that asks aac to end. Returns the function that stops listening. */
+export function onEndingSignal(listener: (signal: NodeJS.Signals) => void): () => void {
+  return listen(process.platform === 'win32' ? ['SIGINT', 'SIGBREAK', 'SIGHUP'] : ENDING, listener);
+}
+
+/** Passes each signal to the agent exactly once. Returns the function that stops doing so. */
+export function forwardSignals({ received, deliver }: SignalHandlers): () => void {
+  // The console already gives Ctrl-C to every process that is attached to it.
+  if (process.platform === 'win32') return onEndingSignal(received);
+  let witness = hasTerminal() ? startWitness() : undefined;
+  const stopListening = listen([...ENDING, ...PASSING], (signal) => {
+    if (ENDING.includes(signal)) received(signal);
+    const current = witness;
+    if (current === undefined || (signal !== 'SIGINT' && signal !== 'SIGQUIT')) return deliver(signal);
+    setTimeout(() => {
+      if (current.signalCode !== signal) deliver(signal);
+      if (witness === current && current.signalCode !== null) witness = startWitness();
+    }, WITNESS_WAIT_MS);
+  });
+  return () => {
+    stopListening();
+    witness?.stdin?.destroy();
+    witness = undefined;
+  };
+}
+
+/**
+ * Ctrl-C goes to the whole process group, so the agent has it already, and a second one would mean "quit now".
+ * Node cannot tell who sent a signal, but an idle process in the group dies of exactly those that the group got.
+ */
+function startWitness(): ChildProcess {
+  const witness = spawn('/bin/sh', ['-c', 'ulimit -c 0; exec cat'], { stdio: ['pipe', 'ignore', 'ignore'] });
+  // Without a witness, every signal is forwarded.
+  witness.on('error', () => undefined).unref();
+  return witness;
+}
+
+function hasTerminal(): boolean {
+  const terminal = unlessGone(() => openSync('/dev/tty', 'r'));
+  if (terminal !== undefined) closeSync(terminal);
+  return terminal !== undefined;
+}
+
+function listen(signals: readonly NodeJS.Signals[], listener: (signal: NodeJS.Signals) => void): () => void {
+  for (const signal of signals) process.on(signal, listener);
+  return () => {
+    for (const signal of signals) process.off(signal, listener);
+  };
+}
