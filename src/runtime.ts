@@ -1,8 +1,8 @@
+import { native } from '../bridges/native/index.js';
 import { readEvent } from '../bridges/native/read-event.js';
 import type { Decision } from '../protocol/decision.js';
 import type { AgentEvent, DecisionRequest } from '../protocol/events.js';
 import type { Summary } from '../protocol/summary.js';
-import { native } from '../bridges/native/index.js';
 import type { Policy } from './controller/policy.js';
 import { createContext } from './runs/context.js';
 import { openRun } from './runs/open-run.js';

@@ -18,7 +18,11 @@ export function textFlag(describe: string, group?: string) {
 }
 
 /** A flag's value read by a schema, such as `duration`, or `undefined` when the flag was not given. */
-export function readFlag<Schema extends z.ZodType>(flag: string, schema: Schema, value: unknown): z.output<Schema> | undefined {
+export function readFlag<Schema extends z.ZodType>(
+  flag: string,
+  schema: Schema,
+  value: unknown,
+): z.output<Schema> | undefined {
   return value === undefined ? undefined : parseOrExplain(schema, value, flag);
 }
 
@@ -39,13 +43,27 @@ export const ROUTING_OPTIONS = {
   models: textFlag('The ladder, cheapest first: A,B,C. A rung may be MODEL@EFFORT', 'Decisions:'),
   model: textFlag('The model, for streams that name none', 'Decisions:'),
   policy: textFlag("A policy's name, or the path of a module", 'Decisions:'),
-  strategy: { ...textFlag('plan_first starts on the top rung and steps down at the first edit', 'Decisions:'), choices: ['cheap_first', 'plan_first'] },
+  strategy: {
+    ...textFlag('plan_first starts on the top rung and steps down at the first edit', 'Decisions:'),
+    choices: ['cheap_first', 'plan_first'],
+  },
   'stop-loops': { type: 'boolean', describe: 'End an agent that is stuck in a loop', group: 'Decisions:' },
 } as const;
 
 export const VIEW_OPTIONS = {
-  view: { type: 'boolean', default: true, describe: 'The live view; --no-view keeps the raw stream on a terminal', group: 'Output:' },
-  quiet: { type: 'boolean', alias: 'q', default: false, describe: 'No view, and a summary only when aac stops the run', group: 'Output:' },
+  view: {
+    type: 'boolean',
+    default: true,
+    describe: 'The live view; --no-view keeps the raw stream on a terminal',
+    group: 'Output:',
+  },
+  quiet: {
+    type: 'boolean',
+    alias: 'q',
+    default: false,
+    describe: 'No view, and a summary only when aac stops the run',
+    group: 'Output:',
+  },
 } as const;
 
 type Flags = Readonly<Record<string, unknown>>;
@@ -68,7 +86,15 @@ export function overridesFrom(flags: Flags): Overrides {
     if (value !== undefined) limits[name] = value;
   }
   const { models, model, policy, strategy, steer, stopLoops } = flags as Overrides & { models?: string };
-  return { limits, ladder: models === undefined ? undefined : listFlag('--models', models), model, policy, strategy, steer, stopLoops };
+  return {
+    limits,
+    ladder: models === undefined ? undefined : listFlag('--models', models),
+    model,
+    policy,
+    strategy,
+    steer,
+    stopLoops,
+  };
 }
 
 export function listFlag(flag: string, value: string): string[] {

@@ -49,7 +49,8 @@ function isHelp(word: string): boolean {
 
 function reportUnlessBrokenPipe(error: Error): void {
   const isReaderGone = ['EPIPE', 'ECONNRESET', 'EIO'].includes(codeOf(error) ?? '');
-  if (!isReaderGone && process.stderr.writable) process.stderr.write(`aac: cannot write the output: ${error.message}\n`);
+  if (!isReaderGone && process.stderr.writable)
+    process.stderr.write(`aac: cannot write the output: ${error.message}\n`);
 }
 
 function flushed(stream: Writable): Promise<unknown> | undefined {

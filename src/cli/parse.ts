@@ -4,7 +4,11 @@ import type { CommandDefinition, CommandEntry } from './command.js';
 
 const HELP_WIDTH = 100;
 
-export async function runCommand(entry: CommandEntry, definition: CommandDefinition, argv: readonly string[]): Promise<number | undefined> {
+export async function runCommand(
+  entry: CommandEntry,
+  definition: CommandDefinition,
+  argv: readonly string[],
+): Promise<number | undefined> {
   const usage = definition.usage.map((form) => `aac ${entry.name} ${form}`.trim()).join('\n');
   const parser = definition.options(baseParser(entry, argv).usage(`${entry.summary}\n\n${usage}`));
   const args = await parser.parse();

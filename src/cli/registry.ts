@@ -11,9 +11,17 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
   {
     title: 'Run an agent',
     commands: [
-      { name: 'proxy', summary: 'Run an agent with a live view, exact costs and limits', load: () => import('./commands/proxy.js') },
+      {
+        name: 'proxy',
+        summary: 'Run an agent with a live view, exact costs and limits',
+        load: () => import('./commands/proxy.js'),
+      },
       ...TASKS_COMMANDS,
-      { name: 'connect', summary: 'The same as proxy, for an agent named in aac.yaml', load: () => import('./commands/connect.js') },
+      {
+        name: 'connect',
+        summary: 'The same as proxy, for an agent named in aac.yaml',
+        load: () => import('./commands/connect.js'),
+      },
       { name: 'stop', summary: 'End a live run', load: () => import('./commands/stop.js') },
       ...DEMO_COMMANDS,
     ],
@@ -21,16 +29,28 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
   {
     title: 'See what happened',
     commands: [
-      { name: 'status', summary: "Live and recent runs, and today's spend", load: () => import('./commands/status.js') },
+      {
+        name: 'status',
+        summary: "Live and recent runs, and today's spend",
+        load: () => import('./commands/status.js'),
+      },
       { name: 'logs', summary: 'The latest decisions, with their reasons', load: () => import('./commands/logs.js') },
-      { name: 'replay', summary: 'Run recordings or logs through the loop again', load: () => import('./commands/replay.js') },
+      {
+        name: 'replay',
+        summary: 'Run recordings or logs through the loop again',
+        load: () => import('./commands/replay.js'),
+      },
       ...REPORTS_COMMANDS,
     ],
   },
   {
     title: 'Choose models',
     commands: [
-      { name: 'route', summary: 'One decision, with the candidates and why each lost', load: () => import('./commands/route.js') },
+      {
+        name: 'route',
+        summary: 'One decision, with the candidates and why each lost',
+        load: () => import('./commands/route.js'),
+      },
       ...LEARNING_COMMANDS,
     ],
   },
@@ -38,7 +58,11 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
     title: 'Set up',
     commands: [
       ...INSTALL_COMMANDS,
-      { name: 'trust', summary: "Allow a project's aac.yaml to run commands", load: () => import('./commands/trust.js') },
+      {
+        name: 'trust',
+        summary: "Allow a project's aac.yaml to run commands",
+        load: () => import('./commands/trust.js'),
+      },
       ...SERVE_COMMANDS,
     ],
   },

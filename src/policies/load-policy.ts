@@ -12,5 +12,7 @@ export async function loadPolicy(name: string): Promise<Policy> {
   if (isModulePath(name)) return (await import('./module-policy.js')).loadModulePolicy(name);
   const load = Object.hasOwn(SHIPPED, name) ? SHIPPED[name] : undefined;
   if (load) return load();
-  throw new SetupError(`there is no policy "${name}"; use ${Object.keys(SHIPPED).join(', ')} or a module's path, such as ./policy.mjs`);
+  throw new SetupError(
+    `there is no policy "${name}"; use ${Object.keys(SHIPPED).join(', ')} or a module's path, such as ./policy.mjs`,
+  );
 }

@@ -42,9 +42,17 @@ export async function createContext(
 ): Promise<RunContext> {
   const { settings } = loaded;
   const chosen = overrides.policy ?? settings.controller.policy;
-  const policy = typeof chosen === 'string' ? await loadPolicy(isModulePath(chosen) ? resolve(place.cwd, chosen) : chosen) : chosen;
+  const policy =
+    typeof chosen === 'string' ? await loadPolicy(isModulePath(chosen) ? resolve(place.cwd, chosen) : chosen) : chosen;
   const config = controllerConfig(settings, overrides, place.env);
-  return { ...loaded, ...place, config, policy, prices: priceSources(settings), bridges: await availableBridges(loaded) };
+  return {
+    ...loaded,
+    ...place,
+    config,
+    policy,
+    prices: priceSources(settings),
+    bridges: await availableBridges(loaded),
+  };
 }
 
 export function controllerConfig(settings: Settings, overrides: Overrides, env: Environment): ControllerConfig {

@@ -10,7 +10,12 @@ export function namedAgent(loaded: LoadedSettings, name: string): { command: Com
     throw new SetupError(`cannot run the agent "${name}": ${withheldNotice(loaded)}`);
   }
   const agent = Object.hasOwn(settings.agents, name) ? settings.agents[name] : undefined;
-  return agent && { ...agent, command: typeof agent.command === 'string' ? splitCommand(agent.command, `agents.${name}`) : agent.command };
+  return (
+    agent && {
+      ...agent,
+      command: typeof agent.command === 'string' ? splitCommand(agent.command, `agents.${name}`) : agent.command,
+    }
+  );
 }
 
 /** Words with shell-style quoting. No shell runs, so `$`, `|` and `*` are plain characters. */

@@ -26,7 +26,15 @@ export interface OpenOptions extends Pick<RunOptions, 'progress'> {
 export function createRun(context: RunContext, options: Partial<RunOptions> = {}): Run {
   const { config, policy, prices, settings } = context;
   const { controller_overhead_budget_ms: overheadBudgetMs, hourly_rate_usd: hourlyRateUsd } = settings.runtime;
-  const run = new Run({ config, policy, prices, overheadBudgetMs, hourlyRateUsd, ...options, id: options.id ?? randomUUID() });
+  const run = new Run({
+    config,
+    policy,
+    prices,
+    overheadBudgetMs,
+    hourlyRateUsd,
+    ...options,
+    id: options.id ?? randomUUID(),
+  });
   run.watch(blindSpotWatcher(run));
   return run;
 }
@@ -34,7 +42,8 @@ export function createRun(context: RunContext, options: Partial<RunOptions> = {}
 /** Starts a live run in the ledger. The caller must `finish` it. */
 export async function openRun(context: RunContext, options: OpenOptions): Promise<Run> {
   const { ledger, config, cwd, env } = context;
-  const findBaseline: RunOptions['findBaseline'] = (harness, conversation) => recorder?.baseline(harness, conversation) ?? [];
+  const findBaseline: RunOptions['findBaseline'] = (harness, conversation) =>
+    recorder?.baseline(harness, conversation) ?? [];
   const run: Run = createRun(context, { id: options.id, progress: options.progress, clock: steadyClock, findBaseline });
   const identity = {
     id: run.id,
@@ -54,7 +63,10 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
   const notice = withheldNotice(context);
   if (notice) run.warn(notice);
   if (config.depth >= MAX_DEPTH) {
-    run.record({ type: 'halt', stop: { reason: 'max_depth', detail: `aac is already nested ${MAX_DEPTH} deep, and goes no deeper` } });
+    run.record({
+      type: 'halt',
+      stop: { reason: 'max_depth', detail: `aac is already nested ${MAX_DEPTH} deep, and goes no deeper` },
+    });
   }
   const failure = config.limits.max_daily_cost === undefined ? undefined : await recorder?.poll();
   if (failure !== undefined) {

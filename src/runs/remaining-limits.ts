@@ -10,6 +10,9 @@ export function remainingLimits(limits: Limits, { cost, tokens, steps, tool_call
     max_tool_calls: tool_calls,
     max_time: duration_ms,
   };
-  const left = Object.entries(limits).map(([name, limit]) => [name, Math.max(0, limit - (used[name as keyof Limits] ?? 0))]);
+  const left = Object.entries(limits).map(([name, limit]) => [
+    name,
+    Math.max(0, limit - (used[name as keyof Limits] ?? 0)),
+  ]);
   return Object.fromEntries(left);
 }

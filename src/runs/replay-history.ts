@@ -10,7 +10,11 @@ export function createReplayHistory(): { findBaseline: FindBaseline; add(run: Ru
     findBaseline: (bridge, conversation) => spend.get(keyOf(bridge, conversation)) ?? [],
     add({ state }) {
       for (const [conversation, { baseline, models }] of state.meter.accounts) {
-        const own = [...models].map(([model, tally]) => ({ model, tokens: tally.tokens, usd: tally.reportedUsd + tally.estimatedUsd }));
+        const own = [...models].map(([model, tally]) => ({
+          model,
+          tokens: tally.tokens,
+          usd: tally.reportedUsd + tally.estimatedUsd,
+        }));
         spend.set(keyOf(state.session.bridge, conversation), [...baseline, ...own]);
       }
     },

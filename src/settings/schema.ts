@@ -3,6 +3,11 @@ import { mappingSchema } from '../../bridges/mapped/mapping.js';
 import { ACTIONS } from '../../protocol/actions.js';
 import { modelSchema, priceSchema, subagentSchema, toolSchema } from '../../protocol/capabilities.js';
 import { bytes, dollars, duration, share, wholeNumber } from './quantities.js';
+import { FLEET_NEEDS_TRUST, FLEET_SETTINGS } from './sections/fleet.js';
+import { HOOKS_NEEDS_TRUST, HOOKS_SETTINGS } from './sections/hooks.js';
+import { LEARNING_NEEDS_TRUST, LEARNING_SETTINGS } from './sections/learning.js';
+import { REPORTS_NEEDS_TRUST, REPORTS_SETTINGS } from './sections/reports.js';
+import { TASK_NEEDS_TRUST, TASK_SETTINGS } from './sections/task.js';
 
 export const LIMIT_SCHEMAS = {
   max_cost: dollars,
@@ -75,6 +80,11 @@ export const settingsSchema = z.strictObject({
   limits: limits.prefault({}),
   controller: controller.prefault({}),
   runtime: runtime.prefault({}),
+  ...FLEET_SETTINGS,
+  ...HOOKS_SETTINGS,
+  ...LEARNING_SETTINGS,
+  ...REPORTS_SETTINGS,
+  ...TASK_SETTINGS,
   stack: z.strictObject({ catalog: z.string().min(1).optional() }).prefault({}),
 });
 
@@ -83,4 +93,13 @@ export type SettingsInput = z.input<typeof settingsSchema>;
 export type Checker = Settings['checkers'][number];
 
 /** Keys that can run a command or name a remote endpoint. A project's file sets them only once it is trusted. */
-export const NEEDS_TRUST: readonly string[] = ['agents', 'checkers', 'controller.policy'];
+export const NEEDS_TRUST: readonly string[] = [
+  'agents',
+  'checkers',
+  'controller.policy',
+  ...FLEET_NEEDS_TRUST,
+  ...HOOKS_NEEDS_TRUST,
+  ...LEARNING_NEEDS_TRUST,
+  ...REPORTS_NEEDS_TRUST,
+  ...TASK_NEEDS_TRUST,
+];

@@ -12,7 +12,11 @@ export const SHARED = join(ROOT, '../shared');
 
 export const fixture = (path: string) => join(ROOT, 'fixtures', path);
 export const ndjson = (...lines: unknown[]) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
-export const parseLines = (text: string) => text.split('\n').filter(Boolean).map((line) => JSON.parse(line));
+export const parseLines = (text: string) =>
+  text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 export const until = <T>(condition: () => T | Promise<T>) => vi.waitUntil(condition, { timeout: 60_000, interval: 25 });
 
 interface StartOptions {
@@ -40,7 +44,11 @@ export function sandbox() {
     child.stderr.on('data', (chunk) => errors.push(chunk));
     child.stdin.on('error', () => undefined);
     if (options.input !== null) child.stdin.end(options.input);
-    const soFar = () => ({ bytes: Buffer.concat(out), stdout: Buffer.concat(out).toString(), stderr: Buffer.concat(errors).toString() });
+    const soFar = () => ({
+      bytes: Buffer.concat(out),
+      stdout: Buffer.concat(out).toString(),
+      stderr: Buffer.concat(errors).toString(),
+    });
     const result = new Promise<ReturnType<typeof soFar> & { exitCode: number | null }>((resolve) =>
       child.on('close', (exitCode) => resolve({ ...soFar(), exitCode })),
     );

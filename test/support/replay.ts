@@ -40,7 +40,11 @@ export async function replayAll(sources: Source[], options: ReplayOptions = {}) 
     run.watch({ name: 'test', logged: (entry) => void entries.push(entry) });
     run.start();
     const bridge = options.bridge === undefined ? undefined : bridgeNamed(bridges, options.bridge);
-    const ending = await replayStream(run, open(source), { bridges, bridge, maxLineBytes: settings.runtime.max_line_bytes });
+    const ending = await replayStream(run, open(source), {
+      bridges,
+      bridge,
+      maxLineBytes: settings.runtime.max_line_bytes,
+    });
     const summary = await run.finish(ending);
     history.add(run);
     const decisions = entries.flatMap((entry) => entry.made?.decision ?? []);

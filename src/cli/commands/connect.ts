@@ -10,9 +10,11 @@ export default defineCommand({
   words: { min: 0, max: 1 },
   options: (parser) => parser.options({ command: textFlag('The command, with shell-style quoting'), ...PROXY_OPTIONS }),
   async run(flags, { words: [name], afterDashes }) {
-    if ((name === undefined) === (flags.command === undefined)) throw new SetupError("give either an agent's name or --command");
+    if ((name === undefined) === (flags.command === undefined))
+      throw new SetupError("give either an agent's name or --command");
     const context = await contextFrom(flags, { stored: true });
-    const agent = name === undefined ? { command: splitCommand(flags.command ?? '', '--command') } : namedAgent(context, name);
+    const agent =
+      name === undefined ? { command: splitCommand(flags.command ?? '', '--command') } : namedAgent(context, name);
     if (agent === undefined) {
       const known = Object.keys(context.settings.agents).join(', ') || 'none';
       throw new SetupError(`there is no agent "${name}" under agents: in aac.yaml (it has ${known})`);

@@ -31,7 +31,9 @@ export default defineCommand({
         ...JSON_OPTION,
         ...TRUST_OPTION,
       })
-      .epilogue("A file is a recording from --record, an agent's output or a harness's log; - is stdin. Nothing is added to the ledger."),
+      .epilogue(
+        "A file is a recording from --record, an agent's output or a harness's log; - is stdin. Nothing is added to the ledger.",
+      ),
   async run(flags, { words, afterDashes }) {
     const files = [...words, ...afterDashes];
     const speed = readFlag('--speed', speedSchema, flags.speed);

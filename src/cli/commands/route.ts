@@ -11,7 +11,11 @@ import { JSON_OPTION, print, printJson } from '../output.js';
 const COLUMNS: Column<Alternative>[] = [
   { title: 'ACTION', cell: ({ action }) => action },
   { title: 'RESOURCE', cell: ({ resource }) => resource ?? '' },
-  { title: 'COST', align: 'right', cell: ({ next_usd, weight }) => (next_usd === undefined ? `weight ${weight}` : `~${formatUsd(next_usd)}`) },
+  {
+    title: 'COST',
+    align: 'right',
+    cell: ({ next_usd, weight }) => (next_usd === undefined ? `weight ${weight}` : `~${formatUsd(next_usd)}`),
+  },
   { title: 'VERDICT', cell: ({ lost_because }) => lost_because?.replaceAll('_', ' ') ?? 'chosen' },
 ];
 
@@ -35,7 +39,11 @@ export default defineCommand({
     if (flags.json) return printJson({ ...decision, needs, candidates });
     print(`${plainLine(`${decision.action} ${decision.resource ?? ''}`)}: ${plainLine(decision.reason)}\n`);
     const hasChoice = candidates.some((candidate) => candidate.resource !== undefined);
-    return print(hasChoice ? formatTable(COLUMNS, candidates) : 'There is nothing to route between. Give --models, or models: in aac.yaml.');
+    return print(
+      hasChoice
+        ? formatTable(COLUMNS, candidates)
+        : 'There is nothing to route between. Give --models, or models: in aac.yaml.',
+    );
   },
 });
 

@@ -15,7 +15,10 @@ const COLUMNS: Column<StoredRun>[] = [
   { title: 'RUN', cell: (run) => shortId(run.id) },
   { title: 'STARTED', cell: (run) => formatTime(run.started_at).slice(5, 16) },
   { title: 'AGENT', cell: (run) => run.bridge },
-  { title: 'STATUS', cell: ({ status, summary }) => (summary?.stop_reason ? `${status}: ${summary.stop_reason}` : status) },
+  {
+    title: 'STATUS',
+    cell: ({ status, summary }) => (summary?.stop_reason ? `${status}: ${summary.stop_reason}` : status),
+  },
   { title: 'STEPS', align: 'right', cell: ({ summary }) => String(summary?.steps ?? '') },
   { title: 'TOKENS', align: 'right', cell: tokensOf },
   { title: 'COST', align: 'right', cell: ({ summary }) => (summary ? formatCost(summary.cost) : 'unknown') },
@@ -26,7 +29,11 @@ export default defineCommand({
   usage: ['[RUN] [OPTIONS]'],
   words: { min: 0, max: 1 },
   options: (parser) =>
-    parser.options({ n: textFlag(`How many runs to list [default: ${DEFAULT_COUNT}]`), ...JSON_OPTION, ...TRUST_OPTION }),
+    parser.options({
+      n: textFlag(`How many runs to list [default: ${DEFAULT_COUNT}]`),
+      ...JSON_OPTION,
+      ...TRUST_OPTION,
+    }),
   async run(flags, { words: [name] }) {
     const { home, settings } = await settingsFrom(flags);
     const db = openForReading(home);
@@ -40,8 +47,11 @@ export default defineCommand({
     if (flags.json) return printJson({ today, runs: runs.map(toJson) });
     if (runs.length === 0) return print('No runs yet. Try `aac demo`, or `aac proxy -- COMMAND`.');
     const cap = today.cap_usd === null ? '' : ` of ${formatUsd(today.cap_usd)}`;
-    const unpriced = today.unpriced_requests > 0 ? `, and ${plural(today.unpriced_requests, 'request')} with no price` : '';
-    return print(`${formatTable(COLUMNS, runs)}\n\nToday: ${formatUsd(today.usd)}${cap}${unpriced}. ~ is an estimate, ≥ a lower bound.`);
+    const unpriced =
+      today.unpriced_requests > 0 ? `, and ${plural(today.unpriced_requests, 'request')} with no price` : '';
+    return print(
+      `${formatTable(COLUMNS, runs)}\n\nToday: ${formatUsd(today.usd)}${cap}${unpriced}. ~ is an estimate, ≥ a lower bound.`,
+    );
   },
 });
 

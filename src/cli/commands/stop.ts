@@ -13,7 +13,8 @@ const PATIENCE_MS = 20_000;
 export default defineCommand({
   usage: ['RUN'],
   words: { min: 1, max: 1 },
-  options: (parser) => parser.options(JSON_OPTION).epilogue('RUN is an ID from `aac status`, the start of one, or `last`.'),
+  options: (parser) =>
+    parser.options(JSON_OPTION).epilogue('RUN is an ID from `aac status`, the start of one, or `last`.'),
   async run(flags, { words: [name = ''] }) {
     const db = openForReading(dataFolder(process.env));
     let run = findRun(db, name);

@@ -3,7 +3,11 @@ import { LIMIT_OPTIONS, ROUTING_OPTIONS, TRUST_OPTION, textFlag, VIEW_OPTIONS } 
 
 export const PROXY_OPTIONS = {
   ...LIMIT_OPTIONS,
-  'wait-for-quota': { type: 'boolean', describe: 'When the plan is used up, wait for its reset and resume', group: 'Limits:' },
+  'wait-for-quota': {
+    type: 'boolean',
+    describe: 'When the plan is used up, wait for its reset and resume',
+    group: 'Limits:',
+  },
   steer: {
     type: 'boolean',
     describe: "Act through the harness's control channel. --no-steer also keeps answers from a native agent",

@@ -16,7 +16,9 @@ import { note } from '../output.js';
 import type { ProxyFlags } from './options.js';
 
 /** What every transport is given. */
-export interface Attachments extends Pick<RunContext, 'bridges' | 'cwd' | 'env'>, Pick<RunContext['settings'], 'checkers' | 'runtime'> {
+export interface Attachments
+  extends Pick<RunContext, 'bridges' | 'cwd' | 'env'>,
+    Pick<RunContext['settings'], 'checkers' | 'runtime'> {
   bridge: Bridge | undefined;
   answers: boolean;
   recorder: Recorder | undefined;
@@ -51,9 +53,14 @@ export function proxiedRuns(flags: ProxyFlags): ProxiedRuns {
       source,
       command,
       async prepare(opened) {
-        if (recording !== undefined) recorder = (await import('../../supervisor/streams/recording.js')).recordRun(opened, recording);
+        if (recording !== undefined)
+          recorder = (await import('../../supervisor/streams/recording.js')).recordRun(opened, recording);
         if (summaries) opened.watch(summaries);
-        display = await openDisplay(opened, { view: flags.view && mayDraw, quiet: flags.quiet, title: title ?? command?.join(' ') });
+        display = await openDisplay(opened, {
+          view: flags.view && mayDraw,
+          quiet: flags.quiet,
+          title: title ?? command?.join(' '),
+        });
       },
     });
     const { checkers, runtime } = settings;

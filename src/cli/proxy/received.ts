@@ -39,7 +39,14 @@ export async function proxyListening(context: RunContext, path: string, flags: P
       carry: (run, attachments) => {
         // On a terminal, a second client's raw lines would run through the first one's view.
         const stdout = process.stdout.isTTY && flags.view ? undefined : attachments.stdout;
-        return readStream(run, { ...attachments, stdout, source: client, answerTo: client, wholeLines: true, interrupted });
+        return readStream(run, {
+          ...attachments,
+          stdout,
+          source: client,
+          answerTo: client,
+          wholeLines: true,
+          interrupted,
+        });
       },
     })
       .catch((error) => {

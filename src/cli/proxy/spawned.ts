@@ -16,7 +16,12 @@ const AFTER_RESET_MS = 2000;
 const MAX_QUOTA_WAITS = 10;
 
 /** Starts the agent under aac, and gives the exit code. */
-export async function proxyCommand(given: RunContext, first: Command, flags: ProxyFlags, title?: string): Promise<number> {
+export async function proxyCommand(
+  given: RunContext,
+  first: Command,
+  flags: ProxyFlags,
+  title?: string,
+): Promise<number> {
   const open = proxiedRuns(flags);
   let [context, command] = [given, first];
   for (let waits = 0; ; waits += 1) {

@@ -1,0 +1,3 @@
+export const FLEET_SETTINGS = {};
+
+export const FLEET_NEEDS_TRUST: readonly string[] = [];

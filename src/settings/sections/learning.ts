@@ -1,0 +1,3 @@
+export const LEARNING_SETTINGS = {};
+
+export const LEARNING_NEEDS_TRUST: readonly string[] = [];

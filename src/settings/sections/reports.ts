@@ -1,0 +1,3 @@
+export const REPORTS_SETTINGS = {};
+
+export const REPORTS_NEEDS_TRUST: readonly string[] = [];

@@ -1,0 +1,3 @@
+export const TASK_SETTINGS = {};
+
+export const TASK_NEEDS_TRUST: readonly string[] = [];
