@@ -1,3 +1,16 @@
 import type { Bridge } from '../../protocol/bridge.js';
+import { geminiArguments, taskCommand } from './command.js';
+import { LEVERS } from './levers.js';
+import { observe } from './observe.js';
+import { isGeminiLine } from './stream.js';
 
-export const gemini: Bridge = { name: 'gemini' };
+export const gemini: Bridge = {
+  name: 'gemini',
+  executable: 'gemini',
+  levers: LEVERS,
+  detectCommand: (command) => geminiArguments(command) !== undefined,
+  detectLine: isGeminiLine,
+  observe,
+  steer: async (host) => (await import('./steer/attach.js')).attach(host),
+  taskCommand,
+};

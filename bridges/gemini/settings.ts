@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { Environment, Host } from '../../protocol/bridge.js';
+import { optionValue } from '../../protocol/command-line.js';
+import type { EventOf } from '../../protocol/events.js';
+import { asObject, asString } from '../../protocol/json.js';
+import { argumentsIn, concreteModel, FORMAT, MODEL, pinnedModel } from './command.js';
+
+/** What the short names mean for an account with access to previews. They only pick a price before the first reply. */
+const ALIASES = { pro: 'gemini-3.1-pro-preview', flash: 'gemini-3.8-flash', 'flash-lite': 'gemini-3.5-flash-lite' };
+const BILLING = new Map<string, 'plan' | 'key'>([
+  ['oauth-personal', 'plan'],
+  ['gemini-api-key', 'key'],
+  ['vertex-ai', 'key'],
+]);
+
+/** How Gemini CLI will run, by its command line, environment and settings files. */
+export interface Setup {
+  hello: EventOf<'hello'>;
+  model: string | undefined;
+  /** `undefined` when aac did not start the command. */
+  format: string | undefined;
+  /** A value by its dotted name. */
+  setting(name: string): unknown;
+}
+
+export function readSetup({ command, cwd, env }: Host): Setup {
+  const hello = { type: 'hello', agent: 'gemini', aliases: ALIASES } as const;
+  if (command === undefined) return { hello, model: undefined, format: undefined, setting: () => undefined };
+
+  const files = [
+    env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(systemFolder(), 'settings.json'),
+    join(cwd, '.gemini', 'settings.json'),
+    join(userHome(env), '.gemini', 'settings.json'),
+  ].map(readSettings);
+  const setting = (name: string): unknown =>
+    files
+      .map((file) => name.split('.').reduce((value, key) => asObject(value)?.[key], file))
+      .find((value) => value !== undefined);
+  const args = argumentsIn(command);
+  const billing = BILLING.get(asString(setting('security.auth.selectedType')) ?? loginOf(env));
+  return {
+    hello: { ...hello, pinned_model: pinnedModel(args), billing },
+    model: concreteModel(optionValue(args, MODEL) || env.GEMINI_MODEL || asString(setting('model.name'))),
+    format: optionValue(args, FORMAT) ?? asString(setting('output.format')) ?? 'text',
+    setting,
+  };
+}
+
+/** The folder that holds `.gemini`. */
+export function userHome(env: Environment): string {
+  return env.GEMINI_CLI_HOME || env.HOME || homedir();
+}
+
+function loginOf(env: Environment): string {
+  if (env.GOOGLE_GENAI_USE_GCA === 'true') return 'oauth-personal';
+  if (env.GOOGLE_GENAI_USE_VERTEXAI === 'true') return 'vertex-ai';
+  return env.GEMINI_API_KEY ? 'gemini-api-key' : '';
+}
+
+function systemFolder(): string {
+  if (process.platform === 'win32') return 'C:\\ProgramData\\gemini-cli';
+  return process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
+}
+
+function readSettings(file: string): unknown {
+  try {
+    return parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
+  } catch {
+    // Most of these files do not exist, and Gemini CLI itself reports one that it cannot read.
+    return undefined;
+  }
+}

@@ -1,0 +1,69 @@
+import { join, resolve } from 'node:path';
+import type { Command, Session, SteeringHost } from '../../../protocol/bridge.js';
+import { hasOption, optionValue } from '../../../protocol/command-line.js';
+import { HOOK_TIMEOUT_MS } from '../../../protocol/hook-socket.js';
+import { asObject } from '../../../protocol/json.js';
+import { parseRung } from '../../../protocol/rungs.js';
+import { argumentsIn, FORMAT, MODEL, runsHeadlessTask, withAdded, withOption } from '../command.js';
+import { readSetup, type Setup, userHome } from '../settings.js';
+import { Conversations } from './conversations.js';
+import { Hooks } from './hooks.js';
+import { createOverlay, EXTENSION } from './overlay.js';
+import { SteeredSession } from './session.js';
+
+export async function attach(host: SteeringHost): Promise<Session | undefined> {
+  const setup = readSetup(host);
+  const obstacle = obstacleTo(host, setup);
+  if (obstacle !== undefined) {
+    host.warn(`Gemini CLI is only observed, because ${obstacle}.`);
+    return undefined;
+  }
+  if (host.ladder.some((rung) => parseRung(rung).effort !== undefined)) {
+    host.warn("Gemini CLI's hooks cannot set the reasoning effort, so only the model of each rung is used.");
+  }
+
+  const conversations = new Conversations(host);
+  const hooks = new Hooks(host, conversations);
+  const { shellCommand } = await host.serveHooks((payload) => hooks.answer(payload));
+  const home = join(host.scratchFolder(), 'gemini-home');
+  const overlay = createOverlay(resolve(host.cwd, userHome(host.env)), home, hookSettings(shellCommand, host.mayVeto));
+  host.emit(setup.hello);
+  return new SteeredSession({ host, setup, conversations, hooks, overlay, command: steeredCommand(host, setup) });
+}
+
+function obstacleTo({ command, env }: SteeringHost, { setting }: Setup): string | undefined {
+  const args = argumentsIn(command);
+  const allowed = setting('security.allowedExtensions');
+  if (!runsHeadlessTask(args)) return 'this command does not run a headless task';
+  if (setting('hooksConfig.enabled') === false) return 'its settings turn hooks off (hooksConfig.enabled)';
+  if (Array.isArray(allowed) && allowed.length > 0)
+    return 'its settings allow only some extensions (allowedExtensions)';
+  if (command.some((word) => word.startsWith('GEMINI_CLI_HOME='))) return 'the command itself sets GEMINI_CLI_HOME';
+
+  const configured = setting('tools.sandbox');
+  const onCommandLine = hasOption(args, ['-s', '--sandbox']) && optionValue(args, ['--sandbox']) !== 'false';
+  const sandbox = env.GEMINI_SANDBOX || onCommandLine || (asObject(configured)?.enabled ?? configured);
+  const isSandboxed = sandbox && sandbox !== '0' && sandbox !== 'false' && !env.SANDBOX;
+  return isSandboxed ? 'hooks inside its sandbox cannot reach aac' : undefined;
+}
+
+/** Usage and tool results come from the transcript, so a step costs one hook process unless calls can be vetoed. */
+function hookSettings(command: string, mayVeto: boolean): object {
+  const hooks = [{ type: 'command', name: EXTENSION, command, timeout: HOOK_TIMEOUT_MS + 10_000 }];
+  return {
+    // In sequence, ours comes last and sees the request as the user's own hooks have left it.
+    BeforeModel: [{ sequential: true, hooks }],
+    BeforeTool: [{ matcher: mayVeto ? '*' : '^invoke_agent$', hooks }],
+    AfterAgent: [{ hooks }],
+  };
+}
+
+function steeredCommand({ command, ladder }: SteeringHost, { hello, format }: Setup): Command {
+  const [first] = ladder;
+  // Starting on the first rung gives its own thinking settings, and saves the request that `auto` routes with.
+  const onModel = first && !hello.pinned_model ? withOption(command, MODEL, parseRung(first).model) : command;
+  // Plain text has no totals and no errors, so it is printed from the stream.
+  const streaming = format === 'text' ? withOption(onModel, FORMAT, 'stream-json') : onModel;
+  const listsExtensions = hasOption(argumentsIn(command), ['-e', '--extensions']);
+  return listsExtensions ? withAdded(streaming, ['--extensions', EXTENSION]) : streaming;
+}

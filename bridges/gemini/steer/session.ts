@@ -1,0 +1,176 @@
+import type {
+  Command,
+  Launch,
+  LineVerdict,
+  ProcessExit,
+  Session,
+  SteeringHost,
+  Visibility,
+} from '../../../protocol/bridge.js';
+import type { Lever } from '../../../protocol/capabilities.js';
+import { asString, type JsonObject } from '../../../protocol/json.js';
+import { parseRung } from '../../../protocol/rungs.js';
+import { type Closing, closingUsage, DocumentReader, LOOP_GAP, readClosing } from '../closing.js';
+import { concreteModel, MODEL, resumeCommand, withOption, withoutOptions, withPrompt } from '../command.js';
+import { classifyFailure, failureEvent } from '../failure.js';
+import { LEVERS } from '../levers.js';
+import { streamVisibility } from '../observe.js';
+import type { Setup } from '../settings.js';
+import { isStreamLine, StepReader } from '../stream.js';
+import { Totals } from '../usage.js';
+import type { Conversations } from './conversations.js';
+import type { Hooks } from './hooks.js';
+import type { Overlay } from './overlay.js';
+import { PlainText } from './plain-text.js';
+import { type Recovery, recover } from './recovery.js';
+
+const POLL_MS = 200;
+/** Linux takes no longer argument than 128 KiB. */
+const MAX_PROMPT_BYTES = 120_000;
+
+interface Parts {
+  host: SteeringHost;
+  setup: Setup;
+  conversations: Conversations;
+  hooks: Hooks;
+  overlay: Overlay;
+  command: Command;
+}
+
+/** Steps come from the transcripts. Stdout adds the closing totals, and stands in if the hooks do not work. */
+export class SteeredSession implements Session {
+  readonly launch: Launch;
+  private readonly totals = new Totals();
+  private readonly documents = new DocumentReader((document) => this.close(document));
+  private readonly plainText: PlainText | undefined;
+  private readonly steps: StepReader;
+  private readonly tried = new Set<string>();
+  private closing: Closing | undefined;
+  private session: string | undefined;
+  private goal: string | undefined;
+  private poll: NodeJS.Timeout | undefined;
+
+  constructor(private readonly parts: Parts) {
+    this.launch = this.launchOf(parts.command);
+    this.plainText = parts.setup.format === 'text' ? new PlainText(parts.host) : undefined;
+    this.steps = new StepReader((event) => parts.host.emit({ ...event, conversation: this.session }));
+  }
+
+  get levers(): readonly Lever[] {
+    return this.parts.hooks.obstacle === undefined ? LEVERS : [];
+  }
+
+  get visibility(): Visibility {
+    const { hooks, setup } = this.parts;
+    if (hooks.obstacle === undefined) return { usage: 'request', steps: true, runningTools: true };
+    return streamVisibility(setup.format === 'json' ? 'json' : 'stream-json', "let Gemini CLI run aac's hooks");
+  }
+
+  started(): void {
+    // Between hooks, this shows a reply's usage and the tools that it has started.
+    this.poll ??= setInterval(() => this.catchUp(), POLL_MS).unref();
+  }
+
+  decode(line: JsonObject): LineVerdict {
+    if (!isStreamLine(line)) return 'foreign';
+    const { host, hooks, conversations } = this.parts;
+    if (line.type === 'init') {
+      this.session = asString(line.session_id);
+      if (!conversations.main) host.emit({ type: 'conversation', model: concreteModel(asString(line.model)) });
+    } else if (line.type === 'message' && line.role === 'user') {
+      this.goal ??= asString(line.content);
+      conversations.announceGoal(this.goal);
+    } else {
+      if (line.type === 'message' || line.type === 'tool_use') this.requireHooks();
+      if (hooks.obstacle !== undefined) this.steps.read(line);
+    }
+    if (line.type === 'result') this.close(line);
+    if (line.type === 'error' && line.message === `Agent execution blocked: ${hooks.blockReason}`) return 'hidden';
+    this.plainText?.print(line);
+    return this.plainText ? 'hidden' : 'known';
+  }
+
+  decodeText(line: string): boolean {
+    return this.documents.read(line);
+  }
+
+  stop(): boolean {
+    return this.parts.hooks.obstacle === undefined;
+  }
+
+  async exited({ code }: ProcessExit): Promise<{ next: Launch } | ProcessExit | undefined> {
+    const { host, conversations } = this.parts;
+    const { closing } = this;
+    this.closing = undefined;
+    this.catchUp();
+    const { main, all } = conversations;
+    if (code === 0 && closing) this.requireHooks();
+    if (code === 0 && main?.request && closing?.ok) host.emit(LOOP_GAP);
+
+    const failure = code === 0 ? 'other' : classifyFailure(closing?.error, code);
+    const recovery = main && (await recover(host, main, failure, closing?.error ?? `exit code ${code}`));
+    const next = recovery && this.relaunch(recovery);
+    if (next === undefined) {
+      const event =
+        main && failure === 'model_unavailable' ? undefined : failureEvent(failure, closing?.error, Date.now());
+      if (event) host.emit(event);
+      host.emit({ type: 'end', ok: code === 0 && closing?.ok !== false, error: closing?.error });
+    }
+    const metered = all.flatMap(({ models }) => [...models]);
+    for (const event of closingUsage(closing, this.totals, metered)) host.emit(event);
+    if (next) return { next };
+    // In plain text, Gemini CLI exits with 1 where the stream exits with the HTTP status.
+    const isApiError = closing?.error !== undefined && !closing.errorType?.startsWith('Fatal');
+    return this.plainText && isApiError ? { code: 1 } : undefined;
+  }
+
+  finish(): void {
+    clearInterval(this.poll);
+    this.steps.endStep();
+    this.parts.overlay.keepNewFiles();
+  }
+
+  resumeCommand(conversation: string, prompt: string): Command {
+    return resumeCommand(this.parts.host.command, conversation, prompt);
+  }
+
+  private close(result: JsonObject): void {
+    this.closing = readClosing(result);
+  }
+
+  /** The first request waits for a hook, so a reply without one means that hooks do not run. */
+  private requireHooks(): void {
+    const { hooks, conversations } = this.parts;
+    if (!conversations.main && hooks.obstacle === undefined) hooks.giveUp("it did not run aac's hooks");
+  }
+
+  private catchUp(): void {
+    try {
+      this.parts.conversations.catchUp();
+    } catch (error) {
+      this.parts.host.warn(`Cannot read Gemini CLI's transcript: ${(error as Error).message}`);
+    }
+  }
+
+  private relaunch({ model: rung, decision }: Recovery): Launch | undefined {
+    const { command, conversations, hooks } = this.parts;
+    const { main } = conversations;
+    const { model } = parseRung(rung);
+    const onModel = withOption(command, MODEL, model);
+    if (main === undefined || this.tried.has(model)) return undefined;
+    this.tried.add(model);
+    hooks.carried = decision;
+    if (main.models.size > 0) return this.launchOf(resumeCommand(onModel, main.id, 'Continue the task.'), 'none');
+
+    // Gemini CLI forgets a prompt that got no reply. The goal holds what came on stdin, too.
+    if (this.goal === undefined || Buffer.byteLength(this.goal) > MAX_PROMPT_BYTES) return undefined;
+    conversations.restart();
+    return this.launchOf(withPrompt(withoutOptions(onModel, ['--session-id']), this.goal), 'none');
+  }
+
+  private launchOf(command: Command, stdin?: 'none'): Launch {
+    const { overlay, setup } = this.parts;
+    const stdout = setup.format === 'json' ? 'pass' : 'filter';
+    return { command, env: { GEMINI_CLI_HOME: overlay.home }, stdin, stdout };
+  }
+}
