@@ -21,7 +21,7 @@ export interface Harness {
   prepare?(workspace: Workspace): void;
 }
 
-const NUDGE = /You have run .*node test\.js/;
+const NUDGE = /aac: You have run .*node test\.js/;
 const BROKEN_POLICIES = {
   throws: "export default { name: 'throws', decide() { throw new Error('broken'); } };",
   hangs: "export default { name: 'hangs', decide: () => new Promise(() => {}) };",
