@@ -1,4 +1,4 @@
-import type { Host, Session, Visibility } from '../../protocol/bridge.js';
+import type { Host, Launch, Session, Visibility } from '../../protocol/bridge.js';
 import { Invocation } from './command-line.js';
 import { Decoder } from './decode/decoder.js';
 import { configuredModel } from './settings.js';
@@ -16,6 +16,7 @@ export function observe(host: Host): Session {
     interactive: invocation !== undefined && (invocation.duplex || !invocation.headless),
     // After SIGINT it still reports the turn's totals; after SIGTERM it does not.
     stopSignal: invocation?.headless ? 'SIGINT' : 'SIGTERM',
+    launch: terminalLaunch(host, invocation),
     decode: (line) => decoder.decode(line),
     finish: () => decoder.finish(),
     resumeCommand: (conversation, prompt) =>
@@ -28,6 +29,11 @@ export function announce(host: Host, invocation: Invocation | undefined, model: 
   const pinned = invocation?.value('--model');
   host.emit({ type: 'hello', agent: 'claude', ...(pinned && { pinned_model: pinned }) });
   if (model) host.emit({ type: 'conversation', model });
+}
+
+/** Behind a pipe, an interactive Claude Code would turn itself into a headless one. */
+function terminalLaunch({ command }: Host, invocation: Invocation | undefined): Launch | undefined {
+  return command && invocation?.headless === false ? { command, stdout: 'inherit' } : undefined;
 }
 
 function visibilityOf(invocation: Invocation | undefined): Visibility {

@@ -8,6 +8,8 @@ import { STATE_EVENTS } from './traffic.js';
 
 const FORMATS = ['text', 'json', 'stream-json'];
 const NOT_A_LOCAL_RUN = ['-h', '--help', '-v', '--version', '--bg', '--background', '--cloud', '--environment'];
+/** As long as Claude Code itself waits for the first byte of a piped prompt. */
+const INPUT_PATIENCE_MS = 3000;
 
 /** Turns a headless command into one that speaks the control protocol. */
 export async function attach(host: SteeringHost): Promise<Session | undefined> {
@@ -39,7 +41,7 @@ function obstacleIn(invocation: Invocation): string | undefined {
 }
 
 async function readPrompt(host: SteeringHost, invocation: Invocation): Promise<string> {
-  const piped = (await host.readInput()).toString('utf8');
+  const piped = (await host.readInput(INPUT_PATIENCE_MS)).toString('utf8');
   return [invocation.prompt, piped].filter(Boolean).join('\n');
 }
 

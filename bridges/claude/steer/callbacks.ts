@@ -1,4 +1,4 @@
-import type { Host } from '../../../protocol/bridge.js';
+import type { SteeringHost } from '../../../protocol/bridge.js';
 import { asObject, asObjects, type JsonObject } from '../../../protocol/json.js';
 import { Recent } from '../decode/recent.js';
 import { LEVERS } from '../levers.js';
@@ -17,7 +17,7 @@ export class Callbacks {
   private replyWithTools: unknown;
 
   constructor(
-    private readonly host: Pick<Host, 'warn'>,
+    private readonly host: Pick<SteeringHost, 'warn' | 'mayVeto'>,
     private readonly channel: Channel,
     private readonly holds: Holds,
     private readonly levers: WorkingLevers,
@@ -27,7 +27,11 @@ export class Callbacks {
   addTo(request: JsonObject): JsonObject {
     const theirs = asObject(request.hooks) ?? {};
     const ours = { hookCallbackIds: [`${this.channel.prefix}hook`], timeout: HARNESS_PATIENCE_S };
-    const merged = HELD_EVENTS.map((event) => [event, [...asObjects(theirs[event]), ours]]);
+    const matcher = this.host.mayVeto ? undefined : 'Agent|Task';
+    const merged = HELD_EVENTS.map((event) => [
+      event,
+      [...asObjects(theirs[event]), event === 'PreToolUse' ? { ...ours, matcher } : ours],
+    ]);
     return { ...request, hooks: { ...theirs, ...Object.fromEntries(merged) } };
   }
 
@@ -55,7 +59,7 @@ export class Callbacks {
 
   giveUp(): void {
     if (this.events.size === 0) this.levers.giveUp(LEVERS, 'calls no hooks in this mode');
-    else this.levers.giveUp(['meter', 'switch', 'effort', 'nudge'], 'has no PostToolBatch hook');
+    else this.levers.giveUp(['meter', 'switch', 'effort', 'nudge', 'stop'], 'has no PostToolBatch hook');
   }
 
   private async answerInTime(hook: JsonObject): Promise<JsonObject> {

@@ -102,7 +102,7 @@ test('a request that was not held shows that the hook is missing', async () => {
   await feed(reply('1', {}, { content: [{ type: 'tool_use', id: 't', name: 'Bash' }] }));
   await hook('PreToolUse');
   await feed(reply('2', {}));
-  expect(session.levers).toEqual(['subagent_model', 'veto', 'stop']);
+  expect(session.levers).toEqual(['subagent_model', 'veto']);
 });
 
 test('a stop before the first request sends no prompt', async () => {
