@@ -51,7 +51,8 @@ test('an exhausted plan stops the run with its reset time, and climbs no ladder'
 });
 
 test('a share of the plan is a limit between requests', async () => {
-  const limits = { status: 'allowed', '5h-utilization': '0.85', '5h-reset': '4102444800' };
+  const inAnHour = String(Math.round(Date.now() / 1000) + 3600);
+  const limits = { status: 'allowed', '5h-utilization': '0.85', '5h-reset': inAnHour };
   const run = await onPlan(['--max-quota', '80%'], { shell: 'true', headers: planHeaders(limits), repeat: 3 });
   expect(run.exitCode, run.stderr).toBe(124);
   expect(run.steps).toHaveLength(1);

@@ -61,7 +61,7 @@ export class Totals {
     if (stated) return stated;
     if (this.mark) return spendSince(this.mark, total);
     const turn = promptTokens(apiTokens(asObject(line.usage) ?? {}));
-    const carriesNothingOver = [...total.values()].some(({ tokens }) => promptTokens(tokens) === turn);
+    const carriesNothingOver = [...total.values()].every(({ tokens }) => promptTokens(tokens) === turn);
     return carriesNothingOver ? total : undefined;
   }
 

@@ -141,8 +141,7 @@ export class Input {
   private async detach(): Promise<void> {
     const { channel, traffic } = this.parts;
     if (!this.initialized) return;
-    traffic.detaching = true;
+    traffic.expectsTaskList = true;
     await channel.request({ subtype: 'initialize', hooks: this.usersHooks ?? {} }, 5000);
-    traffic.detaching = false;
   }
 }

@@ -11,7 +11,7 @@ export class Traffic {
   /** The user has sent an `initialize` of their own, and so expects the lines that a host gets. */
   userIsHost = false;
   /** A repeated `initialize` makes Claude Code list its background tasks again. */
-  detaching = false;
+  expectsTaskList = false;
   private readonly said = new Recent<true>();
   private readonly switches = new Recent<true>();
   private blockedFinish = false;
@@ -53,8 +53,11 @@ export class Traffic {
         return !this.host.env[STATE_EVENTS];
       case 'ui_invalidate':
         return !this.userIsHost;
-      case 'background_tasks_changed':
-        return this.detaching;
+      case 'background_tasks_changed': {
+        const wasAskedFor = this.expectsTaskList;
+        this.expectsTaskList = false;
+        return wasAskedFor;
+      }
       case 'notification':
         return this.blockedFinish && line.key === 'stop-hook-error';
       default:
