@@ -3,6 +3,7 @@ import { isClaudeCommand, taskCommand } from './command-line.js';
 import { isClaudeLine } from './detect.js';
 import { LEVERS } from './levers.js';
 import { observe } from './observe.js';
+import { skillFolders } from './skills.js';
 
 export const claude: Bridge = {
   name: 'claude',
@@ -13,4 +14,5 @@ export const claude: Bridge = {
   observe,
   steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
+  skillFolders,
 };

@@ -33,7 +33,7 @@ export function announce(host: Host, invocation: Invocation | undefined, model: 
 
 /** Behind a pipe, an interactive Claude Code would turn itself into a headless one. */
 function terminalLaunch({ command }: Host, invocation: Invocation | undefined): Launch | undefined {
-  return command && invocation?.headless === false ? { command, stdout: 'inherit' } : undefined;
+  return command && invocation?.headless === false && process.stdout.isTTY ? { command, stdout: 'inherit' } : undefined;
 }
 
 function visibilityOf(invocation: Invocation | undefined): Visibility {

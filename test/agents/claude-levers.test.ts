@@ -138,3 +138,34 @@ test('--bare calls no hooks: aac says so once, starts on the first rung and stil
   expect(run.steps.map(({ size }) => size)).toEqual(Array(5).fill('small'));
   expect(run).toMatchObject({ exitCode: 0, summary: { tokens: totalUsage(run.requests) } });
 });
+
+test('a fallback model stands in without a ladder, and reviews its answer once', async () => {
+  const workspace = await testWorkspace(claude);
+  workspace.write('~/.local/share/aac/aac.yaml', 'controller:\n  fallback_models: [opus]\n  review_fallback: true\n');
+  const scenario = { small: [MISSING], large: [{ text: 'Done.' }, { text: 'Reviewed.' }] };
+  const run = await runProxy(workspace, ['--steer'], PLAIN, { scenario, env: { ANTHROPIC_MODEL: 'haiku' } });
+  expect(run).toMatchObject({ exitCode: 0, stdout: 'Reviewed.\n' });
+});
+
+test("planning starts on the top rung, and a checker's finding on the first edit reaches the model", async () => {
+  const workspace = await testWorkspace(claude);
+  workspace.write('~/.local/share/aac/aac.yaml', 'checkers:\n  - files: "*.js"\n    command: node --check {files}\n');
+  const write = { tools: [{ name: 'Write', args: { file_path: `${workspace.project}/new.js`, content: 'let let' } }] };
+  const scenario = { replies: [{ shell: 'ls' }, write, { shell: 'true' }, { text: 'Done.' }] };
+  const command = [...PLAIN, '--permission-mode', 'acceptEdits'];
+  const run = await runProxy(workspace, [...LADDER, '--strategy', 'plan_first'], command, { scenario });
+  expect(changes(run.steps.map(({ size }) => size))).toEqual(['large', 'small']);
+  expect(run.steps.map(({ text }) => text.includes('SyntaxError'))).toEqual([false, false, true, true]);
+});
+
+test('inside nested runs, a delegation that would go too deep is refused', async () => {
+  const workspace = await testWorkspace(claude);
+  const nested = Array(2).fill(['aac', 'proxy', '--', 'sh', '-c', '"$@"', 'sh']).flat();
+  const scenario = {
+    byPrompt: { SUBTASK: [delegate('DEEPER')] },
+    replies: [delegate('SUBTASK'), { text: 'No.', repeat: 2 }],
+  };
+  const run = await workspace.run([...nested, 'aac', 'proxy', '--steer', '--', ...PLAIN], { scenario });
+  expect(run.steps.some(({ text }) => text.includes('Delegation stops at depth 3'))).toBe(true);
+  expect(run.steps.filter(({ prompt }) => prompt.includes('DEEPER'))).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { claude, harnessSuite, runProxy, testWorkspace, totalUsage } from '../rig/index.js';
 
 const PLAIN = ['claude', '-p', 'Fix the failing test.'];
@@ -40,6 +40,28 @@ test('the command that a stopped run prints goes on with its conversation', asyn
   const resumed = await workspace.run(command);
   expect(resumed.stdout).toBe('Fixed: sum() now adds.\n');
   expect(resumed.steps[0]?.text).toContain('cat sum.js');
+});
+
+test('a time limit ends a steered run in the middle of a tool call, with exact tokens', async () => {
+  const workspace = await testWorkspace(claude);
+  workspace.write('~/.local/share/aac/aac.yaml', 'runtime:\n  grace: 3s\n');
+  const scenario = { replies: [{ shell: 'node -e "setInterval(() => {}, 1000)"' }] };
+  const run = await runProxy(workspace, ['--steer', '--max-time', '2s'], PLAIN, { scenario });
+  expect(run).toMatchObject({ exitCode: 124, summary: { stop_reason: 'max_time', tokens: totalUsage(run.requests) } });
+});
+
+test('an interrupt ends a steered run as it ends a plain one', async () => {
+  const workspace = await testWorkspace(claude);
+  const interrupt = async (command: string[]) => {
+    const scenario = { replies: [{ shell: 'echo yes > running; node -e "setInterval(() => {}, 1000)"' }] };
+    workspace.write('running', '');
+    const { child, result } = workspace.start(command, { scenario, input: '' });
+    await vi.waitFor(() => expect(workspace.read('running')).toBe('yes\n'), { timeout: 60_000 });
+    child.kill('SIGINT');
+    const { exitCode, stdout } = await result;
+    return { exitCode, stdout };
+  };
+  expect(await interrupt(['aac', 'proxy', '--steer', '--', ...PLAIN])).toEqual(await interrupt(PLAIN));
 });
 
 test('an exhausted plan stops the run with its reset time, and climbs no ladder', async () => {

@@ -12,6 +12,8 @@ import type { Subagents } from './subagents.js';
 import type { Traffic } from './traffic.js';
 
 export const HELD_EVENTS = ['UserPromptSubmit', 'PreToolUse', 'PostToolBatch', 'Stop'];
+/** The controller names no model twice; this bounds a policy that does. */
+export const MAX_FALLBACKS = 8;
 export const GO_ON = 'Continue with the task.';
 
 /** What is left to do about a decision once its model is set. */
@@ -59,7 +61,7 @@ export class Holds {
   }
 
   /** Decides, and sets the model. When the provider lacks that model, the next decision can name another. */
-  async step(point: DecisionRequest['point'], agent?: string, tries = this.parts.host.ladder.length): Promise<Step> {
+  async step(point: DecisionRequest['point'], agent?: string, tries = MAX_FALLBACKS): Promise<Step> {
     const { host, decoder, rungs } = this.parts;
     const conversation = agent ?? decoder.conversations.session;
     const decision = await host.decide({ point, conversation });

@@ -7,7 +7,7 @@ import { Decoder } from '../decode/decoder.js';
 import { STREAM_VISIBILITY } from '../observe.js';
 import { Callbacks } from './callbacks.js';
 import { Channel } from './channel.js';
-import { GO_ON, Holds } from './holds.js';
+import { GO_ON, Holds, MAX_FALLBACKS } from './holds.js';
 import { Input } from './input.js';
 import { LiveUsage } from './live-usage.js';
 import { type Output, outputFor, show } from './output.js';
@@ -159,7 +159,7 @@ export class SteeredSession implements Session {
   private canRecover(): boolean {
     const { failure } = this.decoder;
     const isModelsFault = failure?.type === 'outcome' && failure.cause !== undefined;
-    return isModelsFault && this.working.has('switch') && !this.recovering && this.recoveries < this.host.ladder.length;
+    return isModelsFault && this.working.has('switch') && !this.recovering && this.recoveries < MAX_FALLBACKS;
   }
 
   /** The turn died of its model. On another rung it goes on, and its result is not the user's answer. */

@@ -59,7 +59,8 @@ test('a resumed run costs only its own request, with or without the first run on
   const lines = recording('resume');
   const restart = lines.findLastIndex(({ subtype }) => subtype === 'init');
   const [first, second] = [lines.slice(0, restart), lines.slice(restart)];
-  const withoutDelta = (run: typeof lines) => run.map((line) => ({ ...line, model_usage_since_last_result: undefined }));
+  const withoutDelta = (run: typeof lines) =>
+    run.map((line) => ({ ...line, model_usage_since_last_result: undefined }));
   for (const runs of [[second], [first, second], [first, second].map(withoutDelta)]) {
     const summary = (await replayAll(runs)).at(-1)?.summary;
     expect(summary?.tokens).toMatchObject({ input: 13, cache_read: 13200, cache_write: 330, output: 71 });
