@@ -27,6 +27,8 @@ export class AppStream implements Decoder {
   private readonly models: AppModels;
   private readonly plan: PlanUsage;
   private readonly emit: Emit;
+  /** The client has answered an approval by ending the turn, which cuts no request short. */
+  private cancelled = false;
   private ts: number | undefined;
 
   constructor(emit: Emit) {
@@ -40,6 +42,7 @@ export class AppStream implements Decoder {
 
   input(line: JsonObject): LineVerdict {
     this.models.request(line);
+    this.cancelled ||= asObject(line.result)?.decision === 'cancel';
     return line.method === undefined && line.id === undefined ? 'foreign' : 'known';
   }
 
@@ -167,7 +170,8 @@ export class AppStream implements Decoder {
   private completeTurn(thread: Thread, turn: JsonObject): void {
     const conversation = thread.id;
     const failure = turn.status === 'failed' ? readFailure(turn.error) : undefined;
-    if (turn.status === 'interrupted' && !thread.inTools) this.emit(abortedRequest(conversation));
+    if (turn.status === 'interrupted' && !thread.inTools && !this.cancelled) this.emit(abortedRequest(conversation));
+    this.cancelled = false;
     thread.calls.abandon();
     thread.phase = 'between';
     if (failure) failureEvents(failure, conversation).forEach(this.emit);

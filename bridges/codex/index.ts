@@ -3,12 +3,16 @@ import { argumentsOf } from '../../protocol/command-line.js';
 import { formatOf } from './formats.js';
 import { taskCommand } from './invocation.js';
 import { observe } from './observe.js';
+import { skillFolders } from './skills.js';
 
 export const codex: Bridge = {
   name: 'codex',
   executable: 'codex',
+  levers: ['meter', 'switch', 'effort', 'nudge', 'veto', 'stop'],
   detectCommand: (command) => argumentsOf(command, ['codex']) !== undefined,
   detectLine: (line) => formatOf(line) !== undefined,
   observe,
+  steer: async (host) => (await import('./steering/steer.js')).steer(host),
   taskCommand,
+  skillFolders,
 };

@@ -20,7 +20,7 @@ export function observe(host: Host): Session {
   if (!isCodex) return new Observer(host, invocation.mode === 'other' ? undefined : invocation);
   if (invocation.mode === 'other') {
     const visibility = { ...HIDDEN, remedy: 'run `codex exec` or `codex app-server`' };
-    return { visibility, interactive: true, decode: () => 'foreign' };
+    return { visibility, interactive: true, launch: { command, stdout: 'inherit' }, decode: () => 'foreign' };
   }
   if (invocation.mode === 'exec' && !invocation.json) {
     introduce(host, invocation);

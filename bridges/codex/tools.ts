@@ -8,6 +8,7 @@ const SHELL_TOOLS = new Set(['Bash', 'shell', 'shell_command', 'exec_command', '
 const SHELL_WRAPPER = /^\S*sh -l?c (?:'([^']*)'|([^\s'"]+))$/;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 const NOT_PERMITTED = /requires approval|rejected by user|read-only sandbox|approval settings/i;
+const REJECTION = /^(\S+ ){0,3}(rejected|blocked)\b/im;
 const SANDBOX_REFUSAL = /Read-only file system/;
 
 /** The call that an item stands for. `exec`, the app server and the log spell the same items in three ways. */
@@ -113,10 +114,16 @@ function succeeded({ status, success }: JsonObject): boolean | undefined {
 }
 
 function wasRefused(error: string | undefined, printed: unknown): boolean {
-  return NOT_PERMITTED.test(error ?? '') || SANDBOX_REFUSAL.test(asString(printed)?.slice(-500) ?? '');
+  return NOT_PERMITTED.test(error ?? '') || hitSandbox(printed);
 }
 
 /** Whether a tool's answer to the model says that Codex's permissions stopped it. */
 export function saysRefused(answer: string): boolean {
-  return /^(\S+ ){0,3}(rejected|blocked)\b/i.test(answer) && NOT_PERMITTED.test(answer.slice(0, 300));
+  const start = answer.slice(0, 300);
+  return REJECTION.test(start) && NOT_PERMITTED.test(start);
+}
+
+/** Whether a command's output ends with the sandbox's refusal of a write. */
+export function hitSandbox(output: unknown): boolean {
+  return SANDBOX_REFUSAL.test(asString(output)?.slice(-200) ?? '');
 }

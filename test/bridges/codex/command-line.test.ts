@@ -85,3 +85,10 @@ test.each([
 ])('%s shows usage by %s', (line, usage, steps) => {
   expect(sessionOf(line).visibility).toMatchObject({ usage, steps });
 });
+
+test.each(['codex', 'codex -m exec', 'codex resume --last', 'codex -- exec', 'codex app-server --listen unix://'])(
+  '%s keeps its command line and its terminal',
+  (line) => {
+    expect(sessionOf(line).launch).toEqual({ command: words(line), stdout: 'inherit' });
+  },
+);
