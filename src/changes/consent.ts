@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { plainText } from '../text/plain-text.js';
 import { applyPlan, refuseIfInterrupted } from './apply.js';
 import { type ChangeSummary, describeChange } from './describe.js';
 import type { Plan } from './plan.js';
@@ -32,7 +33,7 @@ export interface ChangeReport {
 }
 
 export interface Review extends Consent {
-  /** Shown in place of the diffs. */
+  /** Shown in place of the diffs, which the report then lacks. */
   overview?: string;
   terminal?: Terminal;
 }
@@ -40,8 +41,8 @@ export interface Review extends Consent {
 /** Shows a plan, gets consent and applies it. With `json` it prints nothing: the caller prints the report. */
 export async function reviewAndApply(home: string, plan: Plan, review: Review): Promise<ChangeReport> {
   const terminal = review.terminal ?? process;
-  const say = (text: string): unknown => review.json || terminal.stdout.write(`${text}\n`);
-  const report = { digest: plan.digest, changes: plan.changes.map(describeChange) };
+  const say = (text: string): unknown => review.json || terminal.stdout.write(`${plainText(text)}\n`);
+  const report = { digest: plan.digest, changes: review.overview ? [] : plan.changes.map(describeChange) };
   refuseIfInterrupted(home);
   if (plan.changes.length === 0) {
     if (!review.dryRun) applyPlan(home, plan);

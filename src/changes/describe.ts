@@ -1,11 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { extname } from 'node:path';
 import { structuredPatch } from 'diff';
+import { MASK, redact } from '../redaction/redact.js';
 import { maskSettings } from './mask.js';
 import type { PlannedChange } from './plan.js';
 
 /** Comparing costs the square of the lines that differ. */
 const MAX_EDITED_LINES = 4000;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*/g;
 
 export interface ChangeSummary {
   path: string;
@@ -44,5 +46,7 @@ function hunks({ path, before, after }: PlannedChange): string[] | undefined {
 function maskedLines(path: string, text: string): string[] {
   const format = extname(path).toLowerCase();
   const isSettings = ['.json', '.jsonc', '.toml'].includes(format);
-  return (isSettings ? maskSettings(text, format === '.toml') : text).split(/\r?\n/);
+  // `redact` would fold a private key into one line, and every line must keep its place.
+  const withoutKeys = text.replace(PRIVATE_KEY, (key) => key.replace(/.+/g, MASK));
+  return (isSettings ? maskSettings(withoutKeys, format === '.toml') : withoutKeys).split(/\r?\n/).map(redact);
 }

@@ -1,4 +1,5 @@
-const MASK = '[masked]';
+import { MASK } from '../redaction/redact.js';
+
 const SECRET_WORD =
   /(?:^|[^a-z])(?:env|environment|headers?|auth|authorization|bearer|cookies?|pat|pass|pwd|dsn)(?![a-z])|keys?(?![a-z])|token|secret|passw|passphrase|credential/;
 const TOKEN = new RegExp(

@@ -15,6 +15,8 @@ test.each([
   ['a.toml', 'http_headers = { A = "canary" }\nsecret = """\ncanary\n[x]\ncanary"""\nmodel = "shown"'],
   ['a.toml', 'x.env.A = "canary"\ntokens = [\n  "canary",\n  "canary",\n]\nmodel = "shown"'],
   ['a.toml', '"env".A = "canary"\nx."env"."B" = "canary"\nmodel = "shown"'],
+  ['a.json', '{"url": "https://me:canary@example.com", "model": "shown"}'],
+  ['a.js', '-----BEGIN PRIVATE KEY-----\ncanary\ncanary\n-----END PRIVATE KEY-----\n"shown"'],
   ['a.toml', '# [x.env]\n# A = "canary"\nmodel = "shown"'],
 ])('masks the secrets of %s: %j', (path, text) => {
   const diff = diffOf(path, null, text);
@@ -28,8 +30,8 @@ test('masks context lines whose key is outside the hunk', () => {
     '--- /a.json',
     '+++ /a.json',
     '@@ -6,4 +6,5 @@',
-    ' "D": "[masked]",',
-    ' "E": "[masked]",',
+    ' "D": "[redacted]",',
+    ' "E": "[redacted]",',
     ' },',
     '+"hooks": 1',
     ' }',

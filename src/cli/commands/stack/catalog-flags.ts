@@ -1,0 +1,56 @@
+import { asObject } from '../../../../protocol/json.js';
+import { SetupError } from '../../../errors/setup-error.js';
+import { parseOrExplain } from '../../../settings/explain-issue.js';
+import { type Catalog, loadCatalog } from '../../../stack/catalog/catalog.js';
+import { configuredCatalog } from '../../../stack/configured.js';
+import { readJson } from '../../../stack/documents.js';
+import { type Profile, profileSchema } from '../../../stack/schemas.js';
+import { plainLine } from '../../../text/plain-text.js';
+import { listFlag, settingsFrom, textFlag } from '../../flags.js';
+import { note } from '../../output.js';
+
+const REFUSALS_SHOWN = 10;
+
+export const CATALOG_OPTION = { catalog: textFlag('A folder of skills, or a JSONL index') };
+
+export const PROFILE_OPTIONS = {
+  profile: textFlag('A JSON file with the goals and facts about the project'),
+  goal: { type: 'string', array: true, requiresArg: true, describe: 'What the skills must cover; repeat it' },
+  target: { type: 'string', array: true, requiresArg: true, describe: 'A harness that loads the skills; repeat it' },
+  'allow-risk': textFlag('The risks to allow. Default: none,safe'),
+  'token-budget': textFlag('The most tokens that the skills may add to a request'),
+} as const;
+
+interface ProfileFlags {
+  profile?: string;
+  goal?: string[];
+  target?: string[];
+  allowRisk?: string;
+  tokenBudget?: string;
+}
+
+export async function catalogFrom(flags: { catalog?: string }): Promise<Catalog & { path: string }> {
+  const path = flags.catalog ?? configuredCatalog(await settingsFrom({}));
+  if (!path) throw new SetupError('name a catalog with --catalog PATH, or with stack.catalog in aac.yaml');
+  const catalog = await loadCatalog(path);
+  for (const { id, reason } of catalog.refused.slice(0, REFUSALS_SHOWN)) note(plainLine(`${id} is refused: ${reason}`));
+  if (catalog.refused.length > REFUSALS_SHOWN) note(`${catalog.refused.length - REFUSALS_SHOWN} more are refused`);
+  return { ...catalog, path };
+}
+
+/** The profile's file with the flags over it. */
+export function profileFrom(flags: ProfileFlags, { needsGoals }: { needsGoals: boolean }): Profile {
+  if (needsGoals && !flags.profile && !flags.goal) throw new SetupError('give --goal TEXT or --profile FILE');
+  const file = flags.profile === undefined ? {} : asObject(readJson(flags.profile));
+  if (!file) throw new SetupError(`${flags.profile}: expected a JSON object with "goals"`);
+  const ignored = Object.keys(file).filter((key) => !Object.hasOwn(profileSchema.shape, key));
+  if (ignored.length > 0) note(plainLine(`${flags.profile}: ignoring ${ignored.join(', ')}`));
+  const given = Object.entries({
+    goals: flags.goal,
+    targets: flags.target?.flatMap((targets) => listFlag('--target', targets)),
+    allowed_risk: flags.allowRisk && listFlag('--allow-risk', flags.allowRisk),
+    token_budget: /^\d+$/.test(flags.tokenBudget ?? '') ? Number(flags.tokenBudget) : flags.tokenBudget,
+  }).filter(([, value]) => value !== undefined);
+  const schema = needsGoals ? profileSchema : profileSchema.extend({ goals: profileSchema.shape.optional_goals });
+  return parseOrExplain(schema, { ...file, ...Object.fromEntries(given) }, flags.profile ?? 'the options');
+}

@@ -1,0 +1,14 @@
+import { stackStatus } from '../../../stack/status.js';
+import { statusText } from '../../../stack/views.js';
+import { defineCommand } from '../../command.js';
+import { JSON_OPTION, print, printJson } from '../../output.js';
+import { placeFrom } from './manifest-flags.js';
+
+export default defineCommand({
+  usage: ['[OPTIONS]'],
+  options: (parser) => parser.options(JSON_OPTION),
+  async run(flags) {
+    const harnesses = stackStatus(placeFrom({}));
+    return flags.json ? printJson({ harnesses }) : print(statusText(harnesses));
+  },
+});

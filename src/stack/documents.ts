@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import type * as z from 'zod';
+import { SetupError } from '../errors/setup-error.js';
+import { parseOrExplain } from '../settings/explain-issue.js';
+import { decodeText } from '../text/decode-text.js';
+
+/** A JSON file that a person may have edited, checked against its schema. */
+export function readDocument<Value>(path: string, schema: z.ZodType<Value>): Value {
+  return parseOrExplain(schema, readJson(path), path);
+}
+
+export function readJson(path: string): unknown {
+  const text = readText(path);
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new SetupError(`${path} is not JSON: ${(cause as Error).message}`, { cause });
+  }
+}
+
+export function readText(path: string): string {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (cause) {
+    throw new SetupError(`Cannot read ${path}: ${(cause as Error).message}`, { cause });
+  }
+}
