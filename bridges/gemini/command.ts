@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import type { Command, Task } from '../../protocol/bridge.js';
 import { argumentsOf, hasOption, optionValue } from '../../protocol/command-line.js';
 import { parseRung } from '../../protocol/rungs.js';
@@ -27,7 +28,11 @@ export function geminiArguments(command: Command | undefined): Command | undefin
   return command && argumentsOf(command, ['gemini', 'gemini-cli']);
 }
 
-/** Under `--bridge gemini` the program may be a wrapper with any name. */
+/** A wrapper script may do anything with its arguments, so they are read but never changed. */
+export function isWrapper(command: Command): boolean {
+  return geminiArguments(command) === undefined;
+}
+
 export function argumentsIn(command: Command | undefined): Command {
   return geminiArguments(command) ?? command?.slice(1) ?? [];
 }
@@ -35,6 +40,11 @@ export function argumentsIn(command: Command | undefined): Command {
 /** With its output piped, Gemini CLI is headless even without `-p`. */
 export function runsHeadlessTask(args: Command): boolean {
   return !SUBCOMMANDS.has(args[0] ?? '') && !hasOption(args, NO_TASK);
+}
+
+/** Whether it would open its own terminal interface. */
+export function isInteractive(command: Command): boolean {
+  return !isWrapper(command) && !hasOption(argumentsIn(command), [...PROMPT, ...FORMAT]) && isatty(0) && isatty(1);
 }
 
 /** `auto` leaves the choice to Gemini CLI, so it is no model. */
@@ -53,7 +63,8 @@ export function taskCommand({ prompt, model, conversation, args }: Task): Comman
 }
 
 export function resumeCommand(command: Command, conversation: string, prompt: string): Command {
-  return withPrompt(withOption(withoutOptions(command, SESSION), ['--resume'], conversation), prompt);
+  const own = isWrapper(command) ? ['gemini'] : withoutOptions(command, SESSION);
+  return withPrompt(withOption(own, ['--resume'], conversation), prompt);
 }
 
 /** The command with this prompt in place of its own, be that an option or bare words. */

@@ -2,7 +2,7 @@ import type { Host, LineVerdict, Session, Visibility } from '../../protocol/brid
 import type { AgentEvent } from '../../protocol/events.js';
 import { asString, asTime, type JsonObject } from '../../protocol/json.js';
 import { closingUsage, DocumentReader, isDocument, isLoopWarning, LOOP_GAP, readClosing } from './closing.js';
-import { concreteModel, resumeCommand } from './command.js';
+import { concreteModel, isInteractive, resumeCommand } from './command.js';
 import { classifyFailure, failureEvent } from './failure.js';
 import { readSetup } from './settings.js';
 import { isStreamLine, StepReader } from './stream.js';
@@ -66,12 +66,18 @@ export function observe(host: Host): Session {
     isOpen = false;
   }
 
+  const { command } = host;
+  const remedy = command ? 'add --steer' : 'start it with aac proxy --steer --';
+  if (command && isInteractive(command)) {
+    const visibility = streamVisibility('text', 'give it a prompt with -p, and add --steer');
+    return { visibility, interactive: true, launch: { command, stdout: 'inherit' }, decode, finish };
+  }
   return {
-    visibility: streamVisibility(setup.format, host.command ? 'add --steer' : 'start it with aac proxy --steer --'),
+    visibility: streamVisibility(setup.format, remedy),
     decode,
     decodeText: (line) => setup.format !== 'text' && documents.read(line),
     finish,
-    resumeCommand: (id, prompt) => resumeCommand(host.command ?? ['gemini'], id, prompt),
+    resumeCommand: (id, prompt) => resumeCommand(command ?? ['gemini'], id, prompt),
   };
 }
 

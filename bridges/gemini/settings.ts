@@ -6,7 +6,7 @@ import type { Environment, Host } from '../../protocol/bridge.js';
 import { optionValue } from '../../protocol/command-line.js';
 import type { EventOf } from '../../protocol/events.js';
 import { asObject, asString } from '../../protocol/json.js';
-import { argumentsIn, concreteModel, FORMAT, MODEL, pinnedModel } from './command.js';
+import { argumentsIn, concreteModel, FORMAT, isWrapper, MODEL, pinnedModel } from './command.js';
 
 /** What the short names mean for an account with access to previews. They only pick a price before the first reply. */
 const ALIASES = { pro: 'gemini-3.1-pro-preview', flash: 'gemini-3.8-flash', 'flash-lite': 'gemini-3.5-flash-lite' };
@@ -20,7 +20,7 @@ const BILLING = new Map<string, 'plan' | 'key'>([
 export interface Setup {
   hello: EventOf<'hello'>;
   model: string | undefined;
-  /** `undefined` when aac did not start the command. */
+  /** `undefined` when aac did not start Gemini CLI itself. */
   format: string | undefined;
   /** A value by its dotted name. */
   setting(name: string): unknown;
@@ -44,7 +44,9 @@ export function readSetup({ command, cwd, env }: Host): Setup {
   return {
     hello: { ...hello, pinned_model: pinnedModel(args), billing },
     model: concreteModel(optionValue(args, MODEL) || env.GEMINI_MODEL || asString(setting('model.name'))),
-    format: optionValue(args, FORMAT) ?? asString(setting('output.format')) ?? 'text',
+    format: isWrapper(command)
+      ? undefined
+      : (optionValue(args, FORMAT) ?? asString(setting('output.format')) ?? 'text'),
     setting,
   };
 }

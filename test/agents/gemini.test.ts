@@ -2,8 +2,18 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { gemini as bridge } from '../../bridges/gemini/index.js';
-import { gemini, harnessSuite, type Reply, runProxy, testWorkspace, totalUsage, type Workspace } from '../rig/index.js';
+import {
+  harnessSuite,
+  gemini as launcher,
+  type Reply,
+  runProxy,
+  testWorkspace,
+  totalUsage,
+  type Workspace,
+} from '../rig/index.js';
 
+// Without the launcher's second process, it starts in half the time. The shared suite keeps the launcher.
+const gemini = { ...launcher, env: { ...launcher.env, GEMINI_CLI_NO_RELAUNCH: 'true' } };
 const { small, large } = gemini;
 const SETTINGS = '~/.gemini/settings.json';
 const LADDER = ['--steer', '--models', `${small},${large}`];
@@ -18,7 +28,7 @@ function addSettings(workspace: Workspace, more: object) {
   workspace.write(SETTINGS, { ...JSON.parse(workspace.read(SETTINGS)), ...more });
 }
 
-harnessSuite({ cli: gemini, command, pinned: (model) => [...command, '-m', model], endsLoopsItself: true });
+harnessSuite({ cli: launcher, command, pinned: (model) => [...command, '-m', model], endsLoopsItself: true });
 
 describe('output formats', () => {
   const talkative = {
@@ -208,6 +218,17 @@ describe('provider failures', () => {
     const run = await runProxy(await testWorkspace(gemini), LADDER, plain, { scenario });
     expect(run).toMatchObject({ exitCode: 0, stdout: 'Back on the small model.\n' });
     expect(run.steps.map(({ size }) => size)).toEqual([...Array(4).fill('small'), 'large', 'small']);
+    expect(run.summary.tokens).toEqual({ ...totalUsage(run.requests), complete: true });
+  });
+
+  test("a fallback reviews its answer once, and the stream shows nothing of aac's", async () => {
+    const workspace = await testWorkspace(gemini);
+    workspace.write('aac.yaml', 'controller:\n  review_fallback: true\n');
+    const scenario = { small: failing(404, 'Model not found'), large: [{ text: 'Done.' }, { text: 'Checked.' }] };
+    const run = await runProxy(workspace, LADDER, command, { scenario });
+    expect(run.steps.map(({ size }) => size)).toEqual(['small', 'large', 'large']);
+    expect(run.steps[2]?.text).toContain('Check your answer');
+    expect(run.stdout).not.toContain('Check your answer');
     expect(run.summary.tokens).toEqual({ ...totalUsage(run.requests), complete: true });
   });
 

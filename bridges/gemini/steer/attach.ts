@@ -4,7 +4,16 @@ import { hasOption, optionValue } from '../../../protocol/command-line.js';
 import { HOOK_TIMEOUT_MS } from '../../../protocol/hook-socket.js';
 import { asObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
-import { argumentsIn, FORMAT, MODEL, runsHeadlessTask, withAdded, withOption } from '../command.js';
+import {
+  argumentsIn,
+  FORMAT,
+  isInteractive,
+  isWrapper,
+  MODEL,
+  runsHeadlessTask,
+  withAdded,
+  withOption,
+} from '../command.js';
 import { readSetup, type Setup, userHome } from '../settings.js';
 import { Conversations } from './conversations.js';
 import { Hooks } from './hooks.js';
@@ -34,7 +43,7 @@ export async function attach(host: SteeringHost): Promise<Session | undefined> {
 function obstacleTo({ command, env }: SteeringHost, { setting }: Setup): string | undefined {
   const args = argumentsIn(command);
   const allowed = setting('security.allowedExtensions');
-  if (!runsHeadlessTask(args)) return 'this command does not run a headless task';
+  if (!runsHeadlessTask(args) || isInteractive(command)) return 'this command does not run a headless task';
   if (setting('hooksConfig.enabled') === false) return 'its settings turn hooks off (hooksConfig.enabled)';
   if (Array.isArray(allowed) && allowed.length > 0)
     return 'its settings allow only some extensions (allowedExtensions)';
@@ -59,6 +68,7 @@ function hookSettings(command: string, mayVeto: boolean): object {
 }
 
 function steeredCommand({ command, ladder }: SteeringHost, { hello, format }: Setup): Command {
+  if (isWrapper(command)) return command;
   const [first] = ladder;
   // Starting on the first rung gives its own thinking settings, and saves the request that `auto` routes with.
   const onModel = first && !hello.pinned_model ? withOption(command, MODEL, parseRung(first).model) : command;

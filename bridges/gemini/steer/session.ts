@@ -10,8 +10,8 @@ import type {
 import type { Lever } from '../../../protocol/capabilities.js';
 import { asString, type JsonObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
-import { type Closing, closingUsage, DocumentReader, LOOP_GAP, readClosing } from '../closing.js';
-import { concreteModel, MODEL, resumeCommand, withOption, withoutOptions, withPrompt } from '../command.js';
+import { type Closing, closingUsage, DocumentReader, readClosing } from '../closing.js';
+import { concreteModel, isWrapper, MODEL, resumeCommand, withOption, withoutOptions, withPrompt } from '../command.js';
 import { classifyFailure, failureEvent } from '../failure.js';
 import { LEVERS } from '../levers.js';
 import { streamVisibility } from '../observe.js';
@@ -91,7 +91,7 @@ export class SteeredSession implements Session {
   }
 
   decodeText(line: string): boolean {
-    return this.documents.read(line);
+    return this.plainText === undefined && this.documents.read(line);
   }
 
   stop(): boolean {
@@ -105,7 +105,8 @@ export class SteeredSession implements Session {
     this.catchUp();
     const { main, all } = conversations;
     if (code === 0 && closing) this.requireHooks();
-    if (code === 0 && main?.request && closing?.ok) host.emit(LOOP_GAP);
+    if (code === 0 && main?.request && closing?.ok)
+      host.emit({ type: 'gap', reason: 'The last request left no reply' });
 
     const failure = code === 0 ? 'other' : classifyFailure(closing?.error, code);
     const recovery = main && (await recover(host, main, failure, closing?.error ?? `exit code ${code}`));
@@ -157,7 +158,7 @@ export class SteeredSession implements Session {
     const { main } = conversations;
     const { model } = parseRung(rung);
     const onModel = withOption(command, MODEL, model);
-    if (main === undefined || this.tried.has(model)) return undefined;
+    if (main === undefined || isWrapper(command) || this.tried.has(model)) return undefined;
     this.tried.add(model);
     hooks.carried = decision;
     if (main.models.size > 0) return this.launchOf(resumeCommand(onModel, main.id, 'Continue the task.'), 'none');

@@ -98,6 +98,12 @@ test('plain text shows nothing, and an answer that looks like the stream is not 
   expect(of('usage')).toEqual([]);
 });
 
+test('behind a wrapper the stream is read, whatever the arguments are', () => {
+  const { of, session } = decode(linesOf('fixtures/gemini/fix.ndjson'), { command: ['sh', '-c', './run-agent'] });
+  expect(of('tool')).toHaveLength(4);
+  expect(session.resumeCommand?.('ID', 'next')).toEqual(['gemini', '--resume', 'ID', '-p', 'next']);
+});
+
 test("no other harness's line is taken for Gemini CLI's", () => {
   const files = readdirSync('fixtures', { recursive: true, encoding: 'utf8' }).filter((file) =>
     /^(claude|codex|opencode|acp)\/.*\.ndjson$/.test(file),

@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { ModelChoice } from '../../../bridges/gemini/steer/model-choice.js';
+import { fallbackDecision } from '../../../protocol/fallback.js';
+
+test.each([
+  ['gemini-3.1-pro-preview', 'gemini-3.1-pro-preview', 'applied'],
+  ['pro', 'gemini-3.1-pro-preview', 'applied'],
+  ['gemini-3.1-pro-preview', 'gemini-3.8-flash', 'refused'],
+  ['gemini-3.8-flash@high', 'gemini-3.8-flash', 'refused'],
+])('a switch from Flash to %s that %s answers is %s, and only then', (rung, reply, expected) => {
+  const receipts: string[] = [];
+  const choice = new ModelChoice((_, status) => receipts.push(status));
+  choice.replied('gemini-3.8-flash');
+  choice.choose(fallbackDecision(1, 'test'), rung);
+  choice.modelFor('gemini-3.8-flash');
+  expect(receipts).toEqual([]);
+  choice.replied(reply);
+  expect(receipts).toEqual([expected]);
+});
