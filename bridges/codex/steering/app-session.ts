@@ -24,7 +24,7 @@ export class AppSession implements Session, Channel {
   readonly interactive = true;
   readonly visibility = PER_REQUEST;
   readonly launch: Launch;
-  readonly levers: readonly Lever[];
+  levers: readonly Lever[];
   private readonly pilot: Pilot;
   private readonly stream: AppStream;
   private readonly link: AppLink;
@@ -130,7 +130,7 @@ export class AppSession implements Session, Channel {
   private fromStream(event: AgentEvent): void {
     const { conversation } = event;
     if (event.type === 'end' && conversation !== undefined) {
-      if (event.ok && !this.pilot.isLive) this.host.warn("Codex does not run aac's hooks, so aac only observes it.");
+      if (event.ok && !this.pilot.isLive) this.giveUp();
       void this.turns.complete(conversation, event);
     } else if (!this.pilot.isLive || this.share.includes(event)) {
       this.host.emit(event);
@@ -138,6 +138,11 @@ export class AppSession implements Session, Channel {
       const { ok, exit_code, denied, output } = event;
       this.pilot.of(conversation).thread.noteVerdict(String(event.id), { ok, exit_code, denied, output });
     }
+  }
+
+  private giveUp(): void {
+    this.levers = [];
+    this.host.warn("Codex does not run aac's hooks, so aac only observes it.");
   }
 
   private forServer(line: JsonObject): JsonObject | undefined {
