@@ -1,0 +1,36 @@
+import type { Writable } from 'node:stream';
+import type { Display } from '../supervisor/display.js';
+import { plainLine } from '../text/plain-text.js';
+import { summaryLines } from '../text/summary-text.js';
+import { formatCost } from '../text/units.js';
+import type { Board } from './board.js';
+
+/** For logs and pipes: warnings and verdicts as they come, and a short summary of each run, with no escape codes. */
+export function plainBoard(stderr: Writable, { quiet }: { quiet: boolean }): Board {
+  const note = (text: string): void => void stderr.write(`aac: ${plainLine(text)}\n`);
+  const announced = new Set<number>();
+  return {
+    note,
+    show(run) {
+      const display: Display = {
+        name: 'view',
+        replacesStdout: false,
+        warned: (message) => note(`warning: ${message}`),
+        finished(summary) {
+          if (!quiet || summary.stop) for (const line of summaryLines(summary)) note(line);
+        },
+      };
+      run.watch(display);
+      return display;
+    },
+    setAttempts(attempts) {
+      for (const [index, { label, verdict, detail, cost }] of attempts.entries()) {
+        if (quiet || verdict === undefined || announced.has(index)) continue;
+        announced.add(index);
+        const facts = [verdict, cost && `cost ${formatCost(cost)}`, detail].filter(Boolean);
+        note(`attempt ${index + 1} (${label}): ${facts.join(', ')}`);
+      }
+    },
+    close: async () => undefined,
+  };
+}

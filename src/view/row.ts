@@ -1,0 +1,19 @@
+export type Tone = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan' | 'magenta';
+
+/** Text that is cut to fit. With neither `width` nor `grow` it is as wide as its text. */
+export interface Cell {
+  text: string;
+  tone?: Tone;
+  width?: number;
+  /** Its share of the room that the other cells leave. */
+  grow?: number;
+  align?: 'right';
+}
+
+/** One line of a frame. */
+export type Row = readonly Cell[];
+
+export interface Room {
+  columns: number;
+  rows: number;
+}

@@ -1,0 +1,68 @@
+import stringWidth from 'string-width';
+
+export type Terminal = Pick<NodeJS.WriteStream, 'columns' | 'rows' | 'hasColors' | 'write' | 'on' | 'off'>;
+
+const SAVE_CURSOR = '\x1b7';
+const RESTORE_CURSOR = '\x1b8';
+/** One row down in the same column, scrolling if need be. */
+const INDEX = '\x1bD';
+const ERASE_BELOW = '\x1b[J';
+const BEGIN_UPDATE = '\x1b[?2026h\x1b[?25l';
+const END_UPDATE = '\x1b[?25h\x1b[?2026l';
+
+/**
+ * Keeps a frame below the cursor. The cursor rests, visible, where the next text belongs: so a password prompt or
+ * typed input survives a redraw, a resize needs no count of rewrapped rows, and a killed aac leaves no mode set.
+ */
+export class Screen {
+  #frame: readonly string[] = [];
+  #isDrawn = false;
+  #openLineWidth = 0;
+  #redraw?: NodeJS.Immediate;
+
+  constructor(private readonly terminal: Terminal) {}
+
+  /** The room for a frame. A terminal that does not know its size reports zero. */
+  get size(): { columns: number; rows: number } {
+    return { columns: this.terminal.columns || 80, rows: (this.terminal.rows || 24) - 1 };
+  }
+
+  /** Writes plain text above the frame. It need not end a line. */
+  write(text: string): void {
+    if (text === '') return;
+    const lastLine = text.lastIndexOf('\n') + 1;
+    this.#openLineWidth = (lastLine > 0 ? 0 : this.#openLineWidth) + stringWidth(text.slice(lastLine));
+    // A cursor that waits at the right edge would overwrite the last character after a redraw.
+    const fillsRow = this.#openLineWidth > 0 && this.#openLineWidth % this.size.columns === 0;
+    if (fillsRow) this.#openLineWidth = 0;
+    this.terminal.write((this.#isDrawn ? ERASE_BELOW : '') + text + (fillsRow ? '\n' : ''));
+    this.#isDrawn = false;
+    this.#redraw ??= setImmediate(() => {
+      this.#redraw = undefined;
+      this.draw(this.#frame);
+    });
+  }
+
+  writeLine(text: string): void {
+    this.write(`${this.#openLineWidth > 0 ? '\n' : ''}${text}\n`);
+  }
+
+  draw(lines: readonly string[]): void {
+    const frame = lines.slice(0, this.size.rows);
+    const drawn = this.#isDrawn && frame.length === this.#frame.length ? this.#frame : [];
+    if (frame.length === 0) return this.erase();
+    this.#frame = frame;
+    if (frame.every((line, row) => line === drawn[row])) return;
+    this.#isDrawn = true;
+    // Scrolling comes first, because it would move the saved position.
+    const makeRoom = `${INDEX.repeat(frame.length)}\x1b[${frame.length}A`;
+    const body = `${SAVE_CURSOR}${ERASE_BELOW}\r\n${frame.join('\r\n')}${RESTORE_CURSOR}`;
+    this.terminal.write(BEGIN_UPDATE + makeRoom + body + END_UPDATE);
+  }
+
+  erase(): void {
+    if (this.#isDrawn) this.terminal.write(ERASE_BELOW);
+    this.#isDrawn = false;
+    this.#frame = [];
+  }
+}
