@@ -1,6 +1,7 @@
 import type { LimitName, Summary } from '../../protocol/summary.js';
 import { promptTokens, toTokens } from '../../protocol/tokens.js';
 import { type Gauge, gauges, isDollarCap } from '../controller/limits.js';
+import { UNNAMED_MODEL } from '../controller/meter.js';
 import type { State } from '../controller/state.js';
 import {
   formatCompact,
@@ -29,7 +30,9 @@ const GAUGE_LABELS: Record<LimitName, string> = {
 };
 
 export function costRow({ cost, models, billing }: Summary, usdPerMinute: number | undefined): Row {
-  const unknown = models.length === 0 ? 'no usage reported' : `${cost.unpriced?.join(', ')} has no price`;
+  const unpriced = cost.unpriced?.join(', ');
+  const noPrice = unpriced === UNNAMED_MODEL ? 'the model is not named' : `${unpriced} has no price`;
+  const unknown = models.length === 0 ? 'no usage reported' : noPrice;
   const facts = [
     cost.usd === null ? `(${unknown})` : BASES[cost.basis],
     usdPerMinute !== undefined && `${formatUsd(Number(usdPerMinute.toPrecision(2)))}/min`,

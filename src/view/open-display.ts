@@ -23,7 +23,7 @@ export async function openDisplay(run: Run, options: DisplayOptions): Promise<Di
 export async function openBoard({ view, quiet, title, keepsStdout }: DisplayOptions): Promise<Board> {
   const { stdout, stderr, env } = process;
   const terminal = (keepsStdout ? [stderr] : [stdout, stderr]).find((stream) => stream.isTTY);
-  if (!view || terminal === undefined || env.TERM === 'dumb') return plainBoard(stderr, { quiet });
+  if (!view || quiet || terminal === undefined || env.TERM === 'dumb') return plainBoard(stderr, { quiet });
   const { LiveBoard } = await import('./live-board.js');
   const redirectedStderr = stderr.isTTY ? undefined : stderr;
   return new LiveBoard({ terminal, replacesStdout: terminal === stdout, redirectedStderr, title });

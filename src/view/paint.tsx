@@ -28,7 +28,6 @@ function Line({ row, hasColours }: { row: Row; hasColours: boolean }): ReactElem
   return (
     <Box height={1} columnGap={1} overflow="hidden">
       {row.map((cell, place) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a cell has no identity but its place
         <Field key={place} cell={cell} hasColours={hasColours} />
       ))}
     </Box>

@@ -36,7 +36,9 @@ export class Panel {
     const summary = this.run.summary();
     summary.duration_ms = this.#elapsed(summary.duration_ms);
     const spinner = SPINNER[this.#frames++ % SPINNER.length];
-    const status: Cell = summary.stop ? { text: `${spinner} stopping`, tone: 'red' } : { text: `${spinner}`, tone: 'cyan' };
+    const status: Cell = summary.stop
+      ? { text: `${spinner} stopping`, tone: 'red' }
+      : { text: `${spinner}`, tone: 'cyan' };
     const seconds = Math.floor(summary.duration_ms / 1000);
     const header = this.#header(summary, status, seconds > 0 ? formatDuration(seconds * 1000) : '0s', room);
     // A request that is still under way is no gap in the count.
@@ -47,26 +49,37 @@ export class Panel {
   finalRows(summary: Summary, room: Room): Row[] {
     const { duration_ms, cost, status } = summary;
     const header = this.#header(summary, ENDINGS[status], formatDuration(duration_ms), room);
-    const rate = cost.usd !== null && duration_ms >= SHORTEST_RATE_MS ? (cost.usd / duration_ms) * MINUTE_MS : undefined;
+    const rate =
+      cost.usd !== null && duration_ms >= SHORTEST_RATE_MS ? (cost.usd / duration_ms) * MINUTE_MS : undefined;
     return this.#fit(header, summary, rate, room, MOMENTS.final);
   }
 
   #header({ bridge, understood, steps, run }: Summary, status: Cell, time: string, { columns }: Room): Row {
     const facts = [plural(steps, 'step'), time, columns >= 100 && understood && bridge, columns >= 100 && shortId(run)];
-    return [{ text: 'aac', tone: 'cyan' }, { text: this.title, tone: 'bold', grow: 1 }, status, { text: joined(facts), tone: 'dim' }];
+    return [
+      { text: 'aac', tone: 'cyan' },
+      { text: this.title, tone: 'bold', grow: 1 },
+      status,
+      { text: joined(facts), tone: 'dim' },
+    ];
   }
 
   /** The meters come first, by importance, as long as they leave room for a few moments. */
   #fit(header: Row, summary: Summary, rate: number | undefined, { columns, rows }: Room, most: number): Row[] {
     const { state } = this.run;
     const { moments } = this.timeline;
-    const [cost, tokens, overhead] = [costRow(summary, rate), tokenRow(summary, columns), overheadRow(summary, columns)];
+    const [cost, tokens, overhead] = [
+      costRow(summary, rate),
+      tokenRow(summary, columns),
+      overheadRow(summary, columns),
+    ];
     const [limits, plan, loop] = [gaugeRows(state, summary, columns), planRows(state, columns), this.#loopRows()];
     const byImportance = [cost, ...loop, ...limits.slice(0, 1), tokens, overhead, ...plan, ...limits.slice(1)];
     const kept = byImportance.slice(0, Math.max(1, rows - 1 - Math.min(MOMENTS.least, moments.length)));
     const meters = [...loop, cost, tokens, ...limits, ...plan, overhead].filter((row) => kept.includes(row));
     const free = rows - 1 - meters.length;
-    const rule: Row[] = free >= MOMENTS.least + 4 && moments.length > 0 ? [[{ text: '─'.repeat(columns), tone: 'dim' }]] : [];
+    const rule: Row[] =
+      free >= MOMENTS.least + 4 && moments.length > 0 ? [[{ text: '─'.repeat(columns), tone: 'dim' }]] : [];
     const count = Math.max(0, Math.min(most, free - 2 * rule.length));
     const recent = timelineRows(moments.slice(Math.max(0, moments.length - count)), columns);
     return [header, ...rule, ...recent, ...rule, ...meters].slice(0, rows);

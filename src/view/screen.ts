@@ -50,7 +50,7 @@ export class Screen {
   draw(lines: readonly string[]): void {
     const frame = lines.slice(0, this.size.rows);
     const drawn = this.#isDrawn && frame.length === this.#frame.length ? this.#frame : [];
-    if (frame.length === 0) return this.erase();
+    if (frame.length === 0) this.erase();
     this.#frame = frame;
     if (frame.every((line, row) => line === drawn[row])) return;
     this.#isDrawn = true;

@@ -3,6 +3,7 @@ import type { Decision } from '../../protocol/decision.js';
 import type { ReceiptStatus } from '../../protocol/events.js';
 import type { MadeDecision } from '../controller/advance.js';
 import type { Logged } from '../controller/log.js';
+import { recall } from '../controller/recent.js';
 import type { State } from '../controller/state.js';
 import type { Entry } from '../supervisor/loop/observer.js';
 
@@ -60,7 +61,7 @@ export class Timeline {
   }
 
   #addStep(call: Logged<'tool'>, state: State, isMain: boolean): void {
-    const conversation = isMain ? state.main : state.others.current.get(call.conversation ?? '');
+    const conversation = isMain ? state.main : recall(state.others, call.conversation ?? '');
     const chosen = conversation?.lastDecision;
     const needsNoModel = chosen?.resource === call.name && !isModelAction(chosen.action);
     const model = needsNoModel ? undefined : (conversation?.model ?? state.config.default_model);
