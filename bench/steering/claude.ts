@@ -3,7 +3,7 @@ import { claude } from '../../test/rig/agents/claude.js';
 import { openWorkspace, type Workspace } from '../../test/rig/workspace.js';
 import { type Figure, median } from '../support/figure.js';
 
-const STEPS = 60;
+const STEPS = 40;
 const ROUNDS = 3;
 const COMMAND = ['claude', '-p', 'Read the notes.', '--model', 'haiku', '--output-format', 'stream-json', '--verbose'];
 

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { taskCommand } from '../../bridges/claude/command-line.js';
 import { claude, harnessSuite, runProxy, testWorkspace, totalUsage } from '../rig/index.js';
 
 const PLAIN = ['claude', '-p', 'Fix the failing test.'];
@@ -40,6 +41,18 @@ test('the command that a stopped run prints goes on with its conversation', asyn
   const resumed = await workspace.run(command);
   expect(resumed.stdout).toBe('Fixed: sum() now adds.\n');
   expect(resumed.steps[0]?.text).toContain('cat sum.js');
+});
+
+test("a task's command runs steered on its rung, and goes on with its conversation", async () => {
+  const workspace = await testWorkspace(claude);
+  const task = { prompt: '- fix it', model: 'sonnet@high', args: ['--allowedTools', 'Bash'] };
+  const scenario = { replies: [{ text: 'First.' }, { text: 'Second.' }] };
+  const first = await runProxy(workspace, ['--steer'], taskCommand(task), { scenario });
+  const repair = { ...task, prompt: 'It still fails.', conversation: String(first.summary.conversation) };
+  const { steps, summary } = await runProxy(workspace, ['--steer'], taskCommand(repair));
+  expect(steps).toMatchObject([{ model: expect.stringContaining('sonnet'), effort: 'high' }]);
+  expect(steps[0]?.text).toMatch(/- fix it.*First\..*It still fails/s);
+  expect(summary).toMatchObject({ conversation: repair.conversation, tokens: totalUsage(steps) });
 });
 
 test('a time limit ends a steered run whose tool call never returns', async () => {
