@@ -8,6 +8,9 @@ const NUDGE_POLLS = 4;
 const STOP_CALLS = 8;
 const STOP_CALLS_WHEN_SUCCEEDING = 10;
 const REPEATS_FOR_A_NEW_MODEL = 3;
+/** However long the ladder is, a loop comes round no more often. */
+const MAX_REPEATS = 10;
+const STOP: Proposal = { action: 'STOP', reason: 'loop', confidence: 0.9 };
 
 /** Nudge, then escalate, then stop. A false stop is worse than a late one, so each stage must be seen to fail. */
 export function answerLoop(input: PolicyInput): Proposal | undefined {
@@ -17,12 +20,13 @@ export function answerLoop(input: PolicyInput): Proposal | undefined {
     return stalled_on === undefined ? undefined : answerStall(input, stalled_on);
   }
   if (loop.response === undefined) return { action: 'NUDGE', reason: 'loop_detected', message: nudgeFor(loop) };
+  if (loop.repeats >= MAX_REPEATS && loop.repeatsSinceResponse > 0) return STOP;
   if (loop.repeatsSinceResponse < (loop.response === 'nudged' ? 1 : REPEATS_FOR_A_NEW_MODEL)) return undefined;
 
   const target = escalationTarget(input);
   if (target) return choose(target, 'escalate_loop_after_nudge', nudgeFor(loop));
   const isLongEnough = loop.repeats * period >= (loop.failing ? STOP_CALLS : STOP_CALLS_WHEN_SUCCEEDING);
-  return isLongEnough ? { action: 'STOP', reason: 'loop', confidence: 0.9 } : undefined;
+  return isLongEnough ? STOP : undefined;
 }
 
 function answerStall(input: PolicyInput, label: string): Proposal | undefined {

@@ -10,11 +10,23 @@ const LONG_PREVIEW = 500;
 const SECRET_OVERHANG = 120;
 /** Run times and temporary names sit near the ends of a long output; normalising all of it would halve the speed. */
 const NORMALISED_ENDS = 4096;
+const NORMALISED_LINES = 40;
+/** With this many times near its ends, an output is a log that has them throughout. */
+const TIMES_IN_A_LOG = 8;
 const MAX_PATHS = 50;
 
 const TEMPORARY = /\/(?:tmp|var\/folders|var\/tmp)\/[^\s"':,)]*|\btmp[\w-]{6,}|\\Temp\\[^\s"':,)]*/g;
-const VOLATILE =
-  /\d(?:\d{3}-\d\d-\d\d[T ]\d\d:\d\d[\d:.,]*|\d?:\d\d:\d\d[\d.,]*|[\d.]{0,16} ?(?:[mµun]?s|secs?|seconds?|milliseconds|min)\b)|0x[\da-fA-F]{6,}|(?:duration_ms|\bpid|\bPID|\(node|localhost|127\.0\.0\.1)[":= ]+[\d.]+/g;
+const DATE = /\d{3}-\d\d-\d\d[T ]\d\d:\d\d[\d:.,]*/;
+const CLOCK = /\d?:\d\d:\d\d[\d.,]*/;
+const DURATION = /[\d.]{0,16}(?:m ?\d[\d.]{0,16})? ?(?:[mµun]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/;
+const POINTER = /x[\da-fA-F]{6,}/;
+const LABELLED =
+  /(?<=(?:duration(?:_ms|Ms)?|elapsed(?:_ms)?|\bpid|\bPID|\(node|localhost|127\.0\.0\.1|::1\]?)[":= ]{1,4}\d)[\d.]*/;
+/** Each form goes on from a first digit, and looks back for its label: a scan for one digit is several times faster. */
+const VOLATILE = new RegExp(
+  `\\d(?:${[DATE, CLOCK, DURATION, POINTER, LABELLED].map(({ source }) => source).join('|')})|@[\\da-f]{7,8}\\b`,
+  'g',
+);
 const MAIN_FIELDS = ['command', 'cmd', 'file_path', 'filePath', 'path', 'pattern', 'query', 'url', 'description'];
 
 /** The event as it is logged: content becomes a hash and a short, redacted preview. */
@@ -80,11 +92,36 @@ function fingerprint(text: string): string {
 
 function normalised(text: string, normalise: (part: string) => string): string {
   if (text.length <= 3 * NORMALISED_ENDS) return normalise(text);
-  // Cutting at line ends keeps the middle the same when a time gains a digit.
-  const start = text.lastIndexOf('\n', NORMALISED_ENDS) + 1;
-  const lineEnd = text.indexOf('\n', text.length - NORMALISED_ENDS);
-  const end = lineEnd === -1 ? text.length : lineEnd;
-  return normalise(text.slice(0, start)) + fingerprint(text.slice(start, end)) + normalise(text.slice(end));
+  const lineBreak = text.includes('\n') ? '\n' : '\\n';
+  const { start, end } = middleOf(text, lineBreak);
+  const ends = text.slice(0, start) + text.slice(end);
+  const steadyEnds = normalise(ends);
+  const middle = text.slice(start, end);
+  const isTimedLog = normalise === withoutVolatileParts && hasManyTimes(ends, steadyEnds);
+  return steadyEnds + (isTimedLog ? count(middle, lineBreak) : fingerprint(middle));
+}
+
+/** Cutting after a number of lines, not of characters, keeps the middle the same when a time gains a digit. */
+function middleOf(text: string, lineBreak: string): { start: number; end: number } {
+  let [start, end] = [0, text.length];
+  for (let line = 0; line < NORMALISED_LINES; line += 1) {
+    const next = text.indexOf(lineBreak, start + 1);
+    if (next !== -1 && next <= NORMALISED_ENDS) start = next;
+    const previous = text.lastIndexOf(lineBreak, end - 1);
+    if (previous >= text.length - NORMALISED_ENDS) end = previous;
+    if (start !== next && end !== previous) break;
+  }
+  return { start, end };
+}
+
+function hasManyTimes(text: string, steadyText: string): boolean {
+  return text.length !== steadyText.length && count(steadyText, '#') - count(text, '#') >= TIMES_IN_A_LOG;
+}
+
+function count(text: string, part: string): number {
+  let found = 0;
+  for (let at = text.indexOf(part); at !== -1; at = text.indexOf(part, at + 1)) found += 1;
+  return found;
 }
 
 function withoutTemporaryNames(text: string): string {

@@ -1,0 +1,131 @@
+import { describe, expect, test } from 'vitest';
+import { createRun } from '../../src/runs/open-run.js';
+import { digest } from '../../src/supervisor/loop/digest.js';
+import { testContext } from '../support/replay.js';
+
+const VISIBLE = { usage: 'request', steps: 'inferred', runningTools: true } as const;
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat();
+const failing = { command: 'npm test', ok: false, output: '1 failed' };
+const poll = { command: 'git status', ok: true, output: 'clean' };
+
+/** What a steered agent is told after each call, as `call number:ACTION`, up to a stop. */
+async function interventions(calls, { ladder = [], gapMs = 1000, settings = {} } = {}) {
+  const run = createRun(await testContext({ ladder, steer: true, settings }));
+  run.start();
+  run.record({ type: 'session', bridge: 'x', levers: ['nudge', 'switch'], visibility: VISIBLE, interactive: false });
+  const [told, messages] = [[], []];
+  for (const [index, { command, ok, output }] of calls.entries()) {
+    const ts = (index + 1) * gapMs;
+    run.report({ type: 'tool', ts, id: index, name: 'bash', input: { command } });
+    run.report({ type: 'tool_result', ts, id: index, ok, output });
+    const { decision } = run.report({ type: 'decide', ts });
+    if (decision.action === 'CONTINUE') continue;
+    told.push(`${index + 1}:${decision.resource ?? decision.action}`);
+    messages.push(decision.message);
+    if (decision.action === 'STOP') break;
+    run.report({ type: 'receipt', ts, decision: decision.id, status: 'applied' });
+  }
+  return { told, messages };
+}
+
+describe('a loop', () => {
+  test('of one failing call is nudged after its third result, escalated after its fourth, and stopped', async () => {
+    const { told, messages } = await interventions(
+      times(50, () => failing),
+      { ladder: ['s', 'l'] },
+    );
+    expect(told).toEqual(['3:NUDGE', '4:l', '8:STOP']);
+    expect(messages[0]).toMatch(/^aac: You have run `bash npm test` 3 times with the same result\./);
+  });
+
+  test.each([0, 1, 2, 3, 6])('of one call is stopped within ten calls on a ladder of %i', async (rungs) => {
+    const options = { ladder: times(rungs, (n) => `m${n}`), settings: { controller: { max_escalations: 9 } } };
+    for (const call of [failing, poll]) {
+      const { told } = await interventions(
+        times(300, () => call),
+        options,
+      );
+      expect(told[0]).toMatch(/NUDGE/);
+      expect(told.at(-1)).toMatch(/^(8|9|10):STOP$/);
+    }
+  });
+
+  test('of a read, a failing edit and a failing test is nudged, then escalated or stopped', async () => {
+    const read = { command: 'cat a.js', ok: true, output: 'text' };
+    const calls = times(4, () => [read, { command: 'edit a.js', ok: false, output: 'no match' }, failing]);
+    expect((await interventions(calls)).told).toEqual(['9:NUDGE', '12:STOP']);
+    expect((await interventions(calls, { ladder: ['s', 'l'] })).told).toEqual(['9:NUDGE', '12:l']);
+  });
+
+  test('of two calls in turn is nudged at the sixth', async () => {
+    expect((await interventions(times(20, () => [poll, failing]))).told).toEqual(['6:NUDGE', '8:STOP']);
+  });
+
+  test('that the agent leaves after the nudge is left alone', async () => {
+    const calls = [...times(3, () => failing), ...times(20, (n) => ({ ...poll, command: `cat ${n}.js` }))];
+    expect((await interventions(calls, { ladder: ['s', 'l'] })).told).toEqual(['3:NUDGE']);
+  });
+
+  test('of edits that never change the failure is escalated, but never stopped', async () => {
+    const calls = times(30, (n) => [{ command: `edit ${n}`, ok: true, output: 'done' }, failing]);
+    expect((await interventions(calls, { ladder: ['s', 'l'] })).told).toEqual(['10:l']);
+  });
+});
+
+describe('no loop', () => {
+  test.each([
+    ['a status command minutes apart', times(12, () => poll), 180_000],
+    ['one command with changing output', times(40, (n) => ({ ...poll, output: `${n} jobs left` })), 1000],
+    ['a test whose failures get fewer', times(40, (n) => ({ ...failing, output: `${40 - n} failed in 1.2s` })), 1000],
+    ['the same edit across 20 files', times(20, (n) => ({ ...poll, command: `sed -i s/a/b/ f${n}.js` })), 1000],
+    ['20 files in one temporary folder', times(20, (n) => ({ ...poll, command: `rm /tmp/tmpa8f3k2x9/f${n}` })), 1000],
+  ])('%s', async (_, calls, gapMs) => {
+    expect((await interventions(calls, { gapMs, ladder: ['s', 'l'] })).told).toEqual([]);
+  });
+});
+
+describe('results', () => {
+  const hashOf = (output) => digest({ type: 'tool_result', output }, 0).hash;
+  const log = (line) => times(900, (n) => `test case number ${n} ${line(n)}`).join('\n');
+
+  test.each([
+    ['1 failed in 0.98s', '1 failed in 12.04s'],
+    ['real\t0m59.120s', 'real\t1m2.003s'],
+    ['Time: 812 ms', 'Time: 1.2 s'],
+    ['took 2 minutes', 'took 3 minutes'],
+    ['2026-01-02T03:04:05.678Z refused', '2026-01-02T03:05:55.001Z refused'],
+    ['[9:59:59] error', '[10:00:01] error'],
+    ['<Foo object at 0x7f3a2c1b9d60>', '<Foo object at 0x7f11aa04e2b0>'],
+    ['expected Foo@1b6d3586', 'expected Foo@4554617c'],
+    ['ECONNREFUSED 127.0.0.1:41233', 'ECONNREFUSED 127.0.0.1:39011'],
+    ['ECONNREFUSED [::1]:41233', 'ECONNREFUSED [::1]:39011'],
+    ['no /tmp/pytest-of-me/pytest-3/a.txt', 'no /tmp/pytest-of-me/pytest-4/a.txt'],
+    ['C:\\Users\\me\\AppData\\Local\\Temp\\a81f\\x', 'C:\\Users\\me\\AppData\\Local\\Temp\\77c0\\x'],
+    [
+      { error: 'x', durationMs: 12 },
+      { error: 'x', durationMs: 340 },
+    ],
+  ])('%j repeats %j', (first, second) => {
+    expect(hashOf(first)).toBe(hashOf(second));
+  });
+
+  test('a long log with a time on each line repeats, also inside an object', () => {
+    const [first, second] = [log((n) => `(${n % 7}ms)`), log((n) => `(${(n * 37) % 1100}ms)`)];
+    expect(hashOf(first)).toBe(hashOf(second));
+    expect(hashOf({ stdout: first })).toBe(hashOf({ stdout: second }));
+    expect(hashOf(`${first}\n2 failed`)).not.toBe(hashOf(`${second}\n1 failed`));
+  });
+
+  test.each([
+    ['2 failed in 1s', '1 failed in 1s'],
+    ['a.js:10: error', 'a.js:11: error'],
+    ['expected 5, got 6', 'expected 5, got 7'],
+    ['flags 0x10', 'flags 0x20'],
+  ])('%j does not repeat %j', (first, second) => {
+    expect(hashOf(first)).not.toBe(hashOf(second));
+  });
+
+  test('a change in the middle of a long file counts', () => {
+    expect(hashOf(log(() => 'a'))).not.toBe(hashOf(log((n) => (n === 450 ? 'b' : 'a'))));
+  });
+});
