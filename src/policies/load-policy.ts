@@ -5,6 +5,7 @@ import { isModulePath } from '../settings/trust.js';
 
 const SHIPPED: Record<string, () => Promise<Policy>> = {
   rules: async () => rulePolicy,
+  learned: async () => (await import('../controller/learned/learned-policy.js')).learnedPolicy,
 };
 
 /** A shipped policy by its name, or the default export of a module by its absolute path. */

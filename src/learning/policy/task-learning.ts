@@ -1,0 +1,96 @@
+import { hash } from 'node:crypto';
+import type { LearnedMemory } from '../../controller/learned/memory.js';
+import { planLadder } from '../../controller/learned/plan.js';
+import type { Policy } from '../../controller/policy.js';
+import { messageOf } from '../../errors/setup-error.js';
+import { loadPolicy } from '../../policies/load-policy.js';
+import type { RunContext } from '../../runs/context.js';
+import { openDatabase } from '../../store/database.js';
+import { repositoryOf } from '../../store/repository.js';
+import { buildMemory } from './build-memory.js';
+import { climb } from './climb.js';
+import { type ProjectPolicies, projectPolicies } from './project-policies.js';
+import { projectRecord } from './project-record.js';
+import { POLICY_SCHEMA, type PolicyId, type PolicyTask, saveTask } from './records.js';
+
+export interface TaskToLearnFrom {
+  /** The `task_id` of its outcomes. It also seeds the policy, so a resumed task draws as before. */
+  id: string;
+  ladder: readonly string[];
+  goal?: string;
+  /** The value of `--policy`, if it was given. */
+  policyFlag?: string;
+}
+
+export interface TaskLearning {
+  policy: Policy;
+  /** To be recorded before the first decision. Absent when the store cannot be read. */
+  memory?: { type: 'memory'; memory: LearnedMemory };
+  warnings: string[];
+  task: TaskToLearnFrom;
+  policies?: ProjectPolicies;
+}
+
+/** The project's active policy and what it has learned. This boundary fails open, to the context's own policy. */
+export async function startLearning(context: RunContext, task: TaskToLearnFrom): Promise<TaskLearning> {
+  try {
+    const { changes, outcomes, history } = projectRecord(context);
+    const policies = await projectPolicies(context, changes, task.policyFlag);
+    const policy = policies.chosen_by === 'promotion' ? await loadPolicy(policies.active.name) : context.policy;
+    const memory = buildMemory({
+      ladder: task.ladder,
+      outcomes: outcomes.filter((row) => row.task_id !== task.id),
+      history: history.filter((past) => past.task !== task.id),
+      seed: hash('sha1', task.id, 'buffer').readUInt32BE(),
+      exploration: context.settings.learning.exploration,
+    });
+    return { policy, memory: { type: 'memory', memory }, warnings: policies.warnings, task, policies };
+  } catch (error) {
+    const warning = `what was learned cannot be used (${messageOf(error)}); the policy ${context.policy.name} decides`;
+    return { policy: context.policy, warnings: [warning], task };
+  }
+}
+
+/** Runs the candidate in shadow, and stores how the task was decided. This boundary fails open, with warnings. */
+export async function finishLearning(
+  context: RunContext,
+  { task, policies, memory: event }: TaskLearning,
+  { hadError }: { hadError: boolean },
+): Promise<string[]> {
+  if (policies === undefined || event === undefined || task.ladder.length === 0) return [];
+  const { active, candidate } = policies;
+  const { memory } = event;
+  const warnings: string[] = [];
+  const shadowOf = async (policy: PolicyId): Promise<PolicyTask['shadow']> => {
+    try {
+      const options = { policy: await loadPolicy(policy.name), ladder: task.ladder, goal: task.goal, memory };
+      const { rungs, faulted } = climb(context, { ...options, attempt: () => false });
+      if (!faulted) return { policy, rungs };
+      warnings.push(`the policy ${policy.name} failed in shadow`);
+    } catch (error) {
+      warnings.push(messageOf(error));
+    }
+    return { policy, rungs: null };
+  };
+  const hasPlanned = active.name === 'learned' && memory.breaker === null;
+  const record: PolicyTask = {
+    task: task.id,
+    active,
+    ladder: task.ladder,
+    breaker: memory.breaker,
+    had_error: hadError,
+    exploration_usd: hasPlanned ? planLadder(memory).exploration_usd : 0,
+    shadow: candidate && (await shadowOf(candidate)),
+  };
+  try {
+    const db = openDatabase(context.home, POLICY_SCHEMA);
+    try {
+      saveTask(db, repositoryOf(context.cwd).identity, record);
+    } finally {
+      db.close();
+    }
+  } catch (error) {
+    warnings.push(`this task was not added to the policy's record: ${messageOf(error)}`);
+  }
+  return warnings;
+}
