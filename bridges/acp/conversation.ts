@@ -14,6 +14,7 @@ const GAPS = {
   title: 'The agent does not report the request that titles a session',
   lastOnly: "The agent reports the tokens of a turn's last request only",
   unreported: 'The agent reported no tokens for a turn',
+  cutOff: 'The agent ended the turn itself, and may not report the requests that it cut off',
   subagent: 'The agent does not report the requests of its sub-agents',
 } as const;
 
@@ -128,6 +129,7 @@ export class Conversation {
     const wasRefusedAtOnce = response?.error !== undefined && turn.steps === 0;
     if (usage.length === 0 && !wasRefusedAtOnce) this.emit({ type: 'gap', reason: GAPS.unreported });
     else if (this.dialect.reportsLastRequestOnly && turn.steps > 1) this.emit({ type: 'gap', reason: GAPS.lastOnly });
+    if (result.stopReason === 'max_turn_requests') this.emit({ type: 'gap', reason: GAPS.cutOff });
     if (this.isNew && this.dialect.makesTitles) this.emit({ type: 'gap', reason: GAPS.title });
     this.isNew = false;
   }
@@ -177,8 +179,7 @@ export class Conversation {
     const turn = this.beginTurn();
     turn.steps++;
     turn.hasUncountedOutput = false;
-    const step = { type: 'step', tokens } as const;
-    this.emit(step);
+    this.emit({ type: 'step', tokens });
   }
 
   private flushMessage(): void {

@@ -12,6 +12,7 @@ const GO_ON = 'Continue with the task.';
 const CANCELLED = { result: { stopReason: 'cancelled' } };
 /** Beyond one for each rung; it keeps a policy from prompting a finished turn for ever. */
 const SPARE_RESUMPTIONS = 3;
+const MAX_FALLBACKS = 16;
 
 export interface Steering {
   readonly host: SteeringHost;
@@ -168,7 +169,7 @@ export class SteeredTurn {
     this.interruption = undefined;
     const reason = stopReasonOf(response);
     if (interruption && reason === 'cancelled' && !this.isOver) return interruption;
-    if (interruption) this.receipt(interruption, 'refused', 'The turn had ended');
+    if (interruption) this.receipt(interruption, 'advisory', 'The turn had ended');
     const outcome = response.error === undefined ? undefined : outcomeOf(response.error, this.isUntried);
     if (outcome) this.conversation.emit(outcome);
     if (this.isOver || (reason !== 'end_turn' && !outcome?.cause) || this.resumptionsLeft-- <= 0) return undefined;
@@ -179,7 +180,7 @@ export class SteeredTurn {
   private async switchOrFallBack(first: Decision, request: DecisionRequest): Promise<boolean> {
     const { host, control } = this.steering;
     let decision = first;
-    for (let tries = host.ladder.length; tries >= 0; tries--) {
+    for (let tries = MAX_FALLBACKS; tries > 0; tries--) {
       if (!isModelAction(decision.action) || decision.resource === undefined) return false;
       const changes = this.changesRung(decision);
       const refusal = changes ? await control.switchTo(this.conversation, decision.resource) : undefined;

@@ -1,5 +1,4 @@
-import type { ModelOffer } from '../../protocol/capabilities.js';
-import { asAmount, asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
+import { asObjects, asString, type JsonObject } from '../../protocol/json.js';
 import { parseRung } from '../../protocol/rungs.js';
 import type { ModelChoice } from './reports.js';
 
@@ -21,15 +20,6 @@ export class Catalog {
       Array.isArray(entry.variants) && entry.variants.includes(variant);
     if (effort && !offers(effort)) return { problem: `OpenCode offers no variant ${effort} of ${entry.id}` };
     return { model: String(entry.id), variant: effort ?? (offers(current?.variant) ? current?.variant : undefined) };
-  }
-
-  /** The rung at the price that OpenCode charges it. */
-  offer(rung: string, current?: ModelChoice): ModelOffer {
-    const cost = asObject(this.find(parseRung(rung).model, current?.model)?.cost);
-    const [input, output, cache] = [asAmount(cost?.input), asAmount(cost?.output), asObject(cost?.cache)];
-    if (!input || !output) return { id: rung };
-    const rates = { cache_read: asAmount(cache?.read) || undefined, cache_write: asAmount(cache?.write) || undefined };
-    return { id: rung, price: { input, output, ...rates } };
   }
 
   /** A bare name that several providers have means the one in use, since another may bill a different account. */

@@ -9,8 +9,8 @@ export const GO_ON = 'Continue with the task.';
 /** A model as `provider/model`, at one of its variants. */
 export type ModelChoice = { model: string; variant?: string };
 
-/** A model that OpenCode can use, with the names of its variants and its own price for it. */
-export type CatalogEntry = { id: string; variants: string[]; cost?: unknown };
+/** A model that OpenCode can use, with the names of its variants. */
+export type CatalogEntry = { id: string; variants: string[] };
 
 /** What the plugin tells aac of one session. Reports of a session arrive in order. */
 export type Report =

@@ -11,6 +11,7 @@ import { GAPS, StepLog } from './step-log.js';
 
 /** OpenCode picks a step's model without waiting for the plugin, so one request may still go to the old one. */
 const REQUESTS_BEFORE_SWITCH = 1;
+const MAX_FALLBACKS = 16;
 
 export interface RunState {
   readonly host: SteeringHost;
@@ -80,7 +81,7 @@ export class SteeredConversation {
   finish(): void {
     if (this.steps.phase === 'requested') this.emit({ type: 'gap', reason: GAPS.unfinished });
     this.steps.abandon();
-    for (const { decision } of this.pending.splice(0)) this.receipt(decision, 'refused', 'No request followed');
+    for (const { decision } of this.pending.splice(0)) this.receipt(decision, 'advisory', 'No request followed');
   }
 
   private async beforePrompt(report: JsonObject): Promise<Order> {
@@ -90,11 +91,7 @@ export class SteeredConversation {
     if (resumption) return { use: resumption.use ?? this.current };
     this.asked = choiceIn(report);
     this.emit({ type: 'goal', text: unquote(asString(report.text) ?? '') });
-    if (this.isSubagent) return {};
-    const { host, catalog } = this.run;
-    if (host.ladder.length > 0)
-      host.emit({ type: 'hello', models: host.ladder.map((r) => catalog.offer(r, this.asked)) });
-    return this.decide({ point: 'start' });
+    return this.isSubagent ? {} : this.decide({ point: 'start' });
   }
 
   private beforeRequest(report: JsonObject): Order {
@@ -147,7 +144,7 @@ export class SteeredConversation {
   }
 
   /** Asks again after each rung that OpenCode does not have, which walks the chain of fallbacks. */
-  private async decide(request: DecisionRequest, triesLeft = this.run.host.ladder.length): Promise<Order> {
+  private async decide(request: DecisionRequest, triesLeft = MAX_FALLBACKS): Promise<Order> {
     const decision = await this.run.host.decide({ ...request, conversation: this.id });
     const { action, resource, message: text } = decision;
     if (action === 'STOP') {

@@ -89,7 +89,6 @@ async function catalog(client: Client): Promise<CatalogEntry[]> {
     Object.entries(asObject(provider.models) ?? {}).map(([name, model]) => ({
       id: `${provider.id}/${name}`,
       variants: Object.keys(asObject(asObject(model)?.variants) ?? {}),
-      cost: asObject(model)?.cost,
     })),
   );
 }

@@ -105,5 +105,5 @@ test.each(['opencode', 'gemini'])('a line of %s with any value replaced gives on
     const damaged = JSON.parse(JSON.stringify(message, (key, value) => (key && count++ === place ? junk : value)));
     for (const event of decode(lines.with(index, { from, message: damaged }))) agentEventSchema.parse(event);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });

@@ -66,7 +66,7 @@ test("the editor's own cancel wins over a nudge", async () => {
   await agent(stopped('cancelled'));
   expect(seen.sent.filter(({ method }) => method === 'session/prompt')).toHaveLength(1);
   expect(seen.printed).toMatchObject([stopped('cancelled')]);
-  expect(receipts()).toEqual(['refused']);
+  expect(receipts()).toEqual(['advisory']);
 });
 
 test('a permission request is left to the editor, unless aac has cancelled its turn', async () => {

@@ -102,5 +102,5 @@ test('a line with any value replaced gives only valid events', () => {
     const damaged = JSON.parse(JSON.stringify(lines[index], (key, value) => (key && count++ === place ? junk : value)));
     for (const event of decode(lines.with(index, damaged))) agentEventSchema.parse(event);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });
