@@ -35,5 +35,8 @@ export type Order = {
   stop?: boolean;
 };
 
+/** Parts that need no answer travel with the next report, which saves round trips. */
+export type Payload = Report & { session: string; earlierParts: JsonObject[] };
+
 /** Carries a report to aac. It never rejects, and gives `{}` when aac cannot be reached. */
-export type Transport = (payload: Report & { session: string }) => Promise<Order>;
+export type Transport = (payload: Payload) => Promise<Order>;

@@ -3,7 +3,7 @@ import type { SteeringHost } from '../../protocol/bridge.js';
 import type { Lever } from '../../protocol/capabilities.js';
 import type { Decision } from '../../protocol/decision.js';
 import type { AgentEvent, DecisionRequest, ReceiptStatus } from '../../protocol/events.js';
-import { asObject, asString, type JsonObject } from '../../protocol/json.js';
+import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
 import type { Catalog } from './catalog.js';
 import { DENIED, type Failure, outcomeOf, readFailure } from './failure.js';
 import { GO_ON, type ModelChoice, type Order } from './reports.js';
@@ -48,6 +48,7 @@ export class SteeredConversation {
   ) {}
 
   async handle(report: JsonObject): Promise<Order> {
+    for (const earlier of asObjects(report.earlierParts)) this.steps.read(earlier);
     const part = asObject(report.part) ?? {};
     const detail = asString(report.detail);
     if (report.report === 'part') return this.read(part);

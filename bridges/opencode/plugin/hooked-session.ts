@@ -11,7 +11,8 @@ interface Note {
 /** The plugin's side of one OpenCode session. */
 export class HookedSession {
   /** Resolves when every report so far is answered and acted on. */
-  settled: Promise<unknown> = Promise.resolve();
+  private settled: Promise<unknown> = Promise.resolve();
+  private readonly parts: JsonObject[] = [];
   private notes: Note[] = [];
   private prompt: UserMessage | undefined;
   /** The text of the message with which the plugin is changing the model. */
@@ -24,16 +25,28 @@ export class HookedSession {
   ) {}
 
   ask(report: Report): Promise<Order> {
-    return this.inOrder(() => this.send(report));
+    const parts = this.parts.splice(0);
+    return this.inOrder(() => this.send(report, parts));
   }
 
   /** Reports an event. OpenCode goes on meanwhile, but its next request waits for the answer. */
-  follow(report: Report): Promise<void> {
-    return this.inOrder(async () => {
-      const { use, text } = await this.send(report);
+  async follow(report: Report): Promise<void> {
+    if (report.report === 'part' && report.part.type !== 'step-finish') {
+      this.parts.push(report.part);
+      return;
+    }
+    const parts = this.parts.splice(0);
+    await this.inOrder(async () => {
+      const { use, text } = await this.send(report, parts);
       if (use) await this.switchTo(use, text ?? GO_ON);
       else if (text) this.notes.push({ text });
     });
+  }
+
+  /** Resolves when aac has everything. */
+  async flush(): Promise<void> {
+    const part = this.parts.pop();
+    await (part ? this.ask({ report: 'part', part }) : this.settled);
   }
 
   async beforePrompt(message: UserMessage, parts: JsonObject[]): Promise<void> {
@@ -104,8 +117,8 @@ export class HookedSession {
     if (error) await this.send({ report: 'switch_failed', detail: JSON.stringify(error) });
   }
 
-  private send(report: Report): Promise<Order> {
-    return this.transport({ ...report, session: this.id });
+  private send(report: Report, earlierParts: JsonObject[] = []): Promise<Order> {
+    return this.transport({ ...report, session: this.id, earlierParts });
   }
 
   private inOrder<Result>(work: () => Promise<Result>): Promise<Result> {

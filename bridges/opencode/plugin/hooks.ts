@@ -47,7 +47,7 @@ export function createHooks(client: Client, transport: Transport): Omit<Hooks, '
       if (veto) throw new Error(veto);
     },
     // OpenCode exits after this, and the last step's usage may still be on its way.
-    dispose: async () => void (await Promise.all([...sessions.values()].map((each) => each.settled))),
+    dispose: async () => void (await Promise.all([...sessions.values()].map((each) => each.flush()))),
   };
 }
 
