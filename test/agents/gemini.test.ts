@@ -171,10 +171,13 @@ describe('levers', () => {
     },
   });
 
-  test('a stuck sub-agent is escalated alone, and every token counts once', async () => {
+  test('a sub-agent has its own model and nudge, and every token counts once', async () => {
     const scenario = delegating([{ shell: 'node test.js', repeat: 4 }]);
-    const run = await runProxy(await testWorkspace(gemini), LADDER, command, { scenario });
-    expect(run.steps.map(({ size }) => size)).toEqual([...Array(5).fill('small'), 'large', 'small']);
+    const workspace = await testWorkspace(gemini);
+    workspace.write('aac.yaml', 'controller:\n  strategy: plan_first\n');
+    const run = await runProxy(workspace, LADDER, command, { scenario });
+    expect(run.steps.map(({ size }) => size)).toEqual(['large', ...Array(5).fill('small'), 'large']);
+    expect(run.steps.flatMap(({ text }, index) => (text.includes('aac: You have run') ? index : []))).toEqual([4]);
     expect(run.summary.steps).toBe(7);
     expect(run.summary.tokens).toEqual({ ...totalUsage(run.requests), complete: true });
   });
