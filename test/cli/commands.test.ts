@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { COMMANDS } from '../../src/cli/registry.js';
+import { sandbox } from '../support/aac.js';
+
+test.each(COMMANDS.map(({ name, summary }) => [name, summary]))('aac %s has help', async (name, summary) => {
+  const { stdout, exitCode } = await sandbox().run([...name.split(' '), '--help']);
+  expect(exitCode).toBe(0);
+  expect(stdout).toContain(summary);
+  expect(stdout).toContain(`aac ${name}`);
+});
+
+test('names an unknown command', async () => {
+  expect(await sandbox().run(['prxy'])).toMatchObject({ exitCode: 125, stderr: expect.stringContaining('"prxy"') });
+});
+
+test('routes a goal, and says why each candidate lost', async () => {
+  const box = sandbox();
+  box.write('aac.yaml', 'models: [a, b]\ntools: [{id: grep, deterministic: true, capabilities: [search]}]');
+  const verdicts = ({ candidates }) => candidates.map(({ resource, lost_because }) => [resource, lost_because]);
+  expect(await box.json(['route', '--goal', 'Search for TODO'])).toMatchObject({
+    action: 'CALL_DETERMINISTIC_TOOL',
+    resource: 'grep',
+  });
+  expect(verdicts(await box.json(['route', '--goal', 'Fix the build']))).toEqual([
+    ['grep', 'not_needed_for_this_step'],
+    ['a', undefined],
+    ['b', 'costs_more'],
+  ]);
+});

@@ -1,0 +1,66 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT, sandbox } from '../support/aac.js';
+
+const SLOW = 1_800_000;
+const AGENT = ['echo', '{"aac":1,"type":"usage","model":"gpt-5","input":1000000}'];
+
+/** The environment of a user's shell, without what the npm script that runs this test adds. */
+const userEnv = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_ENV|VITEST)/.test(name)),
+);
+const run = (cwd: string, [file, ...args]: string[], env = {}) =>
+  execFileSync(file, args, { cwd, env: { ...userEnv, ...env }, encoding: 'utf8', stdio: 'pipe' });
+
+/** A fresh clone of the working tree, uncommitted changes included. */
+function freshClone(root: string) {
+  const clone = join(root, 'clone');
+  for (const file of run(ROOT, ['git', 'ls-files', '-co', '--exclude-standard']).split('\n').filter(Boolean)) {
+    cpSync(join(ROOT, file), join(clone, file));
+  }
+  run(clone, [
+    'sh',
+    '-c',
+    'git init -q && git add -A && git -c user.name=dev -c user.email=dev@example.org commit -qm all',
+  ]);
+  return clone;
+}
+
+function expectToProxy(box: ReturnType<typeof sandbox>, aac: string) {
+  expect(run(box.cwd, [aac, 'proxy', '--', ...AGENT], { AAC_HOME: box.home })).toBe(`${AGENT[1]}\n`);
+  // A million input tokens of this model list at $1.25.
+  expect(JSON.parse(run(box.cwd, [aac, 'status', '--json'], { AAC_HOME: box.home })).today.usd).toBe(1.25);
+}
+
+test('works when installed from `npm pack`, with types that resolve', { timeout: SLOW }, () => {
+  const box = sandbox();
+  run(freshClone(box.root), ['npm', 'pack', '--pack-destination', box.root]);
+  const tarball = readdirSync(box.root).find((name) => name.endsWith('.tgz'));
+  box.write('package.json', '{"type":"module"}');
+  run(box.cwd, ['npm', 'install', join(box.root, tarball), '@types/node@20']);
+  expectToProxy(box, box.path('node_modules/.bin/aac'));
+
+  box.write(
+    'use.ts',
+    `import { createRuntime, type Decision } from 'aac-proxy';
+    import * as client from 'aac-proxy/client';
+    const runtime = await createRuntime({ ledger: false, settings: { models: ['small'] } });
+    const decision: Decision = await runtime.decide();
+    // @ts-expect-error: not an event
+    () => runtime.emit({ type: 'nonsense' });
+    console.log(decision.resource, Object.keys(client).length > 0);`,
+  );
+  const tsc = join(ROOT, 'node_modules/.bin/tsc');
+  run(box.cwd, [tsc, '--strict', '--module', 'nodenext', '--target', 'es2023', '--types', 'node', 'use.ts']);
+  expect(run(box.cwd, [process.execPath, 'use.js'], { AAC_HOME: box.home })).toBe('small true\n');
+});
+
+test('works when installed from a git URL', { timeout: SLOW }, () => {
+  const box = sandbox();
+  const prefix = join(box.root, 'global');
+  mkdirSync(prefix);
+  run(box.cwd, ['npm', 'install', '-g', '--install-links', '--prefix', prefix, `git+file://${freshClone(box.root)}`]);
+  expectToProxy(box, join(prefix, 'bin/aac'));
+});

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { createRedactor } from '../../src/redaction/redact.js';
+import { plainText } from '../../src/text/plain-text.js';
+
+const redact = createRedactor({ MY_TOKEN: 'from-the-env', SSH_AUTH_SOCK: '/run/agent.sock', MAX_TOKENS: '12345678' });
+
+test.each([
+  ['echo from-the-env', 'echo [redacted]'],
+  [`use sk-${'a'.repeat(24)} now`, 'use [redacted] now'],
+  ['{"password": "hunter2x"}', '{"password": "[redacted]"}'],
+  ['DB_PASSWORD=hunter2x make', 'DB_PASSWORD=[redacted] make'],
+  ['postgres://me:pw@db/app', 'postgres://me:[redacted]@db/app'],
+  ['ls /run/agent.sock 12345678 task-list-of-many-things', 'ls /run/agent.sock 12345678 task-list-of-many-things'],
+])('redacts %s', (text, expected) => {
+  expect(redact(text)).toBe(expected);
+});
+
+test('leaves nothing that a terminal would act on', () => {
+  expect(plainText('a\x1b[2Jb\x1b]0;title\x07c\x1b]52;c;aGk=\x1b\\d\x9b31me\r\x08\nf\tg')).toBe('abcde\nf\tg');
+});
