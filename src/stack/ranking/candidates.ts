@@ -1,12 +1,14 @@
 import { compareText } from '../skill.js';
 import type { Entry, Lexicon } from './lexicon.js';
-import { hasTerm, matchesOf, matchOf, type Query, type QueryTerm, queryTerm, strengthOf, weighted } from './query.js';
+import { hasTerm, matchAll, matchesOf, type Query, type QueryTerm, queryTerm, strengthOf, weighted } from './query.js';
 import { termsOf } from './terms.js';
 
 /** The most that each factor adds or takes away. */
 const POINTS = { goal: 600, project: 600, peers: 200, strayName: 200, nameWord: 50, general: 60 };
 /** The percentage of its match that a skill keeps when it is named after a product that the project does not use. */
 const OTHER_PRODUCT = 80;
+/** Of a goal's matches. The rest are too weak for the other factors to lift them. */
+const CONSIDERED = 150;
 const PEERS = 12;
 const PEER_TERMS = 16;
 /** The share of a goal that a skill must speak of, by how much else points to it. */
@@ -44,26 +46,28 @@ export interface Candidate {
 /** Scores skills for any goal of one project. The result is best first, and holds only skills that address the goal. */
 export function rankerFor(lexicon: Lexicon, project: Query): (goal: Query) => Candidate[] {
   const mentioned = new Set(project.flatMap(({ term, related }) => [term, ...related]));
-  const strayIn = ({ name }: Entry): string[] => name.filter((term) => !mentioned.has(term) && !ROLE_WORDS.has(term));
-  const fitOf = (entry: Entry, query: Query): number =>
-    matchOf(entry, query) * (strayIn(entry).some(lexicon.isProduct) ? OTHER_PRODUCT : 100);
-  const projectFit = new Map(matchesOf(lexicon, project).map((entry) => [entry, fitOf(entry, project)]));
-  const bestFit = largest(projectFit.values());
+  const isStray = (term: string): boolean => !mentioned.has(term) && !ROLE_WORDS.has(term);
+  const isOtherProduct = (term: string): boolean => lexicon.isProduct(term) && isStray(term);
+  const kept = lexicon.entries.map(({ name }) => (name.some(isOtherProduct) ? OTHER_PRODUCT : 100));
+  const projectFit = matchAll(lexicon, project).map((match, index) => match * (kept[index] ?? 0));
+  const bestFit = largest(projectFit);
 
   return (goal) => {
     const perfect = weighted(goal, () => 100 * 100);
-    const matches = matchesOf(lexicon, goal).map((entry) => {
-      const own = share(POINTS.goal, fitOf(entry, goal), perfect);
-      const whole = share(POINTS.project, projectFit.get(entry) ?? 0, bestFit);
+    const matches = matchesOf(lexicon, goal).map(({ entry, match }) => {
+      const own = share(POINTS.goal, match * (kept[entry.index] ?? 0), perfect);
+      const whole = share(POINTS.project, projectFit[entry.index] ?? 0, bestFit);
       return { entry, goal: own, project: whole, score: own + whole };
     });
     const subject = sharedTerms(lexicon, matches.sort(byScore).slice(0, PEERS));
-    const mostTypical = largest(matches.map(({ entry }) => matchOf(entry, subject)));
+    const typicality = matchAll(lexicon, subject);
+    const mostTypical = largest(matches.map(({ entry }) => typicality[entry.index] ?? 0));
     return matches
+      .slice(0, CONSIDERED)
       .filter((match) => addresses(lexicon, match.entry, goal, match.project >= BACKING ? project : []))
       .map(({ entry, ...match }): Candidate => {
-        const peers = share(POINTS.peers, matchOf(entry, subject), mostTypical);
-        const stray = strayIn(entry).filter((word) => !subject.some(({ term }) => term === word));
+        const peers = share(POINTS.peers, typicality[entry.index] ?? 0, mostTypical);
+        const stray = entry.name.filter((word) => isStray(word) && !subject.some(({ term }) => term === word));
         const factors = { goal: match.goal, project: match.project, peers, name: nameFactor(lexicon, entry, stray) };
         return { entry, coverage: coverageOf(entry, goal), factors, score: match.score + peers + factors.name };
       })
@@ -113,9 +117,10 @@ function sharedTerms(lexicon: Lexicon, peers: readonly { entry: Entry; score: nu
   }
   return [...uses]
     .filter(([, each]) => each.length > 1)
-    .map(([term, each]) => queryTerm(lexicon, term, sum(each) * lexicon.weight(term), []))
+    .map(([term, each]) => ({ term, weight: sum(each) * lexicon.weight(term) }))
     .sort((a, b) => b.weight - a.weight || compareText(a.term, b.term))
-    .slice(0, PEER_TERMS);
+    .slice(0, PEER_TERMS)
+    .map(({ term, weight }) => queryTerm(lexicon, term, weight, []));
 }
 
 function nameFactor(lexicon: Lexicon, { name }: Entry, stray: readonly string[]): number {

@@ -4,6 +4,8 @@ import { type Skill, totalTokens } from '../skill.js';
 import { byScore, type Candidate, type Factors, share } from './candidates.js';
 import { matchOf, type Query, strengthOf, weighted } from './query.js';
 
+/** The best few allowed candidates of a goal are weighed against the stack. */
+const OFFERS = 12;
 const OVERLAP_POINTS = 100;
 /** Points for ten tokens a request. The dearer rates are tried when a budget leaves goals uncovered. */
 const TOKEN_RATES = [1, 30, 300];
@@ -78,7 +80,7 @@ function offersFor(
 ): Choice[] {
   const stack = choices.flatMap(({ adds }) => adds);
   const firstScore = choices[0]?.merit ?? 0;
-  const offers = goal.candidates.flatMap((candidate): Choice[] => {
+  const offerOf = (candidate: Candidate): Choice[] => {
     const { entry } = candidate;
     if (choices.some((choice) => choice.entry === entry) || !isWorthAdding(candidate, goal, firstScore)) return [];
     const overlap = 0 - overlapOf(candidate, choices, rules.project);
@@ -91,7 +93,9 @@ function offersFor(
     const factors = { ...candidate.factors, further_goals: saved, overlap, token_cost: cost };
     const score = candidate.score + saved + overlap + cost;
     return [{ ...candidate, factors, score, merit: candidate.score, goals: [goal, ...further], adds }];
-  });
+  };
+  const offers: Choice[] = [];
+  for (const candidate of goal.candidates) if (offers.length < OFFERS) offers.push(...offerOf(candidate));
   return offers.sort(byScore);
 }
 

@@ -26,11 +26,8 @@ export function textQuery(lexicon: Lexicon, text: string): Query {
 export function queryTerm(lexicon: Lexicon, term: string, weight: number, related: readonly string[]): QueryTerm {
   const own = lexicon.strengths(term);
   if (related.length === 0) return { term, weight, related, own, strengths: own };
-  const others = related.map(lexicon.strengths);
-  const strengths = own.map((strength, index) => {
-    const nearby = others.reduce((most, other) => Math.max(most, other[index] ?? 0), 0);
-    return strength + Math.round(((100 - strength) * nearby * RELATED_STRENGTH) / 10_000);
-  });
+  const strengths = own.slice();
+  for (const other of related) supplement(strengths, own, lexicon.strengths(other));
   return { term, weight, related, own, strengths };
 }
 
@@ -54,9 +51,19 @@ export function profileQuery(lexicon: Lexicon, profile: Profile): Query {
   return [...merged.values()];
 }
 
+/** `matchOf` for every skill, by its index. */
+export function matchAll(lexicon: Lexicon, query: Query): Float64Array {
+  const sums = new Float64Array(lexicon.entries.length);
+  for (const { weight, strengths } of query) addTimes(sums, strengths, weight);
+  return sums;
+}
+
 /** The skills that have any of a query's terms, or a related one. */
-export function matchesOf(lexicon: Lexicon, query: Query): Entry[] {
-  return lexicon.entries.filter(({ index }) => query.some(({ strengths }) => strengths[index] !== 0));
+export function matchesOf(lexicon: Lexicon, query: Query): { entry: Entry; match: number }[] {
+  const sums = matchAll(lexicon, query);
+  return lexicon.entries
+    .filter(({ index }) => sums[index] !== 0)
+    .map((entry) => ({ entry, match: sums[entry.index] ?? 0 }));
 }
 
 /** From 0 to 100. */
@@ -75,6 +82,19 @@ export function weighted(query: Query, value: (term: QueryTerm) => number): numb
 
 export function matchOf(entry: Entry, query: Query): number {
   return query.reduce((sum, term) => sum + term.weight * strengthOf(entry, term), 0);
+}
+
+function addTimes(sums: Float64Array, strengths: Uint8Array, weight: number): void {
+  for (let index = 0; index < sums.length; index++) sums[index] = (sums[index] ?? 0) + weight * (strengths[index] ?? 0);
+}
+
+function supplement(strengths: Uint8Array, own: Uint8Array, nearby: Uint8Array): void {
+  for (let index = 0; index < own.length; index++) {
+    if (nearby[index] === 0) continue;
+    const base = own[index] ?? 0;
+    const raised = base + Math.round(((100 - base) * (nearby[index] ?? 0) * RELATED_STRENGTH) / 10_000);
+    strengths[index] = Math.max(strengths[index] ?? 0, raised);
+  }
 }
 
 function textIn(value: unknown, depth = 0): string {

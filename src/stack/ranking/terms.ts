@@ -42,6 +42,7 @@ const WORD =
 const ASCII_WORD = /[A-Za-z0-9]+[+#]{0,2}/g;
 const SUFFIX =
   /(?:i[sz]ation|i[sz]ing|i[sz]ed|i[sz]er?|ation|ating|ated|ator|ate|ability|ibility|able|ible|ment|ance|ence|ency|ity|ing|ion|ure|ed|er|or|al|ly|ic)$/;
+const CHANGED_END = /(?:(?<=([glmnprt]))\1[ey]?|[ey])$/;
 const MIN_STEM = 4;
 
 export function wordsOf(text: string): string[] {
@@ -51,21 +52,26 @@ export function wordsOf(text: string): string[] {
 
 /** The distinct terms of a text: stems of its words, without stop words. */
 export function termsOf(text: string): string[] {
-  return [...new Set(wordsOf(text).flatMap(termsOfWord))];
+  return [...new Set(wordsOf(text).flatMap((word) => termsOfWord(word.toLowerCase())))];
 }
 
+/** Of a word in lower case. */
 export function termsOfWord(word: string): string[] {
-  const lower = word.toLowerCase();
-  if (STOP_WORDS.has(lower)) return [];
-  const full = SHORT_FORMS.get(lower) ?? lower;
-  const wider = WIDER.get(full);
-  return [...full.split(' ').map(stem), ...(wider ? [wider] : [])];
+  if (STOP_WORDS.has(word)) return [];
+  const full = SHORT_FORMS.get(word);
+  const terms = full ? full.split(' ').map(stem) : [stem(word)];
+  const wider = WIDER.get(full ?? word);
+  if (wider) terms.push(wider);
+  return terms;
 }
 
 /** Light stemming: the plural, one suffix, then what the suffix changed in the word's end. */
 function stem(word: string): string {
-  const singular = word.length > 3 ? word.replace(/ies$/, 'y').replace(/(?<![su]|si)s$/, '') : word;
-  const root = singular.replace(SUFFIX, '');
-  const base = root.length >= MIN_STEM ? root : singular;
-  return base.length > MIN_STEM ? base.replace(/[ey]$/, '').replace(/([glmnprt])\1$/, '$1') : base;
+  const singular =
+    word.length > 3 && word.endsWith('s') ? word.replace(/ies$/, 'y').replace(/(?<![su]|si)s$/, '') : word;
+  if (singular.length <= MIN_STEM) return singular;
+  const rootLength = singular.search(SUFFIX);
+  const base = rootLength >= MIN_STEM ? singular.slice(0, rootLength) : singular;
+  const changed = base.length > MIN_STEM ? base.search(CHANGED_END) : -1;
+  return changed < 0 ? base : base.slice(0, changed);
 }
