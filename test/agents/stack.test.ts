@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { claude, codex, testWorkspace } from '../rig/index.js';
 
-const DESCRIPTION = 'Write release notes and a changelog from merged commits.';
+// Codex drops descriptions when its list is over budget, so only the name is sure to show.
+const LISTED = '- release-notes:';
 const HARNESSES = [
   { cli: claude, command: 'claude -p --model $SMALL Hello' },
   { cli: codex, command: 'codex exec -m $SMALL Hello' },
@@ -17,8 +18,8 @@ for (const { cli, command } of HARNESSES) {
     };
     const choice = ['--catalog', resolve('fixtures/stack/catalog'), '--goal', 'release notes'];
     await workspace.run(['aac', 'stack', 'init', ...choice, '--target', cli.name, '--scope', scope]);
-    expect(await request()).not.toContain(DESCRIPTION);
+    expect(await request()).not.toContain(LISTED);
     expect(await workspace.run('aac stack apply --yes')).toMatchObject({ exitCode: 0 });
-    expect(await request()).toContain(DESCRIPTION);
+    expect(await request()).toContain(LISTED);
   });
 }

@@ -1,6 +1,7 @@
 import { type Skill, UNKNOWN } from '../skill.js';
 import { type Posted, Postings } from './postings.js';
-import { termsOfWord, wordsOf } from './terms.js';
+import { termsOfWord } from './terms.js';
+import { wordScanner } from './word-scanner.js';
 
 /** What one mention is worth. A description states its subject in its first words. */
 const MENTION = { name: 25, opening: 14, description: 10, label: 7 };
@@ -39,30 +40,31 @@ interface Usage extends Posted {
 /** Learns the vocabulary from the catalog alone. This is most of a recommendation's time. */
 export function buildLexicon(skills: readonly Skill[]): Lexicon {
   const usageOf = memoize((term): Usage => ({ term, holders: 0, names: 0, capitalised: 0, lowerCase: 0, latest: 0 }));
-  const usagesOfLower = memoize((word) => termsOfWord(word).map(usageOf));
-  const usagesOf = memoize((word) => usagesOfLower(word.toLowerCase()));
-  const distinctIn = memoize((text) => {
-    const usages: Usage[] = [];
-    for (const word of wordsOf(text)) {
-      for (const usage of usagesOf(word)) if (!usages.includes(usage)) usages.push(usage);
-    }
-    return usages;
-  });
+  const usagesOf = memoize((word) => termsOfWord(word).map(usageOf));
+  const scan = wordScanner((word) => ({
+    usages: usagesOf(word.toLowerCase()),
+    isLower: word.charCodeAt(0) >= LOWER_CASE_A,
+  }));
+  const distinctIn = (text: string): Usage[] => {
+    const found = new Set<Usage>();
+    scan(text).forEach(({ usages }) => void usages.forEach(found.add, found));
+    return [...found];
+  };
+  const labelled = memoize(distinctIn);
   const postings = new Postings();
 
   function enter(skill: Skill, index: number): Entry {
-    const words = wordsOf(stated(skill.description));
+    const words = scan(stated(skill.description));
     for (let position = 0; position < words.length; position++) {
-      const word = words[position] as string;
-      const usages = usagesOf(word);
+      const { usages, isLower } = words[position] as (typeof words)[number];
       for (let at = 0; at < usages.length; at++) {
         const usage = usages[at] as Usage;
         postings.add(usage, index, position < OPENING_WORDS ? MENTION.opening : MENTION.description);
-        if (word.charCodeAt(0) >= LOWER_CASE_A) usage.lowerCase++;
+        if (isLower) usage.lowerCase++;
         else if (position > 0) usage.capitalised++;
       }
     }
-    for (const usage of distinctIn(labelsOf(skill))) postings.add(usage, index, MENTION.label);
+    for (const usage of labelled(labelsOf(skill))) postings.add(usage, index, MENTION.label);
     const name = distinctIn(skill.id).map((usage) => {
       postings.add(usage, index, MENTION.name);
       usage.names++;
