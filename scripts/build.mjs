@@ -21,7 +21,11 @@ const shared = {
   logLevel: 'warning',
   // Native code, and large packages that few commands load, stay in node_modules.
   external: ['better-sqlite3', '@pydantic/genai-prices', '@modelcontextprotocol/*', '@opentelemetry/*', 'pg'],
-  alias: { 'react-devtools-core': './scripts/empty-module.mjs' },
+  alias: {
+    'react-devtools-core': './scripts/empty-module.mjs',
+    'string-width': './scripts/lazy-string-width.mjs',
+    'string-width-itself': 'string-width',
+  },
   mainFields: ['module', 'main'],
   define: { AAC_BUILT_VERSION: JSON.stringify(version), 'process.env.NODE_ENV': '"production"' },
 };

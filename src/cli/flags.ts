@@ -1,30 +1,14 @@
-import type { Options } from 'yargs';
-import type * as z from 'zod';
 import { LIMIT_NAMES } from '../../protocol/summary.js';
 import type { Limits } from '../controller/config.js';
-import { SetupError } from '../errors/setup-error.js';
 import { createContext, type Overrides, type RunContext } from '../runs/context.js';
-import { parseOrExplain } from '../settings/explain-issue.js';
 import { dataFolder } from '../settings/home.js';
 import { type LoadedSettings, loadSettings } from '../settings/load.js';
 import { LIMIT_SCHEMAS } from '../settings/schema.js';
 import { startLedgerWorker } from '../store/ledger-port.js';
 import { flagOf } from '../text/units.js';
+import { listFlag, readFlag, textFlag } from './flag-values.js';
 
-/** A flag with one value. Given twice, the last one counts. */
-export function textFlag(describe: string, group?: string) {
-  const coerce = (value: string | string[]): string | undefined => [value].flat().at(-1);
-  return { type: 'string', requiresArg: true, describe, group, coerce } as const satisfies Options;
-}
-
-/** A flag's value read by a schema, such as `duration`, or `undefined` when the flag was not given. */
-export function readFlag<Schema extends z.ZodType>(
-  flag: string,
-  schema: Schema,
-  value: unknown,
-): z.output<Schema> | undefined {
-  return value === undefined ? undefined : parseOrExplain(schema, value, flag);
-}
+export { listFlag, readFlag, textFlag };
 
 export const TRUST_OPTION = { trust: textFlag("Trust the project's aac.yaml if it has this digest") };
 
@@ -95,12 +79,4 @@ export function overridesFrom(flags: Flags): Overrides {
     steer,
     stopLoops,
   };
-}
-
-export function listFlag(flag: string, value: string): string[] {
-  const items = value.split(',').map((item) => item.trim());
-  if (items.includes('') || new Set(items).size < items.length) {
-    throw new SetupError(`${flag}: expected different names with commas between them, not "${value}"`);
-  }
-  return items;
 }

@@ -1,4 +1,3 @@
-// biome-ignore-all lint/style/noRestrictedImports: the rules are part of the controller
 import { isModelAction } from '../../../protocol/actions.js';
 import type { Policy, PolicyInput, Proposal } from '../policy.js';
 import { rungsOf } from '../rules/routing.js';

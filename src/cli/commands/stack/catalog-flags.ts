@@ -2,11 +2,10 @@ import { asObject } from '../../../../protocol/json.js';
 import { SetupError } from '../../../errors/setup-error.js';
 import { parseOrExplain } from '../../../settings/explain-issue.js';
 import { type Catalog, loadCatalog } from '../../../stack/catalog/catalog.js';
-import { configuredCatalog } from '../../../stack/configured.js';
 import { readJson } from '../../../stack/documents.js';
 import { type Profile, profileSchema } from '../../../stack/schemas.js';
 import { plainLine } from '../../../text/plain-text.js';
-import { listFlag, settingsFrom, textFlag } from '../../flags.js';
+import { listFlag, textFlag } from '../../flag-values.js';
 import { note } from '../../output.js';
 
 const REFUSALS_SHOWN = 10;
@@ -30,12 +29,20 @@ interface ProfileFlags {
 }
 
 export async function catalogFrom(flags: { catalog?: string }): Promise<Catalog & { path: string }> {
-  const path = flags.catalog ?? configuredCatalog(await settingsFrom({}));
+  const path = flags.catalog ?? (await catalogInSettings());
   if (!path) throw new SetupError('name a catalog with --catalog PATH, or with stack.catalog in aac.yaml');
   const catalog = await loadCatalog(path);
   for (const { id, reason } of catalog.refused.slice(0, REFUSALS_SHOWN)) note(plainLine(`${id} is refused: ${reason}`));
   if (catalog.refused.length > REFUSALS_SHOWN) note(`${catalog.refused.length - REFUSALS_SHOWN} more are refused`);
   return { ...catalog, path };
+}
+
+export async function catalogInSettings(): Promise<string | undefined> {
+  const [{ settingsFrom }, { configuredCatalog }] = await Promise.all([
+    import('../../flags.js'),
+    import('../../../stack/configured.js'),
+  ]);
+  return configuredCatalog(await settingsFrom({}));
 }
 
 /** The profile's file with the flags over it. */

@@ -1,13 +1,12 @@
 import { dirname, resolve } from 'node:path';
 import { HARNESS_BRIDGES } from '../../../../bridges/index.js';
 import type { Catalog } from '../../../stack/catalog/catalog.js';
-import { configuredCatalog } from '../../../stack/configured.js';
 import { openStack } from '../../../stack/manifest.js';
 import { type Place, placeOf } from '../../../stack/place.js';
 import { MANIFEST_NAME, type Manifest } from '../../../stack/schemas.js';
-import { settingsFrom, textFlag } from '../../flags.js';
+import { textFlag } from '../../flags.js';
 import { JSON_OPTION } from '../../output.js';
-import { CATALOG_OPTION } from './catalog-flags.js';
+import { CATALOG_OPTION, catalogInSettings } from './catalog-flags.js';
 
 export const STACK_OPTIONS = {
   manifest: textFlag(`The manifest, in the project's folder. Default: ${MANIFEST_NAME}`),
@@ -20,7 +19,7 @@ export function placeFrom({ manifest = MANIFEST_NAME }: { manifest?: string }): 
 }
 
 export async function stackFrom(flags: { manifest?: string; catalog?: string }): Promise<[Manifest, Catalog, Place]> {
-  const choice = { given: flags.catalog, configured: configuredCatalog(await settingsFrom({})) };
+  const choice = { given: flags.catalog, configured: await catalogInSettings() };
   const { manifest, catalog } = await openStack(flags.manifest ?? MANIFEST_NAME, choice);
   return [manifest, catalog, placeFrom(flags)];
 }
