@@ -1,5 +1,5 @@
 import type { AgentEvent } from '../../protocol/events.js';
-import { asObject, asString, type JsonObject, parseObject } from '../../protocol/json.js';
+import { asAmount, asObject, asString, type JsonObject, parseObject } from '../../protocol/json.js';
 import type { Totals } from './usage.js';
 
 const MAX_ERROR = 2000;
@@ -26,6 +26,7 @@ export function readClosing(result: JsonObject): Closing {
 /** Adds a process's totals, and gives the events that bring the meter up to date. */
 export function closingUsage(closing: Closing | undefined, totals: Totals, metered: Iterable<string>): AgentEvent[] {
   if (closing?.stats === undefined) return [gap('Gemini CLI ended without its totals')];
+  if (!hasCounts(closing.stats)) return [gap("Gemini CLI's totals hold no token counts")];
   totals.add(closing.stats);
   const wasCancelled = closing.errorType === 'FatalCancellationError';
   return [...totals.events(metered), ...(wasCancelled ? [gap('A request may have been cancelled in flight')] : [])];
@@ -59,6 +60,10 @@ export class DocumentReader {
     if (document) this.onDocument(document);
     return document !== undefined;
   }
+}
+
+function hasCounts(stats: JsonObject): boolean {
+  return 'input_tokens' in stats ? asAmount(stats.input_tokens) !== undefined : asObject(stats.models) !== undefined;
 }
 
 function gap(reason: string): AgentEvent {

@@ -70,6 +70,10 @@ test("a provider's failures are told apart", () => {
   expect(recording('max-turns').of('outcome')).toEqual([]);
 });
 
+test.each([{}, { input_tokens: '70', models: {} }])('the totals %j are unknown, not zero', (stats) => {
+  expect(decode([{ type: 'result', stats }]).of('gap')).toHaveLength(1);
+});
+
 test('totals under other names than the metered replies are given as one sum', () => {
   const totals = new Totals();
   totals.add({ models: { 'pro-001': { input_tokens: 70 }, lite: { input_tokens: 5 } } });
