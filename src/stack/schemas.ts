@@ -11,7 +11,10 @@ const skillId = z.string().regex(SKILL_ID, 'expected a plain folder name');
 const digest = z.string().regex(/^[0-9a-f]{64}$/, 'expected 64 hexadecimal digits');
 const goals = z.array(z.string().trim().min(1).max(500)).max(50);
 const policy = {
-  allowed_risk: z.array(z.enum(RISKS)).default(['none', 'safe']),
+  allowed_risk: z
+    .array(z.string().trim().toLowerCase())
+    .default(['none', 'safe'])
+    .describe(`Such as ${RISKS.join(', ')}`),
   token_budget: z.int().nonnegative().optional().describe('The most tokens that the skills may add to each request'),
 };
 

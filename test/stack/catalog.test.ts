@@ -18,6 +18,7 @@ test('an index has one digest whatever its order, line ends and blank lines', as
 
 test('a bad line of an index is named', async () => {
   await expect(index('{"id":"a"}\n\n{"id":')).rejects.toThrow('line 3');
+  await expect(index('\n')).rejects.toThrow('lists no skill');
 });
 
 test("an index's unsafe, oversized and ambiguous entries are refused by name", async () => {

@@ -87,5 +87,6 @@ function readIndex(path: string): Listing {
     }
     skills.push(skillFrom(fields.id, fields));
   }
+  if (skills.length === 0) throw new SetupError(`${path} lists no skill.`);
   return { skills, refused: [] };
 }
