@@ -1,15 +1,15 @@
 // Bundles the command and the library into dist/. With --types it also writes the declarations.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
+import { bundleCached } from './bundle-cached.mjs';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const sources = ['src', 'bridges'].flatMap((root) => readdirSync(root, { recursive: true }).map((f) => join(root, f)));
 const entriesEndingIn = (suffix) =>
   Object.fromEntries(sources.filter((file) => file.endsWith(suffix)).map((file) => [basename(file, suffix), file]));
-const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
 
 const shared = {
   bundle: true,
@@ -37,30 +37,37 @@ const esm = {
   },
 };
 
+const commonJs = {
+  ...shared,
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  define: { ...shared.define, 'import.meta.url': '__moduleUrl' },
+  banner: { js: "const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" },
+};
+const { aac, ...programs } = entriesEndingIn('.entry.ts');
+
 rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
 await Promise.all([
-  // NAME.entry.ts becomes dist/NAME.js. Code is split, so that a command loads only what it uses.
+  build({ ...shared, format: 'esm', entryPoints: { aac } }),
+  // NAME.entry.ts becomes the module dist/NAME.js. These share their common code with the library.
   build({
     ...esm,
     splitting: true,
     entryPoints: {
-      ...present({ index: 'src/index.ts', client: 'protocol/client.ts' }),
-      ...entriesEndingIn('.entry.ts'),
+      index: 'src/index.ts',
+      client: 'protocol/client.ts',
+      'live-board': 'src/view/live-board.ts',
+      ...programs,
     },
   }),
   // NAME.script.ts becomes dist/NAME.cjs: one CommonJS file is what Node starts fastest.
-  build({
-    ...shared,
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    define: { ...shared.define, 'import.meta.url': '__moduleUrl' },
-    banner: { js: "const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" },
-    entryPoints: entriesEndingIn('.script.ts'),
-  }),
+  build({ ...commonJs, entryPoints: entriesEndingIn('.script.ts') }),
+  bundleCached({ ...commonJs, entryPoints: entriesEndingIn('.cached.ts') }),
   // NAME.plugin.ts becomes dist/NAME.mjs, one self-contained module that a harness loads.
   build({ ...shared, format: 'esm', outExtension: { '.js': '.mjs' }, entryPoints: entriesEndingIn('.plugin.ts') }),
 ]);
-if (existsSync('dist/aac.js')) chmodSync('dist/aac.js', 0o755);
+chmodSync('dist/aac.js', 0o755);
 
 for (const step of readdirSync('scripts').filter((file) => file.startsWith('build-'))) {
   await import(pathToFileURL(join('scripts', step)).href);

@@ -1,8 +1,7 @@
 #!/usr/bin/env node
-import module from 'node:module';
+import { loadCached } from '../package/load-cached.js';
+import type * as Cli from './cli.cached.js';
 
-// Node 22 and later can keep compiled code between starts.
-(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
-
-const { main } = await import('./main.js');
-await main(process.argv.slice(2));
+const argv = process.argv.slice(2);
+const use = argv[0] === 'stack' ? 'stack' : 'proxy';
+void loadCached<typeof Cli>('cli', use).main(argv);

@@ -21,6 +21,8 @@ export interface CommandEntry {
   /** One word, or two for a subcommand: `stack plan`. */
   name: string;
   summary: string;
+  /** The store's thread is started first, to load beside the command. */
+  startsRuns?: true;
   load(): Promise<{ default: CommandDefinition }>;
 }
 

@@ -56,7 +56,7 @@ export function settingsFrom(flags: Flags): Promise<LoadedSettings> {
   return loadSettings({ cwd: process.cwd(), env: process.env, trust: flags.trust as string | undefined });
 }
 
-/** The settings with the flags over them. The store's thread starts first, so that it opens while the rest loads. */
+/** The settings with the flags over them. */
 export async function contextFrom(flags: Flags, { stored }: { stored: boolean }): Promise<RunContext> {
   const overrides = overridesFrom(flags);
   const ledger = stored ? startLedgerWorker(dataFolder(process.env)) : undefined;

@@ -13,12 +13,14 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
     commands: [
       {
         name: 'proxy',
+        startsRuns: true,
         summary: 'Run an agent with a live view, exact costs and limits',
         load: () => import('./commands/proxy.js'),
       },
       ...TASKS_COMMANDS,
       {
         name: 'connect',
+        startsRuns: true,
         summary: 'The same as proxy, for an agent named in aac.yaml',
         load: () => import('./commands/connect.js'),
       },

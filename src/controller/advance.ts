@@ -33,7 +33,9 @@ export function advance(state: State, event: LogEvent, policy: Policy): Effects 
   if (answer) {
     answer.decision.conversation = event.conversation;
     if (answer.decision.action === 'STOP' && state.config.enforce_stop) state.stop ??= policyStop(answer);
-    effects.made = { ...answer, seq: commit(state, conversation, answer), asked: question?.asked ?? false };
+    const { decision, input, chosen, fault } = answer;
+    const seq = commit(state, conversation, answer);
+    effects.made = { decision, input, chosen, fault, seq, asked: question?.asked ?? false };
   }
   if (!wasStopped) effects.stop = state.stop;
   return effects;

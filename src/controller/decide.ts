@@ -47,7 +47,8 @@ export function askPolicy(
   question: Question,
   policy: Policy,
 ): Answer {
-  const ladder = ladderOf(state);
+  state.ladder ??= ladderOf(state);
+  const { ladder } = state;
   const situation = situationOf(state, conversation, ladder, question);
   const input = { situation, candidates: actionSpace(state, conversation, ladder, situation) };
   let verdict: ReturnType<typeof validate>;
@@ -64,7 +65,8 @@ export function askPolicy(
   const { candidate, proposal, repaired } = verdict;
   const reason = repaired ? `${proposal.reason}_repaired_${repaired}` : proposal.reason;
   if (candidate.action === 'FALLBACK_TO_HARNESS') return { decision: fallbackDecision(id, reason), input };
-  const decision = toDecision(id, candidate, { ...proposal, reason });
+  const decision = toDecision(id, candidate, proposal);
+  decision.reason = reason;
   if (candidate.action === 'RETRY') decision.resource = retried(conversation, input);
   return { decision, input, chosen: candidate };
 }

@@ -1,5 +1,5 @@
 import type { Visibility } from '../../protocol/bridge.js';
-import { LIMIT_NAMES, type LimitName, type Stop } from '../../protocol/summary.js';
+import type { LimitName, Stop } from '../../protocol/summary.js';
 import { totalTokens } from '../../protocol/tokens.js';
 import type { Limits } from './config.js';
 import { unpricedModels } from './meter.js';
@@ -17,7 +17,8 @@ const TOLERANCE = 1e-9;
 /** Each limit that holds for this run, with how much of it is used. */
 export function gauges(state: State): Gauge[] {
   const result: Gauge[] = [];
-  for (const name of LIMIT_NAMES) {
+  for (const key in state.config.limits) {
+    const name = key as LimitName;
     const limit = state.config.limits[name];
     if (limit === undefined || (isDollarCap(name) && !dollarCapsApply(state))) continue;
     result.push({ name, limit, used: usedOf(state, name) });
@@ -28,6 +29,7 @@ export function gauges(state: State): Gauge[] {
 /** A limit that is exceeded, or, just before another request, one that has nothing left for it. */
 export function reachedLimit(state: State, beforeRequest: boolean): Stop | undefined {
   const all = gauges(state);
+  if (all.length === 0) return undefined;
   const reached = all.find(({ name, limit, used }) => {
     const stopsAtLimit = beforeRequest || name === 'max_time' || name === 'max_idle';
     return stopsAtLimit ? used >= limit - TOLERANCE : used > limit + TOLERANCE;

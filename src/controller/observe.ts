@@ -65,6 +65,7 @@ export function observe(state: State, event: LogEvent): Observed {
 }
 
 function observeRun(state: State, event: LogEvent): void {
+  if (event.type === 'start' || event.type === 'hello' || event.type === 'price') state.ladder = undefined;
   switch (event.type) {
     case 'start':
       state.config = event.config;

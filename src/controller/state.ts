@@ -1,5 +1,5 @@
-import type { Action } from '../../protocol/actions.js';
-import type { Price } from '../../protocol/capabilities.js';
+import type { Action, Tier } from '../../protocol/actions.js';
+import type { ModelOffer, Price } from '../../protocol/capabilities.js';
 import type { EventOf } from '../../protocol/events.js';
 import type { Stop } from '../../protocol/summary.js';
 import type { Tokens } from '../../protocol/tokens.js';
@@ -61,6 +61,8 @@ export interface State {
   session: Omit<Logged<'session'>, 'type' | 'ts'>;
   offered: Omit<EventOf<'hello'>, 'type'>;
   prices: Map<string, Price>;
+  /** Worked out from the three above, until one of them changes. */
+  ladder?: (ModelOffer & { tier: Tier })[];
   goal?: string;
   memory?: unknown;
   experience: ExperienceOffer[];

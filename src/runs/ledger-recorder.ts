@@ -9,10 +9,10 @@ import type { Run } from '../supervisor/loop/run.js';
 
 const SYNC_MS = 100;
 const HEARTBEAT_MS = 5000;
-const BATCH_EVENTS = 2000;
+const BATCH_EVENTS = 500;
 /** Above this the source waits for the store, unless the store is locked: the agent must not wait for that. */
-const MAX_QUEUED_BATCHES = 4;
-const MAX_BATCHES_WHILE_LOCKED = 50;
+const MAX_QUEUED_BATCHES = 8;
+const MAX_BATCHES_WHILE_LOCKED = 200;
 
 type Draft = Pick<Batch, 'firstEvent' | 'decisions' | 'receipts' | 'spend'> & { events: string[] };
 

@@ -65,6 +65,14 @@ export function patiently<Result>(db: Database, action: () => Result): Result {
   }
 }
 
+export function warmUpSqlite(): void {
+  try {
+    connect(':memory:').close();
+  } catch {
+    // Opening the store meets the same error, and reports it.
+  }
+}
+
 export function isBusy(error: unknown): boolean {
   const cause = error instanceof SetupError ? error.cause : error;
   return codeOf(cause)?.startsWith('SQLITE_BUSY') ?? false;

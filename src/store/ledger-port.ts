@@ -9,8 +9,17 @@ export type LedgerPort = <Method extends LedgerMethod>(
   argument: Parameters<Ledger[Method]>[0],
 ) => Promise<LedgerReply<ReturnType<Ledger[Method]>>>;
 
+const early = new Map<string, LedgerPort>();
+
+/** Starts the thread ahead of `startLedgerWorker`, so that it loads while the command does. It opens no file yet. */
+export function prepareLedgerWorker(home: string): void {
+  early.set(home, startLedgerWorker(home));
+}
+
 /** A ledger on a worker thread, so that no decision waits for the disk. One serves all the runs of a process. */
 export function startLedgerWorker(home: string): LedgerPort {
+  const prepared = early.get(home);
+  if (early.delete(home) && prepared) return prepared;
   const resourceLimits = { maxYoungGenerationSizeMb: 8 };
   const worker = new Worker(packageFile('dist/ledger-worker.cjs'), { workerData: home, execArgv: [], resourceLimits });
   const waiting: ((reply: LedgerReply<never>) => void)[] = [];

@@ -50,7 +50,7 @@ export function startChild({ mark, command, cwd, env, stdio, warn }: ChildOption
         : { exitCode: EXIT_CANNOT_RUN, message: `${file}: cannot be run (${code ?? originalMessage})` },
     );
   }
-  const tree = new ProcessTree(mark, subprocess.pid);
+  const tree = ProcessTree.ofNewChild(mark, subprocess.pid);
   watchdog.guard(subprocess.pid, tree);
   return {
     process: subprocess as unknown as ChildProcess,

@@ -14,8 +14,8 @@ export interface ProcessEntry {
 const hasProc = existsSync('/proc/self/stat');
 
 /** The live processes that belong to a run: those known or marked, and all their descendants. */
-export function processesOf(run: string, known: ReadonlySet<string>): ProcessEntry[] {
-  const table = hasProc ? readProc() : readPs(run);
+export function processesOf(run: string, known: ReadonlySet<string>, lowestPid = 0): ProcessEntry[] {
+  const table = hasProc ? readProc(lowestPid) : readPs(run);
   const startedAt = (entry: ProcessEntry): number => Number(entry.identity.split(':')[1]);
   const oldest = Math.min(...[...known].map((identity) => Number(identity.split(':')[1])));
   const isMarked = (entry: ProcessEntry & { marked?: boolean }): boolean =>
@@ -56,8 +56,10 @@ export function unlessGone<Result>(action: () => Result): Result | undefined {
   }
 }
 
-function readProc(): ProcessEntry[] {
-  return readdirSync('/proc').flatMap((name) => (/^\d/.test(name) ? (readStat(name) ?? []) : []));
+/** Process IDs wrap round, and then the lowest says nothing. */
+function readProc(lowestPid: number): ProcessEntry[] {
+  const from = Number(readProcFile('loadavg').split(' ').at(-1)) >= lowestPid ? lowestPid : 0;
+  return readdirSync('/proc').flatMap((name) => (Number(name) >= from ? (readStat(name) ?? []) : []));
 }
 
 function readStat(pid: string): ProcessEntry | undefined {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, processesOf, sampleTree, unlessGone } from './process-table.js';
 
 const POLL_MS = 20;
+const YOUNG_MS = 500;
 const KILL_ROUNDS = 50;
 
 /**
@@ -10,6 +11,14 @@ const KILL_ROUNDS = 50;
  * are therefore found by ancestry and by a mark in their environment, not by a group.
  */
 export class ProcessTree {
+  #startedAt = Number.NEGATIVE_INFINITY;
+
+  static ofNewChild(run: string, pid: number): ProcessTree {
+    const tree = new ProcessTree(run, pid);
+    tree.#startedAt = performance.now();
+    return tree;
+  }
+
   constructor(
     private readonly run: string,
     private readonly root: number,
@@ -30,7 +39,7 @@ export class ProcessTree {
   /** Returns how many processes there were. Signal 0 only counts them. */
   signal(signal: NodeJS.Signals | 0): number {
     if (process.platform === 'win32') return this.#signalOnWindows(signal);
-    const members = processesOf(this.run, this.known);
+    const members = processesOf(this.run, this.known, this.#lowestPid());
     for (const { pid, identity } of members) {
       this.known.add(identity);
       unlessGone(() => process.kill(pid, signal));
@@ -48,6 +57,11 @@ export class ProcessTree {
     }
     // A process can fork between being listed and being killed.
     for (let round = 0; round < KILL_ROUNDS && this.signal('SIGKILL') > 0; round += 1) await sleep(POLL_MS);
+  }
+
+  /** A young tree's IDs cannot have gone all the way round, which spares a short run the reading of every process. */
+  #lowestPid(): number {
+    return performance.now() - this.#startedAt < YOUNG_MS ? this.root : 0;
   }
 
   #signalOnWindows(signal: NodeJS.Signals | 0): number {

@@ -1,6 +1,8 @@
 import type { Writable } from 'node:stream';
 import { codeOf, EXIT_SETUP, SetupError } from '../errors/setup-error.js';
 import { VERSION } from '../package/paths.js';
+import { dataFolder } from '../settings/home.js';
+import { prepareLedgerWorker } from '../store/ledger-port.js';
 import { plainText } from '../text/plain-text.js';
 import type { CommandEntry } from './command.js';
 import { helpText } from './help.js';
@@ -34,6 +36,7 @@ async function dispatch(argv: readonly string[]): Promise<number | undefined> {
   const named = (name: string): CommandEntry | undefined => COMMANDS.find((command) => command.name === name);
   const entry = named(`${first} ${second}`) ?? named(first);
   if (entry) {
+    if (entry.startsRuns) prepareLedgerWorker(dataFolder(process.env));
     const [{ default: definition }, { runCommand }] = await Promise.all([entry.load(), import('./parse.js')]);
     return runCommand(entry, definition, argv.slice(entry.name.split(' ').length));
   }

@@ -1,0 +1,32 @@
+// Runs the commands whose start-up matters once, and keeps the code that V8 compiled for them.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+const folder = mkdtempSync(join(tmpdir(), 'aac-build-'));
+const EVENTS = [
+  { type: 'hello', models: [{ id: 'a', price: { input: 1, output: 1 } }] },
+  { type: 'decide' },
+  { type: 'usage', model: 'a', input: 1 },
+  { type: 'tool', name: 'b', input: {} },
+  { type: 'tool_result', output: '' },
+  { type: 'end' },
+];
+const SKILL = { id: 'testing', description: 'Write tests', risk: 'safe', bytes: 100 };
+
+function warmUp(file, args, input = '') {
+  const env = { PATH: process.env.PATH, HOME: folder, AAC_HOME: folder, AAC_KEEP_COMPILED_CODE: '1' };
+  execFileSync(process.execPath, [resolve('dist', file), ...args], { cwd: folder, env, input, stdio: 'pipe' });
+}
+
+try {
+  writeFileSync(join(folder, 'events'), EVENTS.map((event) => `${JSON.stringify({ aac: 1, ...event })}\n`).join(''));
+  writeFileSync(join(folder, 'catalog.jsonl'), JSON.stringify(SKILL));
+  writeFileSync(join(folder, 'profile.json'), '{"goals":["testing"]}');
+  writeFileSync(join(folder, 'aac.yaml'), 'limits: {max_steps: 9}');
+  warmUp('aac.js', ['proxy', '--', process.execPath, '-p', "fs.readFileSync('events', 'utf8')"]);
+  warmUp('aac.js', ['stack', 'recommend', '--catalog', 'catalog.jsonl', '--profile', 'profile.json', '--json']);
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
