@@ -1,18 +1,14 @@
-import { native } from '../bridges/native/index.js';
-import { readEvent } from '../bridges/native/read-event.js';
 import type { Decision } from '../protocol/decision.js';
 import type { AgentEvent, DecisionRequest } from '../protocol/events.js';
 import type { Summary } from '../protocol/summary.js';
 import type { Policy } from './controller/policy.js';
 import { createContext } from './runs/context.js';
-import { openRun } from './runs/open-run.js';
+import { openFedRun } from './runs/fed-run.js';
 import { parseOrExplain } from './settings/explain-issue.js';
 import { dataFolder } from './settings/home.js';
 import { loadSettings } from './settings/load.js';
 import { type SettingsInput, settingsSchema } from './settings/schema.js';
 import { startLedgerWorker } from './store/ledger-port.js';
-import { Connection } from './supervisor/connection.js';
-import { watchDeadlines } from './supervisor/loop/deadlines.js';
 
 export interface RuntimeOptions {
   /** What `aac.yaml` would hold. Default: the user's and the project's files. */
@@ -48,35 +44,18 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     : await loadSettings({ cwd, env });
   const ledger = options.ledger === false ? undefined : startLedgerWorker(loaded.home);
   const context = await createContext(loaded, { cwd, env, ledger }, { policy });
-  const run = await openRun(context, {
+  const fed = await openFedRun(context, {
     source: 'library',
     prepare: (opened) => opened.watch({ name: 'warning handler', warned: onWarning }),
   });
-  const { checkers } = context.settings;
-  const connection = new Connection(run, { bridges: [], cwd, env, checkers, answers: true, reply: () => true });
-  connection.observeWith(native);
-  const deadlines = watchDeadlines(run);
   let closing: Promise<Summary> | undefined;
 
   return {
-    emit(event) {
-      deadlines.touch();
-      connection.decoder.object({ ...event, aac: 1 });
-    },
-    async decide(request = {}) {
-      deadlines.touch();
-      const checked = readEvent({ ...request, type: 'decide' }, connection.host);
-      return connection.ask(checked?.type === 'decide' ? checked : {});
-    },
-    summary: () => run.summary(),
+    emit: fed.emit,
+    decide: fed.decide,
+    summary: () => fed.run.summary(),
     close() {
-      closing ??= (async () => {
-        deadlines.cancel();
-        connection.close();
-        const summary = await run.finish({ exitCode: null });
-        await ledger?.('close', undefined);
-        return summary;
-      })();
+      closing ??= fed.close().finally(() => ledger?.('close', undefined));
       return closing;
     },
   };

@@ -37,7 +37,11 @@ export async function serveHooks(options: HookServerOptions): Promise<HookEndpoi
   };
 }
 
-function answerLines(connection: Socket, { maxLineBytes, answer }: HookServerOptions): void {
+/** Answers each JSON line of a connection with one line, in order. */
+export function answerLines(
+  connection: Socket,
+  { maxLineBytes, answer }: Pick<HookServerOptions, 'maxLineBytes' | 'answer'>,
+): void {
   let replied: Promise<unknown> = Promise.resolve();
   const reply = (payload: JsonObject | undefined): void => {
     const answered = payload ? answer(payload) : {};
