@@ -1,6 +1,8 @@
 import type { Lever } from './capabilities.js';
 import type { Decision } from './decision.js';
 import type { AgentEvent, DecisionRequest } from './events.js';
+import type { HookReader } from './hooks.js';
+import type { Installer } from './install.js';
 import type { JsonObject } from './json.js';
 
 export type Command = readonly string[];
@@ -24,6 +26,12 @@ export interface Bridge {
   taskCommand?(task: Task): Command;
   /** The folders that the harness loads skills from. aac installs into the first one of a scope. */
   skillFolders?(place: { project: string; home: string; env: Environment }): Record<'project' | 'user', string[]>;
+  /** The folders, which need not exist, below which the harness keeps its `.jsonl` logs of past sessions. */
+  logFolders?(env: Environment): string[];
+  /** What `aac install` adds to the harness's settings. */
+  installer?(): Promise<Installer>;
+  /** Reads the payloads of the hooks that were installed. */
+  hookReader?(): Promise<HookReader>;
 }
 
 export interface Task {

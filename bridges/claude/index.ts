@@ -1,6 +1,7 @@
 import type { Bridge } from '../../protocol/bridge.js';
 import { isClaudeCommand, taskCommand } from './command-line.js';
 import { isClaudeLine } from './detect.js';
+import { logFolders } from './folders.js';
 import { LEVERS } from './levers.js';
 import { observe } from './observe.js';
 import { skillFolders } from './skills.js';
@@ -15,4 +16,5 @@ export const claude: Bridge = {
   steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
   skillFolders,
+  logFolders,
 };

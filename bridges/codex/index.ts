@@ -1,5 +1,6 @@
 import type { Bridge } from '../../protocol/bridge.js';
 import { argumentsOf } from '../../protocol/command-line.js';
+import { logFolders } from './folders.js';
 import { formatOf } from './formats.js';
 import { taskCommand } from './invocation.js';
 import { observe } from './observe.js';
@@ -15,4 +16,5 @@ export const codex: Bridge = {
   steer: async (host) => (await import('./steering/steer.js')).steer(host),
   taskCommand,
   skillFolders,
+  logFolders,
 };

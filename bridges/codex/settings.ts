@@ -1,15 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
-import type { Environment, Host } from '../../protocol/bridge.js';
+import type { Host } from '../../protocol/bridge.js';
 import { hasOption } from '../../protocol/command-line.js';
 import { asObject, asString, type JsonObject } from '../../protocol/json.js';
+import { codexHome } from './folders.js';
 import { type Invocation, valuesOf } from './invocation.js';
-
-export function codexHome(env: Environment): string {
-  return env.CODEX_HOME || join(env.HOME || env.USERPROFILE || homedir(), '.codex');
-}
 
 /** The model that the command line names. */
 export function pinnedModel(invocation: Invocation): string | undefined {

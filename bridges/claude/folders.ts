@@ -1,0 +1,17 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Environment } from '../../protocol/bridge.js';
+
+export function claudeFolder(env: Environment): string {
+  return env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+}
+
+/** Some versions kept their transcripts in the XDG folder. */
+export function logFolders(env: Environment): string[] {
+  const former = env.CLAUDE_CONFIG_DIR ? [] : [join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'claude')];
+  return [claudeFolder(env), ...former].map((folder) => join(folder, 'projects'));
+}
+
+function homeOf(env: Environment): string {
+  return env.HOME || env.USERPROFILE || homedir();
+}

@@ -1,0 +1,47 @@
+import type { Host, Visibility } from './bridge.js';
+import type { DecisionRequest } from './events.js';
+import type { JsonObject } from './json.js';
+
+/**
+ * Reads the hooks that `aac install` gave a harness. Each call may run in a new process, so all that it knows of
+ * earlier calls is in `memory`.
+ */
+export interface HookReader<Memory extends object = object> {
+  readonly visibility: Visibility;
+  /** `undefined` for a payload that aac has no use for. */
+  locate(payload: JsonObject): HookPlace | undefined;
+  /** The memory of a new session. It is stored with `v8.serialize`, so it is plain data, and holds no content. */
+  createMemory(): Memory;
+  /** Emits what has happened since the last call, and gives the hook's output. `{}` means no opinion. */
+  answer(payload: JsonObject, host: HookHost<Memory>): Promise<JsonObject>;
+}
+
+export interface HookPlace {
+  /** The harness's ID of the whole session, also in a hook of a sub-agent. */
+  session: string;
+  cwd: string | undefined;
+  /** `prompt` begins a turn, and `exit` ends the session. */
+  moment: 'prompt' | 'work' | 'exit';
+}
+
+export interface HookHost<Memory extends object = object> extends Pick<Host, 'emit' | 'warn'> {
+  readonly place: HookPlace;
+  readonly memory: Memory;
+  /** When this run began. A resumed session's earlier work is no part of it. */
+  readonly since: number;
+  /** Whether this is the run's first hook, which finds that earlier work in the logs. */
+  readonly isFirst: boolean;
+  /** The lines that a log of the harness has gained since any hook of this run last read it. */
+  readLog(path: string): JsonObject[];
+  /** Asks what to do. The bridge must pass the advice on in its output, because it then counts as applied. */
+  advise(request: DecisionRequest): Promise<Advice>;
+  /** What the user has not been told yet. Call it last, and only when the output can show it. */
+  takeWarnings(): string | undefined;
+}
+
+export type Advice = {
+  /** Why the agent must not go on, and how the user can let it. */
+  stop?: string;
+  /** Text for the model. */
+  message?: string;
+};
