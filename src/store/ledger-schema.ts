@@ -1,5 +1,34 @@
 import type { Schema } from './migrate.js';
 
+/** Spend is rolled up by quarter of an hour, because a day begins at one in every time zone. */
+export const SLOT_MS = 900_000;
+
+/** Each column of `spend` that is a sum, and what a row of `usage` adds to it. */
+export function spendOf(row: string): Record<string, string> {
+  return {
+    requests: `(${row}.remainder = 0)`,
+    input: `${row}.input`,
+    cache_read: `${row}.cache_read`,
+    cache_write: `${row}.cache_write`,
+    output: `${row}.output`,
+    reasoning: `${row}.reasoning`,
+    usd: `coalesce(${row}.usd, 0)`,
+    entries: '1',
+    estimated: `(${row}.basis = 'estimated')`,
+    unpriced: `(${row}.usd IS NULL)`,
+    waste_usd: `coalesce(${row}.usd * ${row}.waste_share, 0)`,
+  };
+}
+
+function rollUp(row: 'new' | 'old'): string {
+  const columns = Object.keys(spendOf(row));
+  const values = Object.values(spendOf(row)).map((value) => (row === 'new' ? value : `-${value}`));
+  return `
+    INSERT INTO spend (slot, run, model, waste, ${columns.join()})
+    VALUES (CAST(${row}.ts / ${SLOT_MS} AS INTEGER), ${row}.run, ${row}.model, coalesce(${row}.waste, ''), ${values.join()})
+    ON CONFLICT DO UPDATE SET ${columns.map((column) => `${column} = ${column} + excluded.${column}`).join()};`;
+}
+
 export const LEDGER_SCHEMA: Schema = {
   name: 'ledger',
   migrations: [
@@ -22,7 +51,9 @@ export const LEDGER_SCHEMA: Schema = {
       seen_at INTEGER NOT NULL,
       ended_at INTEGER,
       stop_requested INTEGER NOT NULL DEFAULT 0,
-      summary TEXT
+      summary TEXT,
+      -- Its events, decisions and receipts are gone.
+      pruned INTEGER NOT NULL DEFAULT 0
     );
     CREATE INDEX runs_by_start ON runs (started_at);
     CREATE INDEX runs_by_parent ON runs (parent) WHERE parent IS NOT NULL;
@@ -73,10 +104,48 @@ export const LEDGER_SCHEMA: Schema = {
       reasoning INTEGER NOT NULL,
       usd REAL,
       basis TEXT NOT NULL,
+      waste TEXT,
+      waste_share REAL,
+      -- Of a remainder: the running total that it is the unexplained part of, as JSON.
+      total TEXT,
+      -- The request's time in the harness's own log, once that is imported.
+      logged_at INTEGER,
       UNIQUE (conversation, harness, request)
     );
     CREATE INDEX usage_by_time ON usage (ts);
     CREATE INDEX usage_by_run ON usage (run, basis);
+    CREATE INDEX usage_by_log ON usage (request) WHERE logged_at IS NOT NULL;
+
+    CREATE TABLE spend (
+      slot INTEGER NOT NULL,
+      run INTEGER NOT NULL,
+      model TEXT NOT NULL,
+      waste TEXT NOT NULL,
+      requests INTEGER NOT NULL,
+      input INTEGER NOT NULL,
+      cache_read INTEGER NOT NULL,
+      cache_write INTEGER NOT NULL,
+      output INTEGER NOT NULL,
+      reasoning INTEGER NOT NULL,
+      usd REAL NOT NULL,
+      entries INTEGER NOT NULL,
+      estimated INTEGER NOT NULL,
+      unpriced INTEGER NOT NULL,
+      waste_usd REAL NOT NULL,
+      PRIMARY KEY (slot, run, model, waste)
+    ) WITHOUT ROWID;
+    CREATE TRIGGER usage_added AFTER INSERT ON usage BEGIN ${rollUp('new')} END;
+    CREATE TRIGGER usage_changed AFTER UPDATE ON usage BEGIN ${rollUp('old')} ${rollUp('new')} END;
+    CREATE TRIGGER usage_removed AFTER DELETE ON usage BEGIN ${rollUp('old')} END;
+
+    -- Each imported conversation with itself, and with any other that it shares its past with up to a time.
+    CREATE TABLE histories (
+      conversation TEXT NOT NULL,
+      harness TEXT NOT NULL,
+      other TEXT NOT NULL,
+      until INTEGER NOT NULL,
+      PRIMARY KEY (conversation, harness, other)
+    ) WITHOUT ROWID;
     `,
   ],
 };

@@ -6,6 +6,7 @@ import type { LogEvent } from '../controller/log.js';
 import { SetupError } from '../errors/setup-error.js';
 import { isAlive } from '../system/process-table.js';
 import type { Database } from './database.js';
+import { SLOT_MS } from './ledger-schema.js';
 import type { RunSource } from './ledger-writer.js';
 
 /** A live run writes at least every few seconds, so after this long its process ID has been reused. */
@@ -29,6 +30,8 @@ export interface StoredRun {
   ended_at: number | null;
   /** As of `seen_at`. */
   summary: Summary | null;
+  /** Its events and decisions are gone; its spend and summary are not. */
+  pruned: boolean;
 }
 
 export interface StoredDecision extends Decision {
@@ -42,10 +45,15 @@ export interface StoredDecision extends Decision {
   receipt_detail: string | null;
 }
 
-type RunRow = Omit<StoredRun, 'summary'> & { summary: string | null; host: string; pid: number | null };
+type RunRow = Omit<StoredRun, 'summary' | 'pruned'> & {
+  summary: string | null;
+  pruned: number;
+  host: string;
+  pid: number | null;
+};
 
 const RUN_COLUMNS = `key, id, parent, source, bridge, conversation, command, goal, project, repository, status,
-  started_at, seen_at, ended_at, summary, host, pid`;
+  started_at, seen_at, ended_at, summary, pruned, host, pid`;
 
 /** The latest runs, newest first. */
 export function listRuns(db: Database, limit: number): StoredRun[] {
@@ -90,9 +98,9 @@ export function listDecisions(
   return rows.reverse().map(({ data, ...row }) => ({ ...row, ...(JSON.parse(data) as Decision) }));
 }
 
-/** Dollars since a time. With unpriced requests it is a lower bound. */
+/** Dollars since the start of a day. With unpriced requests it is a lower bound. */
 export function spendSince(db: Database, since: number): { usd: number; unpriced_requests: number } {
-  const query = 'SELECT total(usd) AS usd, count(*) - count(usd) AS unpriced_requests FROM usage WHERE ts >= ?';
+  const query = `SELECT total(usd) AS usd, total(unpriced) AS unpriced_requests FROM spend WHERE slot >= ? / ${SLOT_MS}`;
   return (
     db.prepare<[number], { usd: number; unpriced_requests: number }>(query).get(since) ?? {
       usd: 0,
@@ -101,7 +109,8 @@ export function spendSince(db: Database, since: number): { usd: number; unpriced
   );
 }
 
-function toRun({ host, pid, summary, ...row }: RunRow): StoredRun {
+function toRun({ host, pid, summary, pruned, ...columns }: RunRow): StoredRun {
+  const row = { ...columns, pruned: pruned === 1 };
   const isSilent = Date.now() - row.seen_at > SILENT_FOR_DEAD_MS;
   const isDead = row.status === 'running' && pid !== null && (isSilent || (host === hostname() && !isAlive(pid)));
   const stored = summary === null ? null : (JSON.parse(summary) as Summary);

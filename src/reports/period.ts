@@ -1,0 +1,32 @@
+import { SLOT_MS, spendOf } from '../store/ledger-schema.js';
+import type { Period } from './types.js';
+
+const END_OF_TIME = 9e15;
+
+export function boundsOf({ since = 0, until = END_OF_TIME }: Period): Required<Period> {
+  return { since, until };
+}
+
+/**
+ * A subquery with the columns of `spend`, for exactly this period. Whole slots come from the roll-up, so only a bound
+ * inside a slot makes it read single requests, and only those of the runs that were active then.
+ */
+export function spendIn(period: Period): string {
+  const { since, until } = boundsOf(period);
+  const [first, end] = [Math.ceil(since / SLOT_MS), Math.floor(until / SLOT_MS)];
+  const sums = Object.entries(spendOf('usage'));
+  const whole = `SELECT slot, run, model, waste, ${sums.map(([column]) => column).join()} FROM spend
+    WHERE slot >= ${first} AND slot < ${end} AND entries > 0`;
+  const cutSlots = new Set([since, until].filter((ms) => ms % SLOT_MS !== 0).map((ms) => Math.floor(ms / SLOT_MS)));
+  const parts = [...cutSlots].map(
+    (slot) => `SELECT ${slot}, run, model, coalesce(waste, ''), ${sums.map(([, value]) => value).join()} FROM usage
+      WHERE run IN (SELECT run FROM spend WHERE slot = ${slot})
+        AND +ts >= ${Math.max(since, slot * SLOT_MS)} AND +ts < ${Math.min(until, (slot + 1) * SLOT_MS)}`,
+  );
+  return `(${[whole, ...parts].join(' UNION ALL ')})`;
+}
+
+/** Sums of floating-point dollars, without the noise in their last digits. */
+export function roundUsd(usd: number): number {
+  return Number(usd.toFixed(10)) || 0;
+}
