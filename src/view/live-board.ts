@@ -14,6 +14,8 @@ import type { Room, Row } from './row.js';
 import { Screen, type Terminal } from './screen.js';
 
 const LONGEST_TITLE = 300;
+/** Where there is room, the agent's last lines of text stay in sight above the frame. */
+const ROWS = { forText: 4, leastForFrame: 12 };
 /** Enough to tell whether the agent has printed its answer itself. */
 const REMEMBERED_TEXT = 400;
 
@@ -93,7 +95,8 @@ export class LiveBoard implements Board {
     return title === undefined ? [] : attemptRows(preview(title, LONGEST_TITLE), this.#attempts, room);
   }
 
-  #rows({ columns, rows }: Room): Row[] {
+  #rows({ columns, rows: all }: Room): Row[] {
+    const rows = Math.max(Math.min(all, ROWS.leastForFrame), all - ROWS.forText);
     const heading = this.#heading({ columns, rows: this.#live.size > 0 ? Math.max(1, Math.floor(rows / 3)) : rows });
     const share = Math.max(1, Math.floor((rows - heading.length) / this.#live.size));
     const panels = [...this.#live].flatMap((panel, index) => {

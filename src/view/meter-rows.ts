@@ -53,7 +53,7 @@ export function tokenRow({ tokens, models }: Summary, columns: number): Row {
   ].map(formatCompact);
   const thought = tokens.reasoning > 0 && columns >= 100 ? ` (${reasoning} reasoning)` : '';
   const hits = prompt > 0 ? `, ${formatPercent(tokens.cache_read / prompt)} hit` : '';
-  const cache = columns >= 76 ? `${read} read, ${write} written` : `${read}r ${write}w`;
+  const cache = columns >= 76 ? `${read} read, ${write} written` : `r ${read} w ${write}`;
   const text = joined([`${input} in`, `${output} out${thought}`, `cache ${cache}${hits}`]);
   return [label('tokens'), { text: (tokens.complete ? '' : '≥') + text, grow: 1 }];
 }

@@ -5,7 +5,7 @@ import { shortId } from '../text/summary-text.js';
 import { formatDuration, plural } from '../text/units.js';
 import { costRow, gaugeRows, joined, label, overheadRow, planRows, tokenRow } from './meter-rows.js';
 import type { Cell, Room, Row } from './row.js';
-import { Timeline } from './timeline.js';
+import { type Moment, Timeline } from './timeline.js';
 import { timelineRows } from './timeline-rows.js';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -43,7 +43,7 @@ export class Panel {
     const header = this.#header(summary, status, seconds > 0 ? formatDuration(seconds * 1000) : '0s', room);
     // A request that is still under way is no gap in the count.
     summary.tokens.complete = this.run.state.gaps.size === 0;
-    return this.#fit(header, summary, this.#recentRate(summary), room, MOMENTS.live);
+    return this.#fit(header, summary, this.#recentRate(summary), room, this.timeline.moments.slice(-MOMENTS.live));
   }
 
   finalRows(summary: Summary, room: Room): Row[] {
@@ -51,7 +51,10 @@ export class Panel {
     const header = this.#header(summary, ENDINGS[status], formatDuration(duration_ms), room);
     const rate =
       cost.usd !== null && duration_ms >= SHORTEST_RATE_MS ? (cost.usd / duration_ms) * MINUTE_MS : undefined;
-    return this.#fit(header, summary, rate, room, MOMENTS.final);
+    // The answer follows in full.
+    const answer = this.timeline.moments.findLast(({ kind }) => kind === 'message');
+    const moments = this.timeline.moments.filter((moment) => moment !== answer).slice(-MOMENTS.final);
+    return this.#fit(header, summary, rate, room, moments);
   }
 
   #header({ bridge, understood, steps, run }: Summary, status: Cell, time: string, { columns }: Room): Row {
@@ -65,9 +68,8 @@ export class Panel {
   }
 
   /** The meters come first, by importance, as long as they leave room for a few moments. */
-  #fit(header: Row, summary: Summary, rate: number | undefined, { columns, rows }: Room, most: number): Row[] {
+  #fit(header: Row, summary: Summary, rate: number | undefined, { columns, rows }: Room, moments: Moment[]): Row[] {
     const { state } = this.run;
-    const { moments } = this.timeline;
     const [cost, tokens, overhead] = [
       costRow(summary, rate),
       tokenRow(summary, columns),
@@ -80,7 +82,7 @@ export class Panel {
     const free = rows - 1 - meters.length;
     const rule: Row[] =
       free >= MOMENTS.least + 4 && moments.length > 0 ? [[{ text: '─'.repeat(columns), tone: 'dim' }]] : [];
-    const count = Math.max(0, Math.min(most, free - 2 * rule.length));
+    const count = Math.max(0, free - 2 * rule.length);
     const recent = timelineRows(moments.slice(Math.max(0, moments.length - count)), columns);
     return [header, ...rule, ...recent, ...rule, ...meters].slice(0, rows);
   }

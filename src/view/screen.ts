@@ -6,7 +6,8 @@ const SAVE_CURSOR = '\x1b7';
 const RESTORE_CURSOR = '\x1b8';
 /** One row down in the same column, scrolling if need be. */
 const INDEX = '\x1bD';
-const ERASE_BELOW = '\x1b[J';
+/** In two parts: tmux takes an erase from the top left for a clear, and copies the screen to the scrollback. */
+const ERASE_FRAME = '\x1b[K\r\n\x1b[J';
 const BEGIN_UPDATE = '\x1b[?2026h\x1b[?25l';
 const END_UPDATE = '\x1b[?25h\x1b[?2026l';
 
@@ -35,7 +36,7 @@ export class Screen {
     // A cursor that waits at the right edge would overwrite the last character after a redraw.
     const fillsRow = this.#openLineWidth > 0 && this.#openLineWidth % this.size.columns === 0;
     if (fillsRow) this.#openLineWidth = 0;
-    this.terminal.write((this.#isDrawn ? ERASE_BELOW : '') + text + (fillsRow ? '\n' : ''));
+    this.terminal.write((this.#isDrawn ? belowCursor([]) : '') + text + (fillsRow ? '\n' : ''));
     this.#isDrawn = false;
     this.#redraw ??= setImmediate(() => {
       this.#redraw = undefined;
@@ -54,15 +55,19 @@ export class Screen {
     this.#frame = frame;
     if (frame.every((line, row) => line === drawn[row])) return;
     this.#isDrawn = true;
-    // Scrolling comes first, because it would move the saved position.
-    const makeRoom = `${INDEX.repeat(frame.length)}\x1b[${frame.length}A`;
-    const body = `${SAVE_CURSOR}${ERASE_BELOW}\r\n${frame.join('\r\n')}${RESTORE_CURSOR}`;
-    this.terminal.write(BEGIN_UPDATE + makeRoom + body + END_UPDATE);
+    this.terminal.write(BEGIN_UPDATE + belowCursor(frame) + END_UPDATE);
   }
 
   erase(): void {
-    if (this.#isDrawn) this.terminal.write(ERASE_BELOW);
+    if (this.#isDrawn) this.terminal.write(belowCursor([]));
     this.#isDrawn = false;
     this.#frame = [];
   }
+}
+
+/** Replaces all after the cursor, and leaves the cursor at its place in the text. */
+function belowCursor(lines: readonly string[]): string {
+  // Scrolling comes first, because it would move the saved position.
+  const rows = Math.max(1, lines.length);
+  return `${INDEX.repeat(rows)}\x1b[${rows}A${SAVE_CURSOR}${ERASE_FRAME}${lines.join('\r\n')}${RESTORE_CURSOR}`;
 }
