@@ -1,3 +1,9 @@
 import type { CommandEntry } from '../command.js';
 
-export const SERVE_COMMANDS: readonly CommandEntry[] = [];
+export const SERVE_COMMANDS: readonly CommandEntry[] = [
+  {
+    name: 'serve',
+    summary: 'Keep aac warm for hooks, and take agents over HTTP',
+    load: () => import('../commands/serve.js'),
+  },
+];

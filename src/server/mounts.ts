@@ -1,0 +1,5 @@
+import { nativeRoutes } from './native-routes.js';
+import type { Mount } from './route.js';
+
+/** Every part of the HTTP server, in the order in which its routes are tried. */
+export const MOUNTS: readonly Mount[] = [nativeRoutes];
