@@ -1,16 +1,8 @@
 import * as z from 'zod';
 import { ACTIONS } from './actions.js';
+import { LIMIT_NAMES } from './limit-names.js';
 
-export const LIMIT_NAMES = [
-  'max_cost',
-  'max_tokens',
-  'max_steps',
-  'max_tool_calls',
-  'max_time',
-  'max_idle',
-  'max_daily_cost',
-  'max_quota',
-] as const;
+export { LIMIT_NAMES };
 export const STOP_REASONS = [...LIMIT_NAMES, 'max_depth', 'team_budget', 'loop', 'quota', 'policy', 'user'] as const;
 
 const count = z.int().min(0);

@@ -68,7 +68,9 @@ function observeRun(state: State, event: LogEvent): void {
   if (event.type === 'start' || event.type === 'hello' || event.type === 'price') state.ladder = undefined;
   switch (event.type) {
     case 'start':
+      // A session that outlives its settings starts again with the new ones, and its limits are judged anew.
       state.config = event.config;
+      state.stop = undefined;
       break;
     case 'session':
       state.session = event;

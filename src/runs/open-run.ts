@@ -3,7 +3,7 @@ import { join as quoteForShell } from 'shlex';
 import type { Command } from '../../protocol/bridge.js';
 import { MAX_DEPTH } from '../controller/config.js';
 import { SetupError } from '../errors/setup-error.js';
-import { withheldNotice } from '../settings/load.js';
+import { withheldNotice } from '../settings/withheld.js';
 import type { RunSource } from '../store/ledger-writer.js';
 import { blindSpotWatcher } from '../supervisor/loop/blind-limits.js';
 import { preview } from '../supervisor/loop/digest.js';

@@ -52,10 +52,7 @@ export function folderOf({ home, project, withheld }: LoadedSettings, key: strin
   return isProjects ? dirname(project.path) : home;
 }
 
-export function withheldNotice({ project, withheld }: LoadedSettings): string | undefined {
-  if (project === undefined || withheld.length === 0) return undefined;
-  return `${project.path} is not trusted, so ${withheld.join(', ')} in it is ignored; review it with \`aac trust\`, or give --trust ${project.digest}`;
-}
+export { withheldNotice } from './withheld.js';
 
 function merge(base: JsonObject, over: JsonObject, withheld: readonly string[], prefix = ''): JsonObject {
   const taken = Object.entries(over)

@@ -9,10 +9,14 @@ import { migrate, type Schema } from './migrate.js';
 
 export type Database = Sqlite.Database;
 
-const BUSY_TIMEOUT_MS = 500;
-/** A lock is given up on when nobody has committed anything for this long. */
-const STUCK_MS = 3000;
+/** A lock is given up on when nobody has committed anything for `stuckMs`. */
+let patience = { busyMs: 500, stuckMs: 3000 };
 const pause = new Int32Array(new SharedArrayBuffer(4));
+
+/** For a process that an agent is waiting for. It holds for the connections that are opened afterwards. */
+export function waitForLocksAtMost(ms: number): void {
+  patience = { busyMs: Math.ceil(ms / 4), stuckMs: ms / 2 };
+}
 
 export function ledgerPath(home: string): string {
   return join(home, 'aac.db');
@@ -59,7 +63,7 @@ export function patiently<Result>(db: Database, action: () => Result): Result {
       const current = dataVersion(db);
       if (version !== undefined && current !== undefined && current !== version) progressAt = performance.now();
       version = current ?? version;
-      if (performance.now() - progressAt > STUCK_MS) throw error;
+      if (performance.now() - progressAt > patience.stuckMs) throw error;
       Atomics.wait(pause, 0, 0, 10);
     }
   }
@@ -81,7 +85,7 @@ export function isBusy(error: unknown): boolean {
 function connect(path: string): Database {
   // Loaded on first use, so that a missing or mismatched binary is a warning and not a crash at start-up.
   const Connection = createRequire(packageFile('package.json'))('better-sqlite3') as typeof Sqlite;
-  return new Connection(path, { timeout: BUSY_TIMEOUT_MS });
+  return new Connection(path, { timeout: patience.busyMs });
 }
 
 function dataVersion(db: Database): unknown {

@@ -11,6 +11,8 @@ import type { RunSource } from './ledger-writer.js';
 
 /** A live run writes at least every few seconds, so after this long its process ID has been reused. */
 const SILENT_FOR_DEAD_MS = 120_000;
+/** A run that hooks feed has no process, and a harness that is killed sends no last hook. Its next hook revives it. */
+const SILENT_FOR_GONE_MS = 3_600_000;
 
 export interface StoredRun {
   key: number;
@@ -111,8 +113,8 @@ export function spendSince(db: Database, since: number): { usd: number; unpriced
 
 function toRun({ host, pid, summary, pruned, ...columns }: RunRow): StoredRun {
   const row = { ...columns, pruned: pruned === 1 };
-  const isSilent = Date.now() - row.seen_at > SILENT_FOR_DEAD_MS;
-  const isDead = row.status === 'running' && pid !== null && (isSilent || (host === hostname() && !isAlive(pid)));
+  const isSilent = Date.now() - row.seen_at > (pid === null ? SILENT_FOR_GONE_MS : SILENT_FOR_DEAD_MS);
+  const isDead = row.status === 'running' && (isSilent || (pid !== null && host === hostname() && !isAlive(pid)));
   const stored = summary === null ? null : (JSON.parse(summary) as Summary);
   if (!isDead) return { ...row, summary: stored };
   const cutOff = stored && { ...stored, status: 'interrupted' as const, tokens: { ...stored.tokens, complete: false } };

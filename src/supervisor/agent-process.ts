@@ -46,7 +46,13 @@ export class AgentProcess {
       mark: run.id,
       command: launch.command,
       cwd: options.cwd,
-      env: { ...options.env, ...nesting, AAC_PROTOCOL: '1', ...launch.env },
+      env: {
+        ...options.env,
+        ...nesting,
+        AAC_PROTOCOL: '1',
+        AAC_UNMETERED: keepsTerminal ? '1' : undefined,
+        ...launch.env,
+      },
       stdio: [stdin, keepsTerminal ? 'inherit' : 'pipe', relaysStderr ? 'pipe' : 'inherit'],
       warn: (message) => run.warn(message),
     });

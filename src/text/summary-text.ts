@@ -1,4 +1,5 @@
-import { LIMIT_NAMES, type Stop, type Summary } from '../../protocol/summary.js';
+import { LIMIT_NAMES } from '../../protocol/limit-names.js';
+import type { Stop, Summary } from '../../protocol/summary.js';
 import { plainLine } from './plain-text.js';
 import { flagOf, formatCost, formatCount, formatDuration, formatLimitValue, formatTime, plural } from './units.js';
 

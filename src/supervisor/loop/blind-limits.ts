@@ -1,5 +1,6 @@
 import type { Visibility } from '../../../protocol/bridge.js';
-import { LIMIT_NAMES, type LimitName } from '../../../protocol/summary.js';
+import { LIMIT_NAMES } from '../../../protocol/limit-names.js';
+import type { LimitName } from '../../../protocol/summary.js';
 import { hasBackupLimit, isDollarCap } from '../../controller/limits.js';
 import { UNNAMED_MODEL, unpricedModels } from '../../controller/meter.js';
 import { unpricedAdvice } from '../../text/summary-text.js';
