@@ -1,3 +1,30 @@
-export const TASK_SETTINGS = {};
+import * as z from 'zod';
+import { duration } from '../quantities.js';
 
-export const TASK_NEEDS_TRUST: readonly string[] = [];
+/** One text, or a list of them. */
+export const texts = z.preprocess(
+  (value) => (typeof value === 'string' ? [value] : value),
+  z.array(z.string().trim().min(1)),
+);
+
+export const TASK_SETTINGS = {
+  task: z
+    .strictObject({
+      agent: z.string().min(1).optional(),
+      verify: texts.default([]).describe('Commands that must all exit 0'),
+      verify_timeout: duration.prefault('10m'),
+      setup: z.string().min(1).optional().describe('Makes a new worktree able to run the checks'),
+      carry: texts.default([]).describe('Ignored files to copy into each worktree'),
+      protect: texts.default([]).describe('Paths that an attempt may not change'),
+      forbid_tools: texts.default([]),
+      max_diff_lines: z.int().min(1).optional(),
+      repairs: z.int().min(0).default(2).describe('The most repair notes on one rung'),
+      max_attempts: z.int().min(1).optional(),
+      review: z.boolean().default(false),
+      reuse: z.boolean().default(true),
+    })
+    .prefault({}),
+};
+
+/** `carry` can put the user's secrets where an agent reads them. */
+export const TASK_NEEDS_TRUST: readonly string[] = ['task.verify', 'task.setup', 'task.carry'];

@@ -1,0 +1,26 @@
+import { resolve } from 'node:path';
+import { SetupError } from '../../errors/setup-error.js';
+import { summaryFile } from '../../runs/summary-file.js';
+import { defineCommand } from '../command.js';
+import { RUN_OPTIONS } from './run/options.js';
+import { resume } from './run/resume.js';
+import { start } from './run/start.js';
+
+export default defineCommand({
+  usage: [
+    'GOAL --agent NAME --verify COMMAND [OPTIONS] [-- AGENT_ARGS...]',
+    '--tasks FILE [--jobs N] [OPTIONS]',
+    '--resume ID',
+  ],
+  words: { min: 0, max: 1 },
+  options: (parser) =>
+    parser
+      .options(RUN_OPTIONS)
+      .example('aac run "Fix the failing test" --agent claude --models haiku,opus --verify "npm test"', ''),
+  async run(flags, { words: [goal], afterDashes }) {
+    if (flags.resume !== undefined && goal !== undefined) throw new SetupError('give a goal or --resume, not both');
+    const path = flags['dry-run'] ? undefined : flags.summary;
+    const output = { flags, summaryFile: path === undefined ? undefined : summaryFile(resolve(path)) };
+    return flags.resume === undefined ? start(goal, afterDashes, output) : resume(flags.resume, afterDashes, output);
+  },
+});

@@ -1,0 +1,49 @@
+import type { InferredOptionTypes, Options } from 'yargs';
+import { LIMIT_OPTIONS, ROUTING_OPTIONS, TRUST_OPTION, textFlag, VIEW_OPTIONS } from '../../flags.js';
+import { JSON_OPTION } from '../../output.js';
+
+const [WORK, CHECKS, FILES] = ['The work:', 'Verifiers:', 'Your files:'];
+
+export const RUN_OPTIONS = {
+  agent: textFlag('A harness, or an agent from aac.yaml', WORK),
+  models: textFlag('The ladder, cheapest first: A,B,C. A rung may be AGENT:MODEL or MODEL@EFFORT', WORK),
+  'goal-file': textFlag('Read the goal from this file; - is stdin', WORK),
+  ask: toggle('The goal is a question: print the answer and change nothing', WORK),
+  repairs: textFlag('The most repair notes on one rung (default 2)', WORK),
+  review: toggle('After two failures, have a fresh conversation review them', WORK),
+  'best-of': textFlag('Candidates side by side on each rung', WORK),
+  reuse: toggle('--no-reuse neither reads nor stores experience', WORK),
+  policy: { ...ROUTING_OPTIONS.policy, group: WORK },
+  tasks: textFlag('Work through the tasks in this file, each onto a branch', WORK),
+  jobs: textFlag('How many of those at a time (default 1)', WORK),
+  resume: textFlag('Go on with a task or a batch; `last` is the latest', WORK),
+  'dry-run': toggle('Print the plan and run nothing', WORK),
+  verify: repeatable('A command that must exit 0; {files} becomes the changed paths', CHECKS),
+  'verify-timeout': textFlag('The time limit of each such command (default 10m)', CHECKS),
+  protect: repeatable('Paths that an attempt may not change', CHECKS),
+  'max-diff-lines': textFlag('The most lines that an attempt may add and remove', CHECKS),
+  'allow-empty': toggle('An attempt that changes no file may pass', CHECKS),
+  schema: textFlag("A JSON Schema file that the agent's answer must fit", CHECKS),
+  'forbid-tool': repeatable('A tool that an attempt may not use: NAME or NAME(TEXT)', CHECKS),
+  setup: textFlag('A command that installs dependencies in a worktree, instead of copying them', FILES),
+  carry: repeatable('Ignored files to copy into each worktree, such as .env', FILES),
+  apply: toggle('--no-apply leaves the result on a branch', FILES),
+  approve: toggle('Show the verified diff and ask before applying it', FILES),
+  'in-place': toggle('Work in this folder itself, as outside git', FILES),
+  ...LIMIT_OPTIONS,
+  'max-attempts': textFlag('Attempts, repairs included', 'Limits:'),
+  summary: textFlag('Write the summary to this file, as JSON', 'Output:'),
+  json: { ...JSON_OPTION.json, group: 'Output:' },
+  ...VIEW_OPTIONS,
+  ...TRUST_OPTION,
+} as const;
+
+export type RunFlags = InferredOptionTypes<typeof RUN_OPTIONS>;
+
+function toggle(describe: string, group: string) {
+  return { type: 'boolean', describe, group } as const satisfies Options;
+}
+
+function repeatable(describe: string, group: string) {
+  return { type: 'string', array: true, requiresArg: true, describe, group } as const satisfies Options;
+}

@@ -1,0 +1,146 @@
+import { readFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import type { Command } from '../../../../protocol/bridge.js';
+import { isObject } from '../../../../protocol/json.js';
+import { messageOf, SetupError } from '../../../errors/setup-error.js';
+import type { RunContext } from '../../../runs/context.js';
+import { withheldNotice } from '../../../settings/load.js';
+import { duration, wholeNumber } from '../../../settings/quantities.js';
+import { texts } from '../../../settings/sections/task.js';
+import { resolveLadder, withArguments } from '../../../tasks/ladder/rungs.js';
+import type { TaskSpec } from '../../../tasks/spec.js';
+import { compileContract } from '../../../tasks/verifiers/output-contract.js';
+import { suggestCheck } from '../../../tasks/verifiers/suggest.js';
+import { decodeText } from '../../../text/decode-text.js';
+import { overridesFrom, readFlag } from '../../flags.js';
+import type { RunFlags } from './options.js';
+
+/** The prompt is one argument of the agent's command, and Linux takes none over 128 KiB. */
+const MAX_GOAL_BYTES = 100_000;
+const MAX_CANDIDATES = 16;
+const CONFLICTS: [keyof RunFlags, (keyof RunFlags)[]][] = [
+  ['in-place', ['best-of', 'tasks']],
+  ['tasks', ['ask', 'approve', 'goal-file']],
+];
+
+/** The flags over the settings. The goal is the caller's to add. */
+export async function readSpec(context: RunContext, flags: RunFlags, args: Command): Promise<Omit<TaskSpec, 'goal'>> {
+  for (const [flag, others] of CONFLICTS) {
+    const other = flags[flag] && others.find((name) => flags[name]);
+    if (other) throw new SetupError(`--${flag} and --${other} cannot be used together`);
+  }
+  const { task, models } = context.settings;
+  const list = (flag: 'verify' | 'protect' | 'carry' | 'forbid-tool'): string[] =>
+    readFlag(`--${flag}`, texts, flags[flag]) ?? [];
+  const ladder = flags.models === undefined ? models.map(({ id }) => id) : context.config.ladder;
+  const split = (items: string[]): string[] =>
+    items.flatMap((item) => (/[{(]/.test(item) ? item : item.split(',').map((part) => part.trim())));
+  return {
+    kind: flags.ask ? 'question' : 'change',
+    cwd: context.cwd,
+    ladder: resolveLadder(context, flags.agent ?? task.agent, ladder, args),
+    checks: {
+      commands: flags.verify || flags.ask ? list('verify') : task.verify,
+      setup: flags.setup ?? task.setup,
+      timeoutMs: readFlag('--verify-timeout', duration, flags['verify-timeout']) ?? task.verify_timeout,
+      protect: [...task.protect, ...split(list('protect'))].filter(Boolean),
+      allowEmpty: flags['allow-empty'] ?? false,
+      maxDiffLines: countFlag('--max-diff-lines', flags['max-diff-lines']) ?? task.max_diff_lines,
+      schema: flags.schema === undefined ? undefined : await readSchema(flags.schema),
+      forbiddenTools: [...task.forbid_tools, ...split(list('forbid-tool'))].filter(Boolean),
+    },
+    carry: [...task.carry, ...split(list('carry'))].filter(Boolean),
+    inPlace: flags['in-place'] ?? false,
+    bestOf: countFlag('--best-of', flags['best-of'], MAX_CANDIDATES) ?? 1,
+    repairs: readFlag('--repairs', wholeNumber, flags.repairs) ?? task.repairs,
+    maxAttempts: countFlag('--max-attempts', flags['max-attempts']) ?? task.max_attempts,
+    review: flags.review ?? task.review,
+    reuse: flags.reuse ?? task.reuse,
+    delivery: deliveryOf(flags) ?? 'apply',
+    limits: context.config.limits,
+    policy: flags.policy,
+    trust: flags.trust,
+  };
+}
+
+/** What `--resume` may change: the limits, the way of delivery and the agent's arguments. The check stays as it was. */
+export function amendSpec(spec: TaskSpec, flags: RunFlags, args: Command): TaskSpec {
+  const timeoutMs = readFlag('--verify-timeout', duration, flags['verify-timeout']) ?? spec.checks.timeoutMs;
+  return {
+    ...spec,
+    ladder: args.length > 0 ? withArguments(spec.ladder, flags.agent, args) : spec.ladder,
+    checks: { ...spec.checks, timeoutMs },
+    maxAttempts: countFlag('--max-attempts', flags['max-attempts']) ?? spec.maxAttempts,
+    delivery: (spec.batch === undefined ? deliveryOf(flags) : undefined) ?? spec.delivery,
+    limits: { ...spec.limits, ...overridesFrom(flags).limits },
+    trust: flags.trust ?? spec.trust,
+  };
+}
+
+/** Refuses a task that nothing would check, or whose goal no agent could be given. */
+export function checkedSpec(context: RunContext, spec: TaskSpec): TaskSpec {
+  const which = spec.name === undefined ? '' : `task ${spec.name}: `;
+  if (Buffer.byteLength(spec.goal) > MAX_GOAL_BYTES) {
+    throw new SetupError(
+      `${which}the goal is over ${MAX_GOAL_BYTES} bytes; keep the details in a file, and name that in the goal`,
+    );
+  }
+  if (spec.kind === 'question' || spec.checks.commands.length > 0 || spec.checks.schema) return spec;
+  if (context.withheld.includes('task.verify'))
+    throw new SetupError(`${which}there is no check: ${withheldNotice(context)}`);
+  const suggestion = suggestCheck(spec.cwd);
+  const advice = suggestion
+    ? `This project seems to test with --verify "${suggestion}"`
+    : 'Give one with --verify COMMAND';
+  throw new SetupError(
+    `${which}there is no check, and aac does not guess one. ${advice}, or set task.verify in aac.yaml`,
+  );
+}
+
+export async function readGoal(word: string | undefined, file: string | undefined): Promise<string> {
+  if (word !== undefined && file !== undefined) throw new SetupError('give a goal or --goal-file, not both');
+  const usesStdin = (word ?? file) === '-' || ((word ?? file) === undefined && !process.stdin.isTTY);
+  const given = usesStdin
+    ? decodeText(await buffer(process.stdin))
+    : file === undefined
+      ? word
+      : readText('--goal-file', file);
+  const goal = given?.replace(/\r\n?/g, '\n').trim();
+  if (!goal)
+    throw new SetupError('give a goal, as in: aac run "Fix the failing test" --agent NAME --verify "npm test"');
+  return goal;
+}
+
+export function readText(flag: string, path: string): string {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    throw new SetupError(`${flag} ${path}: ${messageOf(error)}`);
+  }
+}
+
+export function countFlag(
+  flag: string,
+  value: string | undefined,
+  most = Number.POSITIVE_INFINITY,
+): number | undefined {
+  const count = readFlag(flag, wholeNumber, value);
+  if (count === undefined || (count >= 1 && count <= most)) return count;
+  throw new SetupError(`${flag}: expected ${count < 1 ? 'at least 1' : `at most ${most}`}, not ${value}`);
+}
+
+function deliveryOf({ apply, approve }: RunFlags): TaskSpec['delivery'] | undefined {
+  return apply === false ? 'branch' : approve ? 'approve' : apply ? 'apply' : undefined;
+}
+
+async function readSchema(path: string): Promise<object> {
+  const text = readText('--schema', path);
+  try {
+    const schema: unknown = JSON.parse(text);
+    if (!isObject(schema)) throw new Error('expected an object');
+    await compileContract(schema);
+    return schema;
+  } catch (error) {
+    throw new SetupError(`--schema ${path}: ${messageOf(error)}`);
+  }
+}

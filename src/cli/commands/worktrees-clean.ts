@@ -1,0 +1,28 @@
+import { dataFolder } from '../../settings/home.js';
+import { cleanTask, listUnfinished } from '../../tasks/leftovers.js';
+import { plural } from '../../text/units.js';
+import { defineCommand } from '../command.js';
+import { JSON_OPTION, print, printJson } from '../output.js';
+
+export default defineCommand({
+  usage: ['[--forget]'],
+  options: (parser) =>
+    parser.options({
+      forget: {
+        type: 'boolean',
+        default: false,
+        describe: "Also drop the unfinished tasks' work, so that they cannot be resumed",
+      },
+      ...JSON_OPTION,
+    }),
+  async run({ forget, json }) {
+    const home = dataFolder(process.env);
+    const dead = listUnfinished(home).filter(({ status }) => status !== 'running');
+    for (const { task } of dead) await cleanTask(home, process.env, task, { forget });
+    const removed = dead.flatMap(({ worktrees }) => worktrees);
+    if (json) return printJson({ removed, forgotten: forget ? dead.map(({ task }) => task) : [] });
+    const tasks = plural(dead.length, 'unfinished task');
+    const rest = dead.length === 0 ? '' : forget ? ` Forgot ${tasks}.` : ` ${tasks} can still be resumed.`;
+    return print(`Removed ${plural(removed.length, 'worktree')}.${rest}`);
+  },
+});

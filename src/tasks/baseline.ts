@@ -1,0 +1,33 @@
+import { haltedConclusion } from './ladder/conclusions.js';
+import type { Conclusion, Task } from './task.js';
+import { decisive } from './verifiers/checks.js';
+import { runCommands } from './verifiers/command.js';
+
+const SHOWN_OUTPUT = 400;
+
+/** Runs the check on the untouched files. Gives the task's end if the check cannot run, before anything is spent. */
+export async function checkBeforehand(task: Task): Promise<Conclusion | undefined> {
+  const { state, site, signal } = task;
+  const { checks, kind } = state.spec;
+  if (state.baseline || kind === 'question' || checks.commands.length === 0) return undefined;
+  const evidence = await runCommands(
+    site,
+    checks,
+    { commit: site.base.commit, changes: [], answer: undefined },
+    signal,
+  );
+  if (signal.aborted) return haltedConclusion(task);
+  const found = decisive(evidence);
+  if (found && found.verdict !== 'PASS' && (found.verdict === 'INCONCLUSIVE' || found.verifier === 'setup')) {
+    const output = found.output ? `: ${found.output.slice(-SHOWN_OUTPUT)}` : '';
+    const remedy = site.base.inPlace ? '' : ' If it needs ignored files, see --dry-run, --carry and --setup.';
+    return {
+      status: 'blocked',
+      detail: `the check cannot run, so nothing was spent. ${found.detail}${output}.${remedy}`,
+    };
+  }
+  if (found?.verdict === 'PASS') task.run.warn('the check already passes before any change, so a PASS proves little');
+  state.baseline = evidence;
+  task.save();
+  return undefined;
+}

@@ -1,0 +1,45 @@
+import { plainLine } from '../../text/plain-text.js';
+import { summaryLines } from '../../text/summary-text.js';
+import { formatTable } from '../../text/table.js';
+import { formatCost } from '../../text/units.js';
+import { savingsLine } from '../results/closing-text.js';
+import type { Savings } from '../results/savings.js';
+import type { BatchRow, BatchSummary } from './run-batch.js';
+
+export function batchTable({ tasks }: BatchSummary): string {
+  return formatTable<BatchRow>(
+    [
+      { title: 'TASK', cell: ({ name }) => name, maxWidth: 24 },
+      { title: 'RESULT', cell: ({ summary }) => summary?.result.replace('_', ' ') ?? 'not started' },
+      { title: 'RUNG', cell: ({ summary }) => (summary?.cached ? 'reused' : (summary?.rung ?? '')) },
+      { title: 'ATTEMPTS', cell: ({ summary }) => String(summary?.attempts.length ?? ''), align: 'right' },
+      { title: 'COST', cell: ({ summary }) => (summary ? formatCost(summary.cost) : ''), align: 'right' },
+      { title: 'BRANCH', cell: ({ summary }) => summary?.branch ?? '' },
+      { title: 'GOAL', cell: ({ goal }) => goal, maxWidth: 48 },
+    ],
+    tasks,
+  );
+}
+
+export function batchLines(batch: BatchSummary): string[] {
+  const started = batch.tasks.flatMap(({ summary }) => summary ?? []);
+  const total = (of: (savings: Savings) => number | null): number | null =>
+    started.reduce<number | null>(
+      (sum, { savings }) => (sum === null || of(savings) === null ? null : sum + (of(savings) ?? 0)),
+      0,
+    );
+  const savings = started[0] && {
+    ...started[0].savings,
+    top_rung_usd: total((each) => each.top_rung_usd),
+    overhead_usd: total((each) => each.overhead_usd) ?? 0,
+    net_usd: total((each) => each.net_usd),
+  };
+  const [totals, ...rest] = summaryLines(batch);
+  return [
+    ...started.flatMap(({ name, detail }) => (detail ? [`${name}: ${detail}`] : [])),
+    `in all: ${totals}`,
+    ...rest,
+    ...(savings ? [savingsLine(batch.cost.usd, savings)] : []),
+    `${started.filter(({ result }) => result === 'verified').length} of ${batch.tasks.length} tasks verified`,
+  ].map(plainLine);
+}

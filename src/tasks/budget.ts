@@ -1,0 +1,85 @@
+import { LIMIT_NAMES, type Stop, type Summary } from '../../protocol/summary.js';
+import type { Limits } from '../controller/config.js';
+import { gauges } from '../controller/limits.js';
+import { remainingLimits } from '../runs/remaining-limits.js';
+import type { Run } from '../supervisor/loop/run.js';
+import { totalSummary } from './results/total-summary.js';
+
+/** Sums of dollars are not exact, and ten times 0.1 must reach a limit of 1. */
+const TOLERANCE = 1e-9;
+
+/** One set of limits over many runs, whether they come one after another or side by side. */
+export class Budget {
+  readonly #finished: Summary[] = [];
+  readonly #live = new Set<Run>();
+  readonly #began = performance.now();
+  /** Dollar caps can be set to hold for only one way of billing, which the runs find out. */
+  #capsDollars = true;
+
+  constructor(
+    readonly limits: Limits,
+    private readonly earlierMs = 0,
+  ) {}
+
+  get elapsedMs(): number {
+    return Math.round(this.earlierMs + performance.now() - this.#began);
+  }
+
+  /** Counts runs of an earlier process. */
+  count(summaries: readonly Summary[]): void {
+    this.#finished.push(...summaries);
+  }
+
+  /** The limits for a run that starts now. */
+  remaining(): Limits {
+    return remainingLimits(this.limits, this.#total());
+  }
+
+  /** A limit that has nothing left. */
+  reached(): Stop | undefined {
+    const total = this.#total();
+    const { input, cache_read, cache_write, output } = total.tokens;
+    const usedOf: Limits = {
+      max_cost: this.#capsDollars ? (total.cost.usd ?? 0) : undefined,
+      max_tokens: input + cache_read + cache_write + output,
+      max_steps: total.steps,
+      max_tool_calls: total.tool_calls,
+      max_time: total.duration_ms,
+    };
+    for (const reason of LIMIT_NAMES) {
+      const [limit, used] = [this.limits[reason], usedOf[reason]];
+      if (limit === undefined || used === undefined || used < limit - TOLERANCE) continue;
+      return { reason, limit, used, overshoot: Number(Math.max(0, used - limit).toPrecision(10)) };
+    }
+    return undefined;
+  }
+
+  /** Counts a run as it goes. It must be the run's last observer, because it may add an event. */
+  track(run: Run): void {
+    let isAlone = this.#live.size === 0;
+    const finishedBefore = this.#finished.length;
+    this.#live.add(run);
+    run.watch({
+      name: 'budget',
+      logged: ({ event }) => {
+        if (event.type !== 'usage' && event.type !== 'step' && event.type !== 'tool') return;
+        if (this.limits.max_cost !== undefined)
+          this.#capsDollars = gauges(run.state).some(({ name }) => name === 'max_cost');
+        isAlone &&= this.#live.size === 1 && this.#finished.length === finishedBefore;
+        // A run that is alone was given all that is left, and its own controller holds that.
+        const stop = isAlone || Object.keys(this.limits).length === 0 ? undefined : this.reached();
+        if (stop) for (const each of this.#live) if (!each.state.stop) each.record({ type: 'halt', stop });
+      },
+    });
+  }
+
+  release(run: Run, summary: Summary): void {
+    this.#live.delete(run);
+    this.#finished.push(summary);
+  }
+
+  #total(): Summary {
+    const live = [...this.#live].map((run) => run.summary());
+    return { ...totalSummary([...this.#finished, ...live]), duration_ms: this.elapsedMs };
+  }
+}

@@ -1,0 +1,101 @@
+import { isModelAction } from '../../../protocol/actions.js';
+import type { MadeDecision } from '../../controller/advance.js';
+import { formatUsd } from '../../text/units.js';
+import { type Round, runRound } from '../attempts/round.js';
+import type { RungSpec } from '../spec.js';
+import type { Attempt } from '../state.js';
+import type { Conclusion, Task } from '../task.js';
+import { concludeAfter, haltedConclusion, passed } from './conclusions.js';
+import { isWorthRepair } from './repair.js';
+import { askForNext, giveReceipt, reportVerdict } from './task-controller.js';
+
+/** A policy may ask for retries without end. */
+const MAX_RETRIES = 3;
+
+interface Position {
+  round: Round;
+  best: Attempt;
+  mayRepair: boolean;
+}
+
+/** Asks the controller what to do next, does it, and tells it the verdict, until the task has an end. */
+export async function climbLadder(task: Task, first?: MadeDecision): Promise<Conclusion> {
+  const { run, state } = task;
+  const { bestOf, maxAttempts = Number.POSITIVE_INFINITY } = state.spec;
+  const tried = new Set<string>();
+  let attemptsLeft = maxAttempts;
+  let position: Position | undefined;
+  for (let made = first; ; made = undefined) {
+    const hasMoreToTry =
+      position === undefined ||
+      position.mayRepair ||
+      position.best.verdict !== 'FAIL' ||
+      tried.size < state.spec.ladder.length;
+    const halted = hasMoreToTry ? haltedConclusion(task) : undefined;
+    if (halted) return halted;
+    made ??= askForNext(run, position === undefined);
+    const round = nextRound(task, made, position, tried);
+    const isNew = round !== undefined && round.retries === 0;
+    if (round === undefined || (isNew && attemptsLeft <= 0)) {
+      giveReceipt(
+        run,
+        made,
+        made.decision.action === 'STOP' ? undefined : round ? 'no attempt is left' : 'the ladder is used up',
+      );
+      const stop = { reason: 'policy', detail: `--max-attempts ${maxAttempts} is reached` } as const;
+      return round ? { status: 'stopped', stop } : endOfLadder(task, made, position, tried);
+    }
+    giveReceipt(run, made);
+    tried.add(round.rung.id);
+    if (isNew) round.width = round.after ? 1 : Math.min(bestOf, attemptsLeft);
+    if (isNew) attemptsLeft -= round.width;
+
+    const best = await runRound(task, round);
+    const end = best.verdict === 'PASS' ? passed(task, best) : concludeAfter(task, best);
+    position = { round, best, mayRepair: best.verdict === 'FAIL' && isWorthRepair(state, best) };
+    if (end === undefined || end.winner) reportVerdict(run, best, position.mayRepair);
+    if (end) return end;
+  }
+}
+
+/** What a decision comes to. A policy that has no opinion leaves the ladder to be climbed in order. */
+function nextRound(
+  task: Task,
+  { decision }: MadeDecision,
+  at: Position | undefined,
+  tried: ReadonlySet<string>,
+): Round | undefined {
+  const { ladder } = task.state.spec;
+  const start = (rung: RungSpec | undefined): Round | undefined => rung && { rung, repairs: 0, retries: 0, width: 1 };
+  if (decision.action === 'STOP' || decision.action === 'DONE') return undefined;
+  const named = isModelAction(decision.action) ? ladder.find(({ id }) => id === decision.resource) : undefined;
+  if (named && !tried.has(named.id)) return start(named);
+  if (at?.mayRepair) return { ...at.round, repairs: at.round.repairs + 1, retries: 0, after: at.best };
+  if (at?.best.cause === 'provider') {
+    const mayRetry = !decision.fallback && at.round.retries < MAX_RETRIES;
+    return mayRetry ? { ...at.round, retries: at.round.retries + 1 } : undefined;
+  }
+  const isForbidden = (id: string): boolean =>
+    task.context.config.models.some((model) => model.id === id && model.permitted === false);
+  return named ? undefined : start(ladder.find(({ id }) => !tried.has(id) && !isForbidden(id)));
+}
+
+function endOfLadder(
+  task: Task,
+  { input }: MadeDecision,
+  at: Position | undefined,
+  tried: ReadonlySet<string>,
+): Conclusion {
+  if (at?.best.verdict === 'INCONCLUSIVE')
+    return { status: 'gave_up', detail: `${at.best.rung}: ${at.best.trouble?.detail}` };
+  const usdLeft = input?.situation.usd_left ?? Number.POSITIVE_INFINITY;
+  const tooDear = input?.candidates.find(
+    ({ resource = '', next_usd = 0 }) => !tried.has(resource) && next_usd > usdLeft,
+  );
+  if (tooDear === undefined) return { status: 'exhausted' };
+  const reason = task.budget.limits.max_cost === undefined ? 'max_daily_cost' : 'max_cost';
+  return {
+    status: 'stopped',
+    stop: { reason, detail: `the ${formatUsd(usdLeft)} left cannot pay for ${tooDear.resource}` },
+  };
+}

@@ -1,0 +1,71 @@
+import type { Bridge, Command } from '../../../protocol/bridge.js';
+import { SetupError } from '../../errors/setup-error.js';
+import { bridgeNamed } from '../../runs/bridges.js';
+import type { RunContext } from '../../runs/context.js';
+import { namedAgent } from '../../runs/named-agent.js';
+import type { RungSpec } from '../spec.js';
+
+export const NATIVE = 'native';
+
+/** Turns `--agent`, `--models` and the arguments after `--` into rungs. */
+export function resolveLadder(
+  context: RunContext,
+  agent: string | undefined,
+  models: readonly string[],
+  args: Command,
+): RungSpec[] {
+  const names = [
+    ...context.bridges.filter((bridge) => bridge.taskCommand).map(({ name }) => name),
+    ...Object.keys(context.settings.agents),
+  ];
+  const isAgent = (name: string): boolean => names.includes(name) || namedAgent(context, name) !== undefined;
+  const choices = `use one of ${names.join(', ')}, or add your own under agents: in aac.yaml`;
+  if (agent !== undefined && !isAgent(agent))
+    throw new SetupError(`--agent ${agent}: aac cannot give it a task; ${choices}`);
+
+  const rungs = (models.length > 0 ? models : [`${agent ?? ''}:`]).map((id) => {
+    // A model's own name may hold a colon, so only a known agent counts as a prefix.
+    const [, prefix = '', rest = ''] = /^([^:]*):(.*)$/.exec(id) ?? [];
+    const [name, model] = isAgent(prefix) ? [prefix, rest] : [agent, id];
+    if (name === undefined) throw new SetupError(`say who does the work with --agent NAME; ${choices}`);
+    return { id: model === '' ? name : id, agent: name, model: model || undefined, ...programOf(context, name) };
+  });
+  return withArguments(rungs, agent, args);
+}
+
+/** One harness's arguments mean nothing to another, so they go to `--agent`, or else to the first rung's. */
+export function withArguments(
+  rungs: readonly Omit<RungSpec, 'args'>[],
+  agent: string | undefined,
+  args: Command,
+): RungSpec[] {
+  const receiver = rungs.some((rung) => rung.agent === agent) ? agent : rungs[0]?.agent;
+  return rungs.map((rung) => ({ ...rung, args: rung.agent === receiver ? args : [] }));
+}
+
+/** The command that gives a rung's agent a prompt. */
+export function commandFor(bridge: Bridge, rung: RungSpec, prompt: string, conversation: string | undefined): Command {
+  const { model, args, command = [] } = rung;
+  if (bridge.taskCommand) {
+    const own = command.slice(programLength(bridge, command));
+    const built = bridge.taskCommand({ prompt, model, conversation, args: [...own, ...args] });
+    return command.length === 0 ? built : [...command.slice(0, command.length - own.length), ...built.slice(1)];
+  }
+  const values: Record<string, string> = { '{goal}': prompt, '{model}': model ?? '' };
+  const filled = command.map((word) => word.replace(/\{(goal|model)\}/g, (name) => values[name] ?? name));
+  return [...filled, ...args, ...(command.some((word) => word.includes('{goal}')) ? [] : [prompt])];
+}
+
+function programOf(context: RunContext, name: string): Pick<RungSpec, 'bridge' | 'command'> {
+  const configured = namedAgent(context, name);
+  if (configured === undefined) return { bridge: name };
+  const { command } = configured;
+  const detected = context.bridges.find((bridge) => bridge.taskCommand && bridge.detectCommand?.(command));
+  return { command, bridge: bridgeNamed(context.bridges, configured.bridge ?? detected?.name ?? NATIVE).name };
+}
+
+/** How many words name the program, a launcher such as `env` included. */
+function programLength(bridge: Bridge, command: Command): number {
+  const index = command.findIndex((word) => word.split(/[/\\]/).at(-1) === bridge.executable);
+  return Math.min(command.length, Math.max(0, index) + 1);
+}

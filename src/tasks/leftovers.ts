@@ -1,0 +1,63 @@
+import { existsSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Environment } from '../../protocol/bridge.js';
+import { preview } from '../supervisor/loop/digest.js';
+import { recoverSpend, salvageWork } from './attempts/recover.js';
+import type { TaskState } from './state.js';
+import { claimTask, holderOf, readTaskFile, storedIds, taskFolder, writeTaskFile } from './store/task-folder.js';
+import { WorktreeSite, worktreeNames } from './workspaces/worktree-site.js';
+
+/** A task that is not over. */
+export interface Unfinished {
+  task: string;
+  batch: string | null;
+  status: TaskState['status'];
+  started_at: number;
+  project: string;
+  goal: string;
+  worktrees: string[];
+}
+
+/** Oldest first. */
+export function listUnfinished(home: string): Unfinished[] {
+  const states = storedIds(home).flatMap((id) => readTaskFile<TaskState>(home, id, 'state') ?? []);
+  return states
+    .map(({ id, spec, base, status, started_at }) => ({
+      task: id,
+      batch: spec.batch ?? null,
+      status: holderOf(home, id) ? ('running' as const) : status === 'running' ? ('interrupted' as const) : status,
+      started_at,
+      project: base.root,
+      goal: preview(spec.goal),
+      worktrees: worktreeNames(taskFolder(home, id)).map((name) =>
+        join(taskFolder(home, id), 'worktrees', name, basename(base.root)),
+      ),
+    }))
+    .sort((a, b) => a.started_at - b.started_at);
+}
+
+/** Removes a dead task's worktrees. The work in them is committed first, so it can still be resumed, unless `forget`. */
+export async function cleanTask(
+  home: string,
+  env: Environment,
+  id: string,
+  { forget }: { forget: boolean },
+): Promise<void> {
+  const release = claimTask(home, id);
+  try {
+    const state = readTaskFile<TaskState>(home, id, 'state');
+    const folder = taskFolder(home, id);
+    if (state && !state.base.inPlace) {
+      const site = new WorktreeSite({ task: id, base: state.base, folder, env, carried: [] });
+      if (!forget && existsSync(state.base.gitFolder)) {
+        recoverSpend(home, state);
+        await salvageWork(site, state);
+        writeTaskFile(home, id, 'state', state);
+      }
+      await site.close(forget);
+    }
+    if (forget) rmSync(folder, { recursive: true, force: true });
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,51 @@
+import { plainLine } from '../../text/plain-text.js';
+import { shortId, summaryLines } from '../../text/summary-text.js';
+import { formatUsd, plural } from '../../text/units.js';
+import type { Savings } from './savings.js';
+import type { TaskSummary } from './task-summary.js';
+
+const HEADLINES: Record<TaskSummary['result'], string> = {
+  verified: 'verified',
+  answered: 'answered',
+  exhausted: 'not solved: the ladder is used up',
+  inconclusive: 'not verified: the check was inconclusive',
+  blocked: 'cannot go on',
+  gave_up: 'gave up',
+  stopped: 'stopped before a result was verified',
+  interrupted: 'interrupted',
+};
+
+/** What a person reads when a task has ended: the totals, then the result and where it is. */
+export function closingLines(summary: TaskSummary): string[] {
+  const { result, rung, cached, attempts, detail } = summary;
+  const source = result === 'answered' ? ' from the cache' : ' from experience';
+  const by = cached
+    ? `${source}, with no model call`
+    : rung === null
+      ? ''
+      : ` on ${rung} after ${plural(attempts.length, 'attempt')}`;
+  const headline = `task ${shortId(summary.task)} ${HEADLINES[result]}${by}${detail ? `: ${detail}` : ''}`;
+  const hasSpent = attempts.some(({ run }) => run !== null);
+  const [totals = '', ...rest] = summaryLines(summary);
+  const figures = hasSpent ? [`in all: ${totals}`, ...rest] : rest.slice(2);
+  const savings = attempts.length > 0 ? [savingsLine(summary.cost.usd, summary.savings)] : [];
+  return [...figures, ...savings, headline, ...whereabouts(summary)].map(plainLine);
+}
+
+export function savingsLine(spent: number | null, { top_rung, top_rung_usd, overhead_usd, net_usd }: Savings): string {
+  const spending = `spent ${spent === null ? 'an unknown amount' : formatUsd(spent)}`;
+  if (top_rung_usd === null || net_usd === null) return `${spending}; there is no estimate for ${top_rung} alone`;
+  const balance =
+    net_usd === 0 ? 'no saving' : `an estimated ${net_usd < 0 ? 'loss' : 'saving'} of ${formatUsd(Math.abs(net_usd))}`;
+  return `${spending}; ${top_rung} alone would cost an estimated ${formatUsd(top_rung_usd)}: ${balance}, net of ${formatUsd(overhead_usd)} overhead`;
+}
+
+function whereabouts({ result, applied, branch, patch, changed_files, attempts }: TaskSummary): string[] {
+  const what = result === 'verified' ? 'the result' : 'your files are unchanged; the best attempt';
+  if (applied) return [`${plural(changed_files.length, 'changed file')} in your working tree, uncommitted`];
+  if (branch !== null) return [`${what} is on the branch ${branch}; see it with: git show ${branch}`];
+  if (patch !== undefined) return [`${what} is in ${patch}; take it with: git apply`];
+  return result === 'exhausted' && attempts.length > 0
+    ? ['no attempt changed a file, so there is no best attempt to keep']
+    : [];
+}

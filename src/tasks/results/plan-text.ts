@@ -1,0 +1,43 @@
+import { plainLine } from '../../text/plain-text.js';
+import { formatTable } from '../../text/table.js';
+import { formatPercent, formatUsd, plural } from '../../text/units.js';
+import type { Plan, PlannedRung } from '../plan.js';
+
+const MAX_LISTED = 30;
+
+export function planText(plan: Plan): string {
+  const estimate = (usd: number | null): string => (usd === null ? 'unknown' : `~${formatUsd(usd)}`);
+  const source = ({ basis, tasks }: PlannedRung): string =>
+    ({
+      history: plural(tasks, 'earlier task'),
+      list_price: 'list price, a typical task',
+      unknown: 'no history and no known price',
+    })[basis];
+  const table = formatTable<PlannedRung>(
+    [
+      { title: 'RUNG', cell: ({ rung }) => rung },
+      { title: 'AGENT', cell: ({ agent }) => agent },
+      { title: 'COST', cell: ({ expected_usd }) => estimate(expected_usd), align: 'right' },
+      { title: 'PASSES', cell: ({ expected_success }) => `~${formatPercent(expected_success)}`, align: 'right' },
+      { title: 'FROM', cell: source },
+    ],
+    plan.rungs,
+  );
+  const heading = [
+    `Goal: ${plan.goal}`,
+    `Plan: ${plan.plan}, by the policy ${plan.policy}`,
+    ...plan.reasons.map((reason) => `- ${reason}`),
+  ];
+  const facts = [
+    `Expected cost: ${estimate(plan.expected_usd)}${plan.expected_usd === null ? '' : ' (an estimate)'}`,
+    `Checks: ${listed(plan.checks)}`,
+    `Carried into each worktree: ${listed(plan.carried)}`,
+    `Stays behind: ${listed(plan.left_behind)}${plan.left_behind.length > 0 ? ' (bring any with --carry)' : ''}`,
+  ];
+  return [heading.map(plainLine).join('\n'), table, facts.map(plainLine).join('\n')].join('\n\n');
+}
+
+function listed(items: readonly string[]): string {
+  const more = items.length > MAX_LISTED ? ` and ${items.length - MAX_LISTED} more (see --json)` : '';
+  return items.slice(0, MAX_LISTED).join(', ') + more || 'none';
+}

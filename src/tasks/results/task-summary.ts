@@ -1,0 +1,112 @@
+import type { Summary } from '../../../protocol/summary.js';
+import { EXIT_SETUP, EXIT_STOPPED } from '../../errors/setup-error.js';
+import { redact } from '../../redaction/redact.js';
+import { shortId } from '../../text/summary-text.js';
+import { type Attempt, summariesOf, type TaskState } from '../state.js';
+import type { AttemptRecord, TaskRecord, Verdict } from '../store/records.js';
+import type { Conclusion } from '../task.js';
+import { verdictOf } from '../verifiers/checks.js';
+import { type Savings, savingsOf } from './savings.js';
+import { totalCost, totalSummary, wholeUsd } from './total-summary.js';
+
+const EXIT_UNVERIFIED = 1;
+const EXIT_TEMPORARY_FAILURE = 75;
+const MS_IN_AN_HOUR = 3_600_000;
+
+/** For each way to end: the status as any run has it, and aac's exit code. */
+const ENDINGS: Record<Conclusion['status'], [Summary['status'], number]> = {
+  verified: ['completed', 0],
+  answered: ['completed', 0],
+  exhausted: ['failed', EXIT_UNVERIFIED],
+  inconclusive: ['failed', EXIT_UNVERIFIED],
+  blocked: ['failed', EXIT_SETUP],
+  gave_up: ['failed', EXIT_TEMPORARY_FAILURE],
+  stopped: ['stopped', EXIT_STOPPED],
+  interrupted: ['interrupted', 130],
+};
+
+/** The usual keys, totalled over the attempts, and the task's own. */
+export interface TaskSummary extends Summary, Pick<TaskRecord, 'experience' | 'branch' | 'applied'> {
+  task: string;
+  name?: string;
+  result: Conclusion['status'];
+  detail?: string;
+  /** The verdict of the check before any attempt. */
+  baseline: Verdict | null;
+  attempts: Omit<AttemptRecord, 'task' | 'diff'>[];
+  verdicts: (Verdict | null)[];
+  /** The rung whose work passed. */
+  rung: string | null;
+  changed_files: string[];
+  /** In the place of a branch, for a task that worked in place. */
+  patch?: string;
+  answer?: string;
+  /** Whether the result came from experience, with no model. */
+  cached: boolean;
+  savings: Savings;
+}
+
+export function summariseTask(
+  state: TaskState,
+  conclusion: Conclusion,
+  own: Summary,
+  hourlyRateUsd: number,
+): TaskSummary {
+  const { winner, stop, status } = conclusion;
+  const total = totalSummary(summariesOf(state.attempts), [own]);
+  const ownTimeUsd = (Math.max(0, state.elapsedMs - total.duration_ms) / MS_IN_AN_HOUR) * hourlyRateUsd;
+  const overhead = { ...total.overhead, usd: total.overhead.usd + ownTimeUsd };
+  return {
+    ...total,
+    run: own.run,
+    bridge: state.attempts.some(({ summary }) => summary)
+      ? total.bridge
+      : (state.spec.ladder[0]?.bridge ?? total.bridge),
+    status: stop ? 'stopped' : ENDINGS[status][0],
+    stop_reason: stop?.reason ?? null,
+    stop,
+    resume_command: isOver(state) ? undefined : `aac run --resume ${shortId(state.spec.batch ?? state.id)}`,
+    duration_ms: state.elapsedMs,
+    overhead,
+    task: state.id,
+    name: state.spec.name,
+    result: status,
+    detail: conclusion.detail && redact(conclusion.detail),
+    baseline: state.baseline?.length ? verdictOf(state.baseline) : null,
+    attempts: state.attempts.map((attempt) => {
+      const { task, diff, ...shown } = attemptRecord(state, attempt);
+      return shown;
+    }),
+    verdicts: state.attempts.map(({ verdict }) => verdict),
+    rung: winner?.rung ?? null,
+    changed_files: winner?.changes.map(({ path }) => path) ?? [],
+    branch: state.branch ?? null,
+    patch: state.patch,
+    applied: state.applied,
+    answer: winner?.answer && redact(winner.answer),
+    cached: winner?.kind === 'reuse',
+    experience: state.experience,
+    savings: savingsOf(state, winner, overhead.usd),
+  };
+}
+
+export function exitCodeOf({ result }: Pick<TaskSummary, 'result'>): number {
+  return ENDINGS[result][1];
+}
+
+/** Whether `--resume` would have nothing to go on with. */
+export function isOver({ status, attempts, spec }: TaskState): boolean {
+  const neverBegan = status === 'blocked' && attempts.length === 0 && spec.batch === undefined;
+  return neverBegan || status === 'verified' || status === 'answered' || status === 'exhausted';
+}
+
+export function attemptRecord({ id }: TaskState, attempt: Attempt): AttemptRecord {
+  const { slot, workspace, commit, changes, summary, answer, trajectory, trouble, ...record } = attempt;
+  return {
+    task: id,
+    ...record,
+    usd: summary ? wholeUsd(totalCost([summary])) : attempt.kind === 'reuse' ? 0 : null,
+    changed_files: changes.length,
+    changed_lines: changes.reduce((sum, { lines }) => sum + lines, 0),
+  };
+}

@@ -1,0 +1,125 @@
+import { messageOf, SetupError } from '../errors/setup-error.js';
+import { finishLearning, startLearning, type TaskLearning } from '../learning/policy/task-learning.js';
+import { openRun } from '../runs/open-run.js';
+import { watchDeadlines } from '../supervisor/loop/deadlines.js';
+import type { Run } from '../supervisor/loop/run.js';
+import { shortId } from '../text/summary-text.js';
+import { bestAttempt } from './attempts/ranking.js';
+import { judgeLeftovers, salvageWork } from './attempts/recover.js';
+import { checkBeforehand } from './baseline.js';
+import { deliver } from './deliver.js';
+import { climbLadder } from './ladder/climb-ladder.js';
+import { haltedConclusion, passed } from './ladder/conclusions.js';
+import { controllerContext, introduceTask } from './ladder/task-controller.js';
+import { exitCodeOf, isOver, summariseTask, type TaskSummary } from './results/task-summary.js';
+import type { TaskState } from './state.js';
+import { emptyTaskFolder, writeTaskFile } from './store/task-folder.js';
+import { TaskKeeper } from './store/task-keeper.js';
+import type { Conclusion, Surroundings, Task } from './task.js';
+import { openSite } from './workspaces/open-site.js';
+
+/** At these the agents stop by their own limits, and what they have done is still checked. */
+const SPENDING_LIMITS = ['max_cost', 'max_tokens', 'max_daily_cost'];
+const NOT_THE_POLICYS_FAULT = ['provider', 'model_unavailable', 'agent'];
+
+export interface TaskResult {
+  summary: TaskSummary;
+  exitCode: number;
+}
+
+/** Takes a task, new or resumed, to its end. The caller has claimed it, and has counted its earlier spend. */
+export async function runTask(around: Surroundings, state: TaskState): Promise<TaskResult> {
+  const { context, budget, progress } = around;
+  const { id, spec } = state;
+  const stopping = new AbortController();
+  const signal = AbortSignal.any([around.interrupted, stopping.signal]);
+  const site = await openSite(context, state, signal);
+  const tell = (text: string): void => progress.board.note(spec.name === undefined ? text : `${spec.name}: ${text}`);
+  const learning = await startLearning(context, {
+    id,
+    ladder: spec.ladder.map((rung) => rung.id),
+    goal: spec.goal,
+    policyFlag: spec.policy,
+  });
+  let hadFault = false;
+  const run = await openRun(controllerContext(context, spec, learning, budget.remaining()), {
+    source: 'task',
+    ...(state.hasBegun ? { parent: id } : { id }),
+    prepare: (opened) =>
+      opened.watch({
+        name: 'view',
+        warned: (message) => tell(`warning: ${message}`),
+        logged({ made }) {
+          hadFault ||= made?.fault !== undefined;
+        },
+      }),
+  });
+  void run.stopped.then(({ reason }) => SPENDING_LIMITS.includes(reason) || stopping.abort());
+  introduceTask(run, spec, learning);
+
+  const keeper = new TaskKeeper(context.home, (message) => run.warn(message, 'store'));
+  const [began, earlierMs] = [performance.now(), state.elapsedMs];
+  const save = (): void => {
+    state.elapsedMs = Math.round(earlierMs + performance.now() - began);
+    keeper.save(state);
+    progress.update(state);
+  };
+  const task: Task = { ...around, state, site, run, signal, save, say: (text) => progress.quiet || tell(text) };
+  const conclusion = await conclude(task);
+  state.status = conclusion.status;
+  save();
+  await site.close(isOver(state)).catch((error) => run.warn(`${messageOf(error)}; see \`aac worktrees list\``));
+  if (isOver(state)) await learn(task, learning, hadFault);
+
+  const summary = summariseTask(
+    state,
+    conclusion,
+    await finishRun(run, conclusion),
+    context.settings.runtime.hourly_rate_usd,
+  );
+  keeper.save(state, summary);
+  keeper.close();
+  if (isOver(state)) {
+    writeTaskFile(context.home, id, 'result', summary);
+    emptyTaskFolder(context.home, id);
+  }
+  return { summary, exitCode: conclusion.exitCode ?? exitCodeOf(summary) };
+}
+
+/** This is the boundary at which a fault of git, the disk or aac becomes the task's end, with its work kept. */
+async function conclude(task: Task): Promise<Conclusion> {
+  const deadlines = watchDeadlines(task.run);
+  try {
+    const conclusion = await solve(task).finally(deadlines.cancel);
+    await deliver(task, conclusion);
+    return conclusion;
+  } catch (error) {
+    const detail = error instanceof Error && !(error instanceof SetupError) ? error.stack : messageOf(error);
+    return task.interrupted.aborted ? { status: 'interrupted' } : { status: 'blocked', detail };
+  }
+}
+
+async function solve(task: Task): Promise<Conclusion> {
+  const { state, site } = task;
+  if (state.spec.batch === undefined) task.say(`${state.hasBegun ? 'resuming ' : ''}task ${shortId(state.id)}`);
+  Object.assign(state, { status: 'running', hasBegun: true });
+  task.save();
+  await site.pin(site.base.commit);
+  await salvageWork(site, state);
+  await judgeLeftovers(task);
+  const best = bestAttempt(state.attempts);
+  if (best?.verdict === 'PASS') return passed(task, best);
+  return haltedConclusion(task) ?? (await checkBeforehand(task)) ?? climbLadder(task);
+}
+
+async function learn({ context, state, run }: Task, learning: TaskLearning, hadFault: boolean): Promise<void> {
+  if (state.spec.kind === 'question' || state.attempts.every(({ rung }) => rung === null)) return;
+  const hadError = hadFault || state.attempts.some(({ cause }) => NOT_THE_POLICYS_FAULT.includes(cause ?? ''));
+  for (const warning of await finishLearning(context, learning, { hadError })) run.warn(warning);
+}
+
+function finishRun(run: Run, { status, stop, winner }: Conclusion): ReturnType<Run['finish']> {
+  if (stop && !run.state.stop) run.record({ type: 'halt', stop });
+  run.report({ type: 'end', ok: winner !== undefined });
+  return run.finish({ exitCode: null, interrupted: status === 'interrupted' });
+}

@@ -1,0 +1,42 @@
+import type { Command } from '../../protocol/bridge.js';
+import type { Limits } from '../controller/config.js';
+import type { TaskRecord } from './store/records.js';
+import type { Checks } from './verifiers/checks.js';
+
+export interface RungSpec {
+  /** What the policy and the ledger call it. */
+  id: string;
+  agent: string;
+  bridge: string;
+  model?: string;
+  /** For an agent from the settings. */
+  command?: Command;
+  /** The user's own arguments for it. */
+  args: Command;
+}
+
+/** What the user asked for. It is plain JSON, and a resumed task goes by it and not by the settings of that day. */
+export interface TaskSpec {
+  goal: string;
+  kind: TaskRecord['kind'];
+  cwd: string;
+  /** Cheapest first. */
+  ladder: RungSpec[];
+  checks: Checks;
+  carry: string[];
+  inPlace: boolean;
+  bestOf: number;
+  /** The most repair notes on one rung. */
+  repairs: number;
+  maxAttempts?: number;
+  review: boolean;
+  reuse: boolean;
+  delivery: 'apply' | 'approve' | 'branch';
+  limits: Limits;
+  /** The values of `--policy` and `--trust`. */
+  policy?: string;
+  trust?: string;
+  /** Its batch, and its name there. */
+  batch?: string;
+  name?: string;
+}

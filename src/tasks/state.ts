@@ -1,0 +1,70 @@
+import type { Price } from '../../protocol/capabilities.js';
+import type { Summary } from '../../protocol/summary.js';
+import type { TaskSpec } from './spec.js';
+import type { AttemptRecord, Cause, Evidence, TaskRecord } from './store/records.js';
+import type { ToolCall } from './verifiers/checks.js';
+import type { ChangedFile } from './workspaces/changes.js';
+import type { Base } from './workspaces/site.js';
+
+/** What kept an agent from doing its work. */
+export interface Trouble {
+  cause: Cause;
+  detail: string;
+}
+
+export interface Attempt extends Omit<AttemptRecord, 'task' | 'usd' | 'changed_files' | 'changed_lines'> {
+  /** Its place in the plan. A resumed task finds there what it has already paid for. */
+  slot: string;
+  /** Shared with its repairs and retries. */
+  workspace: string;
+  /** Absent until the agent has ended and its files are safe. */
+  commit?: string;
+  changes: ChangedFile[];
+  summary?: Summary;
+  answer?: string;
+  trajectory: ToolCall[];
+  trouble?: Trouble;
+}
+
+/** All that is needed to go on with a task in another process. */
+export interface TaskState extends Pick<TaskRecord, 'id' | 'status' | 'started_at' | 'experience' | 'applied'> {
+  spec: TaskSpec;
+  base: Base;
+  /** Whether its first run has been opened. */
+  hasBegun?: boolean;
+  /** Working time, over all processes. */
+  elapsedMs: number;
+  /** The check on the untouched files. */
+  baseline?: Evidence[];
+  attempts: Attempt[];
+  /** What experience has to tell each new conversation. */
+  hint?: string;
+  /** Often only the harness knows what a short name such as the top rung's stands for. */
+  topPrice?: Price;
+  /** For a reused result: the estimate of the task that first solved it. */
+  originalTopUsd?: number;
+  branch?: string;
+  patch?: string;
+}
+
+export function newTaskState(id: string, spec: TaskSpec, base: Base): TaskState {
+  const progress = { started_at: Date.now(), elapsedMs: 0, attempts: [], experience: null, applied: false };
+  return { id, spec, base, status: 'running', ...progress };
+}
+
+export function addAttempt(
+  state: TaskState,
+  fields: Pick<Attempt, 'kind' | 'slot' | 'workspace'> & Partial<Attempt>,
+): Attempt {
+  const attempt: Attempt = {
+    ...{ run: null, rung: null, agent: null, model: null, ended_at: null, verdict: null, cause: null, diff: null },
+    ...{ number: state.attempts.length + 1, started_at: Date.now(), evidence: [], changes: [], trajectory: [] },
+    ...fields,
+  };
+  state.attempts.push(attempt);
+  return attempt;
+}
+
+export function summariesOf(attempts: readonly Attempt[]): Summary[] {
+  return attempts.flatMap(({ summary }) => summary ?? []);
+}

@@ -1,0 +1,38 @@
+import { statSync } from 'node:fs';
+import { SetupError } from '../../errors/setup-error.js';
+import { openForReading } from '../../store/database.js';
+import { checkoutOf } from '../../store/repository.js';
+import { findRun } from '../../store/run-queries.js';
+import type { TaskState } from '../state.js';
+import { taskOfRun } from './queries.js';
+import { TASKS_SCHEMA } from './schema.js';
+import { readTaskFile, storedIds, taskFolder } from './task-folder.js';
+
+/** The ID of a task or a batch, from the start of it or of one of its runs. `last` is this project's latest unfinished one. */
+export function findTask(home: string, cwd: string, name: string): string {
+  const ids = storedIds(home);
+  const [id, other] = name === 'last' ? latestHere(home, cwd, ids) : ids.filter((known) => known.startsWith(name));
+  if (other !== undefined) throw new SetupError(`several tasks start with ${name}; give more of the ID`);
+  const found = id ?? (name === 'last' ? undefined : taskOfRunNamed(home, name));
+  if (found === undefined || !ids.includes(found)) {
+    throw new SetupError(`there is no task ${name} to resume; \`aac worktrees list\` shows the unfinished ones`);
+  }
+  return readTaskFile<TaskState>(home, found, 'state')?.spec.batch ?? found;
+}
+
+function latestHere(home: string, cwd: string, ids: readonly string[]): string[] {
+  const changedAt = (id: string): number => statSync(taskFolder(home, id)).mtimeMs;
+  const root = checkoutOf(cwd) ?? cwd;
+  const here = ids.filter((id) => readTaskFile<TaskState>(home, id, 'state')?.base.root === root);
+  return here.sort((a, b) => changedAt(b) - changedAt(a)).slice(0, 1);
+}
+
+function taskOfRunNamed(home: string, name: string): string | undefined {
+  const db = openForReading(home, TASKS_SCHEMA);
+  try {
+    const isKnown = db.prepare("SELECT 1 FROM runs WHERE id >= @name AND id < @name || '~'").get({ name });
+    return isKnown ? taskOfRun(db, findRun(db, name).id)?.id : undefined;
+  } finally {
+    db.close();
+  }
+}

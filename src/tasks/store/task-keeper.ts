@@ -1,0 +1,63 @@
+import { messageOf } from '../../errors/setup-error.js';
+import { type Database, openDatabase } from '../../store/database.js';
+import { repositoryOf } from '../../store/repository.js';
+import { preview } from '../../supervisor/loop/digest.js';
+import { attemptRecord, type TaskSummary } from '../results/task-summary.js';
+import { totalCost, wholeUsd } from '../results/total-summary.js';
+import { summariesOf, type TaskState } from '../state.js';
+import type { TaskRecord } from './records.js';
+import { TASKS_SCHEMA } from './schema.js';
+import { writeTaskFile } from './task-folder.js';
+import { writeTask } from './write.js';
+
+const GOAL_LENGTH = 500;
+
+/** Stores a task for `--resume` and for the reports. This is the boundary at which the latter fails open. */
+export class TaskKeeper {
+  #db?: Database;
+  #isBroken = false;
+
+  constructor(
+    private readonly home: string,
+    private readonly warn: (message: string) => void,
+  ) {}
+
+  save(state: TaskState, summary?: TaskSummary): void {
+    writeTaskFile(this.home, state.id, 'state', state);
+    if (this.#isBroken) return;
+    try {
+      this.#db ??= openDatabase(this.home, TASKS_SCHEMA);
+      writeTask(
+        this.#db,
+        taskRecord(state, summary),
+        state.attempts.map((attempt) => attemptRecord(state, attempt)),
+      );
+    } catch (error) {
+      this.#isBroken = true;
+      this.warn(`${messageOf(error)}; the task goes on, but reports may not show it`);
+    }
+  }
+
+  close(): void {
+    this.#db?.close();
+  }
+}
+
+function taskRecord(state: TaskState, summary: TaskSummary | undefined): TaskRecord {
+  const { id, status, started_at, experience, applied, spec } = state;
+  const { project, identity } = repositoryOf(spec.cwd);
+  return {
+    ...{ id, status, started_at, experience, applied, project },
+    batch: spec.batch ?? null,
+    kind: spec.kind,
+    repository: identity,
+    goal: preview(spec.goal, GOAL_LENGTH),
+    ladder: spec.ladder.map((rung) => rung.id),
+    ended_at: summary ? Date.now() : null,
+    branch: state.branch ?? null,
+    usd: wholeUsd(totalCost(summariesOf(state.attempts))),
+    top_rung_usd: summary?.savings.top_rung_usd ?? null,
+    overhead_usd: summary?.savings.overhead_usd ?? null,
+    saved_usd: summary?.savings.net_usd ?? null,
+  };
+}

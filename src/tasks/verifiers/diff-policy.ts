@@ -1,0 +1,76 @@
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { asObject, parseObject } from '../../../protocol/json.js';
+import { SETTINGS_FILE } from '../../settings/settings-file.js';
+import { plural } from '../../text/units.js';
+import { pathMatcher } from '../path-patterns.js';
+import type { Evidence } from '../store/records.js';
+import { fileAt } from '../workspaces/changes.js';
+import type { Site } from '../workspaces/site.js';
+import type { Candidate, Checks } from './checks.js';
+
+const NAMED_FILES = 5;
+const STARTS_SCRIPT = /(?:^|[;&|(])\s*(?:\w+=\S*\s+)*(?:(?:ba|z)?sh\s+([\w./][\w./-]*)|([\w.-]*\/[\w./-]+))/g;
+const STARTS_PACKAGE_SCRIPT = /\b(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:run(?:-script)?\s+(?:-\S+\s+)*)?([\w:.-]+)/g;
+
+/** Whether a change is of a shape that may be checked at all. */
+export async function verifyDiff(site: Site, checks: Checks, { changes, commit }: Candidate): Promise<Evidence> {
+  const result = (verdict: Evidence['verdict'], detail: string): Evidence => ({ verifier: 'diff', verdict, detail });
+  const lines = changes.reduce((sum, file) => sum + file.lines, 0);
+  if (changes.length === 0 && !checks.allowEmpty) return result('FAIL', 'no file was changed');
+
+  const isProtected = pathMatcher(
+    [...checkDefinitions(checks.commands, site.base.root), ...checks.protect],
+    site.base.prefix,
+  );
+  const touched = changes.map(({ path }) => path).filter(isProtected);
+  if (touched.length > 0) {
+    const more = touched.length > NAMED_FILES ? ` and ${touched.length - NAMED_FILES} more` : '';
+    return result('FAIL', `protected files were changed: ${touched.slice(0, NAMED_FILES).join(', ')}${more}`);
+  }
+  const isLifted = pathMatcher(
+    checks.protect.flatMap((pattern) => /^!(.+)/.exec(pattern)?.[1] ?? []),
+    site.base.prefix,
+  );
+  for (const { path } of changes.filter(
+    (file) => posix.basename(file.path) === 'package.json' && !isLifted(file.path),
+  )) {
+    const script = await changedScript(site, checks.commands, path, commit);
+    if (script !== undefined) return result('FAIL', `the check's own script was changed: "${script}" in ${path}`);
+  }
+  if (lines > (checks.maxDiffLines ?? Number.POSITIVE_INFINITY)) {
+    return result('FAIL', `${lines} lines were changed, and at most ${checks.maxDiffLines} may be`);
+  }
+  return result('PASS', `${plural(lines, 'line')} changed in ${plural(changes.length, 'file')}`);
+}
+
+/** The files that say what the check is. */
+function checkDefinitions(commands: readonly string[], root: string): string[] {
+  const scripts = commands
+    .flatMap((line) => [...line.replaceAll(`${root}/`, './').matchAll(STARTS_SCRIPT)])
+    .map(([, ofShell, direct]) => `./${ofShell ?? direct}`);
+  const makefiles = commands.some((line) => /(^|[\s;&|])make\b/.test(line)) ? ['./{GNUm,M,m}akefile'] : [];
+  return [SETTINGS_FILE, ...scripts, ...makefiles];
+}
+
+/** The rest of a package.json is the attempt's to change. */
+async function changedScript(
+  site: Site,
+  commands: readonly string[],
+  path: string,
+  commit: string,
+): Promise<string | undefined> {
+  const scriptsAt = async (at: string): Promise<Record<string, unknown> | undefined> => {
+    const text = await fileAt(site.git, at, path);
+    return text === undefined ? undefined : (asObject(parseObject(text.replace(/^\uFEFF/, ''))?.scripts) ?? {});
+  };
+  const [before, after] = await Promise.all([scriptsAt(site.base.commit), scriptsAt(commit)]);
+  if (before === undefined) return undefined;
+  const startedBy = (line: unknown): string[] =>
+    [...String(line).matchAll(STARTS_PACKAGE_SCRIPT)]
+      .map(([, name]) => (name === 't' ? 'test' : name))
+      .flatMap((name) => [`pre${name}`, `${name}`, `post${name}`]);
+  const names = new Set(commands.flatMap(startedBy));
+  for (const name of names) for (const next of startedBy(before[name])) names.add(next);
+  return [...names].find((name) => !isDeepStrictEqual(before[name], after?.[name]));
+}

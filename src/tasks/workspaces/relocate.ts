@@ -1,0 +1,51 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+import type { Environment } from '../../../protocol/bridge.js';
+import { withoutGitLocation } from './git.js';
+
+/** From the user's checkout, under each name that it goes by, to a worktree. */
+export interface Move {
+  from: readonly string[];
+  to: string;
+}
+
+/** The checkout's real path, and the one by which the user's shell reached it if that goes through a link. */
+export function checkoutNames(root: string, { PWD }: Environment): string[] {
+  for (let folder = PWD; folder !== undefined && folder !== dirname(folder); folder = dirname(folder)) {
+    if (folder !== root && existsSync(folder) && realpathSync(folder) === root) return [root, folder];
+  }
+  return [root];
+}
+
+/** The path relative to a folder, if it is in it. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const inner = relative(folder, path);
+  return inner === '..' || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner;
+}
+
+/** A text in which every path into the checkout leads into the worktree, where `applies` agrees. */
+export function relocateText(text: string, move: Move, applies: (moved: string) => boolean = () => true): string {
+  return text.replace(mentionsOf(move.from), (whole, rest: string) =>
+    !whole.startsWith(move.to) && applies(move.to + rest) ? move.to + rest : whole,
+  );
+}
+
+/** For variables and command lines, which may also name what stays behind. */
+export function relocateExisting(text: string, move: Move): string {
+  return relocateText(text, move, existsSync);
+}
+
+/** An active virtual environment, or `node_modules/.bin` on the PATH, would run the checkout's code. */
+export function relocateEnvironment(env: Environment, move: Move, cwd: string): Environment {
+  const moved = Object.entries(withoutGitLocation(env)).map(([name, value]) => [
+    name,
+    value === undefined || /^(HOME|USERPROFILE|AAC_|XDG_)/.test(name) ? value : relocateExisting(value, move),
+  ]);
+  return { ...Object.fromEntries(moved), PWD: cwd };
+}
+
+/** Finds these folders as whole paths, and captures what follows them. */
+export function mentionsOf(folders: readonly string[]): RegExp {
+  const names = folders.map((folder) => folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+  return new RegExp(String.raw`(?<![\w.-])(?:${names})((?:[/\\][^\s:;"'|&<>(),]*)?)(?![\w./\\-])`, 'g');
+}

@@ -1,0 +1,75 @@
+import { existsSync, lstatSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { pathMatcher } from '../path-patterns.js';
+import type { Git } from './git.js';
+import { pathWithin } from './relocate.js';
+import { ancestry } from './snapshot.js';
+
+const DEPENDENCIES =
+  /^(node_modules|bower_components|vendor|deps|Pods|__pypackages__|\.bundle|\.yarn|\.pnp\..+|.+\.egg-info)$/;
+/** Harnesses name their instruction files in capitals, as in `NAME.md` and `NAME.local.md`. */
+const INSTRUCTIONS = /^[A-Z]+(\.\w+)?\.md$/;
+const GITLINK = '160000 ';
+
+export interface CarryRules {
+  /** The user's own patterns. */
+  patterns: readonly string[];
+  /** False when a set-up command installs them. */
+  dependencies: boolean;
+  /** The bridges in use. A harness keeps a project's permissions in `.NAME/` or `NAME.json`. */
+  harnesses: readonly string[];
+}
+
+/** What a checkout holds that no commit does. Paths start at its top. */
+export interface Survey {
+  /** Copied into each worktree. */
+  carried: string[];
+  leftBehind: string[];
+}
+
+export async function surveyCheckout(git: Git, prefix: string, home: string, rules: CarryRules): Promise<Survey> {
+  const root = git.cwd;
+  const status = ['status', '--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching', '--ignore-submodules'];
+  const [entries, staged] = await Promise.all([git.fields(status), git.fields(['ls-files', '-z', '--stage'])]);
+  const marked = (mark: string): string[] =>
+    entries.filter((entry) => entry.startsWith(mark)).map((entry) => entry.slice(mark.length));
+  const isDependency = (path: string): boolean =>
+    DEPENDENCIES.test(basename(path)) || existsSync(join(root, path, 'pyvenv.cfg'));
+  const isRequested = pathMatcher(rules.patterns, prefix);
+  const isHarnessFile = (name: string): boolean =>
+    rules.harnesses.some((harness) => name === `.${harness}` || name.replace(/\.jsonc?$/, '') === harness);
+  const isWanted = (path: string): boolean =>
+    ancestry(path).some(isDependency)
+      ? rules.dependencies
+      : INSTRUCTIONS.test(basename(path)) || (path.split('/').some(isHarnessFile) && basename(path) !== 'worktrees');
+
+  // `node_modules/` in .gitignore does not match a link of that name, and committing the link would share the folder.
+  const linked = marked('?? ').filter(
+    (path) =>
+      DEPENDENCIES.test(basename(path)) && lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink(),
+  );
+  const isOurs = (path: string): boolean => pathWithin(home, join(root, path)) !== undefined;
+  const ignored = [...marked('!! ').map(withoutSlash), ...linked].filter((path) => !isOurs(path));
+  const submodules = staged.filter((row) => row.startsWith(GITLINK)).map((row) => row.slice(row.indexOf('\t') + 1));
+  const nested = marked('?? ').filter((path) => path.endsWith('/') && !isOurs(path));
+  const insideIgnored = rules.patterns
+    .map((pattern) => withoutSlash(prefix + pattern))
+    .filter(
+      (path) =>
+        existsSync(join(root, path)) &&
+        ancestry(path)
+          .slice(0, -1)
+          .some((part) => ignored.includes(part)),
+    );
+  const taken = ignored.filter((path) => isRequested(path) || isWanted(path));
+  const carried = new Set([...taken, ...insideIgnored, ...submodules.filter((path) => existsSync(join(root, path)))]);
+  for (const path of nested.map(withoutSlash)) {
+    if (isRequested(path)) carried.add(path);
+    else ignored.push(path);
+  }
+  return { carried: [...carried], leftBehind: ignored.filter((path) => !carried.has(path)) };
+}
+
+function withoutSlash(path: string): string {
+  return path.replace(/\/$/, '');
+}
