@@ -1,5 +1,5 @@
 import type { Breaker } from '../../controller/learned/memory.js';
-import { type Database, patiently } from '../../store/database.js';
+import { type Database, openDatabase, patiently } from '../../store/database.js';
 import type { Schema } from '../../store/migrate.js';
 import { REMEMBERED_TASKS } from './build-memory.js';
 
@@ -77,9 +77,8 @@ export function standingPromotions(changes: readonly PolicyChange[]): PolicyChan
   return standing;
 }
 
-export function appendChange(db: Database, repository: string, change: PolicyChange): void {
-  const insert = db.prepare('INSERT INTO policy_changes (repository, data) VALUES (?, ?)');
-  patiently(db, () => insert.run(repository, JSON.stringify(change)));
+export function appendChange(home: string, repository: string, change: PolicyChange): void {
+  write(home, 'INSERT INTO policy_changes (repository, data) VALUES (?, ?)', [repository, JSON.stringify(change)]);
 }
 
 /** The latest ones, oldest first. */
@@ -93,7 +92,16 @@ export function policyTasks(db: Database, repository: string): PolicyTask[] {
 }
 
 /** A resumed task replaces its earlier record. */
-export function saveTask(db: Database, repository: string, task: PolicyTask): void {
-  const insert = db.prepare('INSERT OR REPLACE INTO policy_tasks (task, repository, data) VALUES (?, ?, ?)');
-  patiently(db, () => insert.run(task.task, repository, JSON.stringify(task)));
+export function saveTask(home: string, repository: string, task: PolicyTask): void {
+  const values = [task.task, repository, JSON.stringify(task)];
+  write(home, 'INSERT OR REPLACE INTO policy_tasks (task, repository, data) VALUES (?, ?, ?)', values);
+}
+
+function write(home: string, statement: string, values: string[]): void {
+  const db = openDatabase(home, POLICY_SCHEMA);
+  try {
+    patiently(db, () => db.prepare(statement).run(...values));
+  } finally {
+    db.close();
+  }
 }

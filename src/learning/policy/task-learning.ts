@@ -5,13 +5,12 @@ import type { Policy } from '../../controller/policy.js';
 import { messageOf } from '../../errors/setup-error.js';
 import { loadPolicy } from '../../policies/load-policy.js';
 import type { RunContext } from '../../runs/context.js';
-import { openDatabase } from '../../store/database.js';
 import { repositoryOf } from '../../store/repository.js';
 import { buildMemory } from './build-memory.js';
 import { climb } from './climb.js';
 import { type ProjectPolicies, projectPolicies } from './project-policies.js';
 import { projectRecord } from './project-record.js';
-import { POLICY_SCHEMA, type PolicyId, type PolicyTask, saveTask } from './records.js';
+import { type PolicyId, type PolicyTask, saveTask } from './records.js';
 
 export interface TaskToLearnFrom {
   /** The `task_id` of its outcomes. It also seeds the policy, so a resumed task draws as before. */
@@ -83,12 +82,7 @@ export async function finishLearning(
     shadow: candidate && (await shadowOf(candidate)),
   };
   try {
-    const db = openDatabase(context.home, POLICY_SCHEMA);
-    try {
-      saveTask(db, repositoryOf(context.cwd).identity, record);
-    } finally {
-      db.close();
-    }
+    saveTask(context.home, repositoryOf(context.cwd).identity, record);
   } catch (error) {
     warnings.push(`this task was not added to the policy's record: ${messageOf(error)}`);
   }

@@ -1,0 +1,50 @@
+import { describeRecommendation } from '../../learning/ladder/describe.js';
+import { recommendLadder } from '../../learning/ladder/recommend.js';
+import { readInputFile } from '../../learning/outcomes/input-file.js';
+import { parseOutcomes } from '../../learning/outcomes/read-csv.js';
+import { localOutcomes, type Outcomes } from '../../learning/outcomes/sources.js';
+import { modelsNamed, tableOf } from '../../learning/outcomes/table.js';
+import { dataFolder } from '../../settings/home.js';
+import { share } from '../../settings/quantities.js';
+import { repositoryOf } from '../../store/repository.js';
+import { plural } from '../../text/units.js';
+import { defineCommand } from '../command.js';
+import { listFlag, readFlag, textFlag } from '../flags.js';
+import { JSON_OPTION, note, print, printJson } from '../output.js';
+
+const DEFAULT_FALSE_PASS = 0.1;
+
+export default defineCommand({
+  usage: ['[OPTIONS]'],
+  options: (parser) =>
+    parser
+      .options({
+        outcomes: textFlag('A CSV with task_id, model, resolved and cost_usd, instead of the ledger; - is stdin'),
+        'all-projects': { type: 'boolean', describe: "Use the whole ledger, not only this project's tasks" },
+        models: textFlag('Choose only among these: A,B,C'),
+        'false-pass': textFlag('The share of failures that the verifier wrongly passes [default: 10%]'),
+        target: textFlag('The solve rate to reach [default: that of the best single model]'),
+        ...JSON_OPTION,
+      })
+      .conflicts('outcomes', 'all-projects'),
+  async run(flags) {
+    const falsePass = readFlag('--false-pass', share, flags.falsePass) ?? DEFAULT_FALSE_PASS;
+    const target = readFlag('--target', share, flags.target);
+    const { rows, unpriced } = await outcomesFrom(flags);
+    if (unpriced > 0) note(`${plural(unpriced, 'task')} left out for an unknown cost; set prices: in aac.yaml`);
+    const only = flags.models === undefined ? undefined : modelsNamed(rows, listFlag('--models', flags.models));
+    const advice = recommendLadder(tableOf(rows, only), { falsePass, target });
+    return flags.json ? printJson(advice) : print(describeRecommendation(advice));
+  },
+});
+
+async function outcomesFrom({
+  outcomes,
+  allProjects,
+}: {
+  outcomes?: string;
+  allProjects?: boolean;
+}): Promise<Outcomes> {
+  if (outcomes !== undefined) return { rows: parseOutcomes(await readInputFile(outcomes), outcomes), unpriced: 0 };
+  return localOutcomes(dataFolder(process.env), allProjects ? undefined : repositoryOf(process.cwd()).identity);
+}
