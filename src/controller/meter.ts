@@ -4,6 +4,7 @@ import { addTokens, type Tokens, tokenGrowth, toTokens, totalTokens } from '../.
 import { requestCost } from './cost.js';
 import type { Logged, ModelSpend } from './log.js';
 import { createRecent, type Recent, recall, remember } from './recent.js';
+import type { Wasted } from './waste.js';
 
 export const UNNAMED_MODEL = 'unknown';
 
@@ -21,6 +22,18 @@ export interface Charge {
   tokens: Tokens;
   usd: number | null;
   basis: CostBasis;
+  waste?: Wasted;
+  /** Of a remainder. With it the store can work the remainder out again, once a log has told more of the requests. */
+  total?: RunningTotal;
+}
+
+/** A running total as the harness gave it. Without `model` it covers all models. */
+export interface RunningTotal {
+  scope: 'run' | 'conversation';
+  model?: string;
+  tokens: Tokens;
+  usd?: number;
+  price?: Price;
 }
 
 /** The harness has reported what the charges that were only estimated so far really cost together. */

@@ -7,6 +7,7 @@ import { confirmUse, type Receipt, takeReceipt } from './receipts.js';
 import { recall } from './recent.js';
 import { type Conversation, conversationOf, follows, type State } from './state.js';
 import { meterTotal } from './totals.js';
+import { noteResult, wasteOfRequest, wasteOfTotal } from './waste.js';
 
 /** Some streams never finish some calls, and those must not pile up. */
 const MAX_RUNNING_CALLS = 256;
@@ -112,12 +113,18 @@ function observeUsage(state: State, conversation: Conversation, usage: Logged<'u
   const model = usage.model ?? conversation.model ?? state.config.default_model ?? state.main.model ?? UNNAMED_MODEL;
   const account = usage.account ?? usage.conversation ?? state.mainId ?? '';
   const reading = { usage, account, model, price: state.prices.get(model) };
-  if (usage.scope === 'run' || usage.scope === 'conversation') return meterTotal(state.meter, reading);
+  if (usage.scope === 'run' || usage.scope === 'conversation') {
+    const metered = meterTotal(state.meter, reading);
+    if (metered.charge) metered.charge.waste = wasteOfTotal(conversation.waste);
+    return metered;
+  }
 
   conversation.model = usage.model ?? conversation.model;
   conversation.lastRequest = toTokens(usage);
   conversation.turnOpen = true;
-  return { charge: meterRequest(state.meter, reading), receipt: confirmUse(state, conversation, usage.model) };
+  const charge = meterRequest(state.meter, reading);
+  if (charge) charge.waste = wasteOfRequest(conversation.waste, charge, reading.price);
+  return { charge, receipt: confirmUse(state, conversation, usage.model) };
 }
 
 function observeTool(state: State, conversation: Conversation, tool: Logged<'tool'>): Observed {
@@ -126,7 +133,8 @@ function observeTool(state: State, conversation: Conversation, tool: Logged<'too
   conversation.turnOpen = true;
   conversation.hasEdited ||= tool.kind === 'edit';
   if (conversation.running.size >= MAX_RUNNING_CALLS) conversation.running.clear();
-  conversation.running.set(String(tool.id), { call: tool.hash, label: `${tool.name} ${tool.preview}`.trim() });
+  const label = `${tool.name} ${tool.preview}`.trim();
+  conversation.running.set(String(tool.id), { call: tool.hash, label, isRead: tool.kind === 'read' });
   return { receipt: confirmUse(state, conversation, tool.name) };
 }
 
@@ -142,6 +150,7 @@ function observeResult(conversation: Conversation, result: Logged<'tool_result'>
     ok: result.ok,
     ts: result.ts,
   });
+  noteResult(conversation.waste, conversation.window, call.isRead);
 }
 
 function observeOutcome(state: State, conversation: Conversation, outcome: Logged<'outcome'>): void {
@@ -169,6 +178,7 @@ function observeOutcome(state: State, conversation: Conversation, outcome: Logge
 function observeGoal(state: State, conversation: Conversation, text: string): void {
   if (conversation.depth === 0) state.goal = text;
   conversation.turnOpen = true;
+  conversation.waste.reads.clear();
   // A person who asks for the same thing again is not an agent in a loop.
   if (state.session.interactive && conversation.window.response === undefined) conversation.window.streaks.fill(0);
   if (!follows(state)) return;

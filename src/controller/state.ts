@@ -8,6 +8,7 @@ import type { ExperienceOffer, Logged, OtherSpend } from './log.js';
 import { type CallWindow, createWindow } from './loops.js';
 import { createMeter, type Meter } from './meter.js';
 import { createRecent, type Recent, recall, remember } from './recent.js';
+import { createWasteTracker, type WasteTracker } from './waste.js';
 
 export interface Failure {
   kind: 'real' | 'transient' | 'model_unavailable' | 'conversation_rejected';
@@ -35,8 +36,9 @@ export interface Conversation {
   rung?: string;
   previousRung?: string;
   lastRequest?: Tokens;
-  running: Map<string, { call: string; label: string }>;
+  running: Map<string, { call: string; label: string; isRead: boolean }>;
   window: CallWindow;
+  waste: WasteTracker;
   /** The call count at the last switch: a new model is judged by its own calls. */
   switchedAt: number;
   escalations: number;
@@ -159,6 +161,7 @@ function createConversation(): Conversation {
     depth: 0,
     running: new Map(),
     window: createWindow(),
+    waste: createWasteTracker(),
     switchedAt: 0,
     escalations: 0,
     hasEdited: false,

@@ -32,8 +32,7 @@ export function meterTotal(meter: Meter, reading: Reading): { charge?: Charge; s
   const isStale = hasTokens && totalTokens(ofThisRun) < totalTokens(counted);
   if (hasTokens && !isStale) account.provisionalRequests = 0;
 
-  const identity = `total:${usage.model ?? ''}:${totalTokens(total.tokens)}:${total.usd}`;
-  const row = { ts: usage.ts, account: id, model, request: identity, remainder: true, tokens };
+  const row = { ...remainderOf(reading), tokens };
   const alreadyReported = covered().reduce((sum, tally) => sum + tally.reportedUsd, 0) + (earlier?.usd ?? 0);
   const newlyReported = usage.cost_usd === undefined || isStale ? undefined : usage.cost_usd - alreadyReported;
   const isSettled = covered().every((tally) => tally.basis === 'reported');
@@ -52,6 +51,15 @@ export function meterTotal(meter: Meter, reading: Reading): { charge?: Charge; s
   if (newlyReported === undefined || newlyReported < ROUNDING) return { charge };
   settle(meter, covered(), newlyReported);
   return { charge, settlement: { account: id, model: usage.model, usd: newlyReported } };
+}
+
+/** The row that holds what a total has above the requests. The same total always names the same row. */
+export function remainderOf({ usage, account, model, price }: Reading): Omit<Charge, 'tokens' | 'usd' | 'basis'> {
+  const tokens = toTokens(usage);
+  const scope = usage.scope === 'run' ? 'run' : 'conversation';
+  const request = `total:${usage.model ?? ''}:${totalTokens(tokens)}:${usage.cost_usd ?? 0}`;
+  const total = { scope, model: usage.model, tokens, usd: usage.cost_usd, price } as const;
+  return { ts: usage.ts, account, model, request, remainder: true, total };
 }
 
 const ROUNDING = 1e-12;

@@ -3,6 +3,7 @@ import { join as quoteForShell } from 'shlex';
 import type { Command } from '../../protocol/bridge.js';
 import { MAX_DEPTH } from '../controller/config.js';
 import { SetupError } from '../errors/setup-error.js';
+import { pruneWhenDue } from '../retention/schedule.js';
 import { withheldNotice } from '../settings/withheld.js';
 import type { RunSource } from '../store/ledger-writer.js';
 import { blindSpotWatcher } from '../supervisor/loop/blind-limits.js';
@@ -59,6 +60,7 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
   await options.prepare?.(run);
   if (options.progress === undefined) run.start();
   void recorder?.flush();
+  if (recorder) pruneWhenDue(context, (message) => run.warn(message));
 
   const notice = withheldNotice(context);
   if (notice) run.warn(notice);

@@ -2,7 +2,7 @@ import type { Decision } from '../../protocol/decision.js';
 import type { JsonObject } from '../../protocol/json.js';
 import type { Summary } from '../../protocol/summary.js';
 import { type FedRun, openFedRun } from '../runs/fed-run.js';
-import { parseLine } from '../supervisor/streams/decoder.js';
+import { parseLine } from '../supervisor/streams/parse-line.js';
 import { type Call, HttpError, type Route, type ServerContext, sendJson } from './route.js';
 
 const MAX_OPEN_RUNS = 256;
@@ -72,7 +72,7 @@ function linesOf(body: string): JsonObject[] {
   return body.split('\n').flatMap((text, index) => {
     const line = parseLine(text);
     if (line === 'blank') return [];
-    if (line !== 'malformed' && line.aac === 1) return [line];
+    if (typeof line === 'object' && line.aac === 1) return [line];
     throw new HttpError(400, `line ${index + 1} is not a JSON object with "aac":1, so no line was taken`);
   });
 }

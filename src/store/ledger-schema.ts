@@ -112,7 +112,6 @@ export const LEDGER_SCHEMA: Schema = {
       logged_at INTEGER,
       UNIQUE (conversation, harness, request)
     );
-    CREATE INDEX usage_by_time ON usage (ts);
     CREATE INDEX usage_by_run ON usage (run, basis);
     CREATE INDEX usage_by_log ON usage (request) WHERE logged_at IS NOT NULL;
 

@@ -5,6 +5,7 @@ import type { ModelSpend, OtherSpend } from '../controller/log.js';
 import type { Charge, Settlement } from '../controller/meter.js';
 import type { Receipt } from '../controller/receipts.js';
 import { type Database, openDatabase, patiently } from './database.js';
+import { SLOT_MS } from './ledger-schema.js';
 import { repositoryOf } from './repository.js';
 import { createUsageWriter } from './usage-writer.js';
 
@@ -62,7 +63,7 @@ export function openLedger(home: string): Ledger {
       total(cache_write_1h) AS cache_write_1h, total(output) AS output, total(reasoning) AS reasoning, total(usd) AS usd
     FROM usage WHERE conversation = @conversation AND harness = @harness AND ${NOT_THIS_RUN} GROUP BY model`);
   const daily = db
-    .prepare<[object], number>(`SELECT total(usd) FROM usage WHERE ts >= @dayStart AND ${NOT_THIS_RUN}`)
+    .prepare<[object], number>(`SELECT total(usd) FROM spend WHERE slot >= @dayStart / ${SLOT_MS} AND ${NOT_THIS_RUN}`)
     .pluck();
   const nested = db.prepare<[string], { usd: number; tokens: number }>(`
     WITH RECURSIVE family (id, key) AS (
@@ -93,9 +94,7 @@ export function openLedger(home: string): Ledger {
 
 function batchWriter(db: Database): (batch: Batch) => void {
   const findRun = db.prepare<[string], number>('SELECT key FROM runs WHERE id = ?').pluck();
-  const insertRun = db.prepare(`
-    INSERT INTO runs (id, parent, source, command, project, repository, host, pid, started_at, seen_at)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+  const addRun = runAdder(db);
   const updateRun = db.prepare(`
     UPDATE runs SET bridge = ?, conversation = ?, goal = coalesce(goal, ?), status = ?, seen_at = ?, ended_at = ?, summary = ?
     WHERE key = ?`);
@@ -106,34 +105,13 @@ function batchWriter(db: Database): (batch: Batch) => void {
   const insertReceipt = db.prepare('INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)');
   const usage = createUsageWriter(db);
 
-  const addRun = ({ id, parent, source, command, cwd, pid, startedAt }: RunIdentity): number => {
-    const { project, identity } = repositoryOf(cwd);
-    const row = [
-      id,
-      parent ?? null,
-      source,
-      command ?? null,
-      project,
-      identity,
-      hostname(),
-      pid ?? null,
-      startedAt,
-      startedAt,
-    ];
-    return Number(insertRun.run(row).lastInsertRowid);
-  };
-
   return ({ run, firstEvent, events, decisions, receipts, spend, goal, summary, isLast, now }) => {
     const key = findRun.get(run.id) ?? addRun(run);
     let seq = firstEvent;
     if (events !== '') for (const event of events.split('\n')) insertEvent.run(key, seq++, event);
     for (const decision of decisions) insertDecision.run(key, decision);
     for (const receipt of receipts) insertReceipt.run(key, receipt.seq, receipt.status, receipt.detail ?? null);
-    const payer = { key, id: run.id, harness: summary.bridge, source: run.source };
-    for (const item of spend) {
-      if ('tokens' in item) usage.charge(payer, item);
-      else usage.settle(payer, item);
-    }
+    usage.write({ key, id: run.id, harness: summary.bridge, source: run.source }, spend);
     const [status, endedAt] = isLast ? [summary.status, now] : ['running', null];
     updateRun.run(
       summary.bridge,
@@ -145,5 +123,17 @@ function batchWriter(db: Database): (batch: Batch) => void {
       JSON.stringify(summary),
       key,
     );
+  };
+}
+
+/** Adds a run, and gives its key. */
+export function runAdder(db: Database): (run: RunIdentity) => number {
+  const insert = db.prepare(`
+    INSERT INTO runs (id, parent, source, command, project, repository, host, pid, started_at, seen_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`);
+  return ({ id, parent, source, command, cwd, pid, startedAt }) => {
+    const { project, identity } = repositoryOf(cwd);
+    const place = [project, identity, hostname(), pid ?? null];
+    return Number(insert.run(id, parent ?? null, source, command ?? null, place, startedAt, startedAt).lastInsertRowid);
   };
 }

@@ -39,7 +39,8 @@ export function summaryNotes(summary: Omit<Summary, 'status'>): string[] {
     summary.understood && gaps && `usage is incomplete: ${gaps.join('; ')}`,
     cost.unpriced && unpricedAdvice(cost.unpriced),
     summary.billing === 'plan' && 'billed by plan: the dollars are list-price equivalents',
-    lines.oversize > 0 && `${plural(lines.oversize, 'line')} passed through unparsed, over runtime.max_line_bytes`,
+    lines.oversize > 0 &&
+      `${plural(lines.oversize, 'line')} too large to parse passed through (see runtime.max_line_bytes)`,
     stop && stopText(stop),
     resume_command && `resume with: ${resume_command}`,
   ];

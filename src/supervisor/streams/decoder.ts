@@ -1,11 +1,10 @@
 import type { Bridge, Host, LineVerdict, Session } from '../../../protocol/bridge.js';
-import { type JsonObject, parseObject } from '../../../protocol/json.js';
+import type { JsonObject } from '../../../protocol/json.js';
 import { messageOf } from '../../errors/setup-error.js';
 import type { Run } from '../loop/run.js';
+import { parseLine } from './parse-line.js';
 
-const OPENING_BRACE = 0x7b;
-
-export type Verdict = LineVerdict | 'malformed' | 'blank';
+export type Verdict = LineVerdict | 'malformed' | 'oversize' | 'blank';
 
 /** Takes lines to the bridge that understands them, and counts them. This is the boundary at which a bridge fails open. */
 export class Decoder {
@@ -51,7 +50,8 @@ export class Decoder {
   /** One line of the agent's output. */
   line(text: string): Verdict {
     const line = parseLine(text);
-    if (line === 'blank') return line;
+    if (line === 'oversize') this.oversize();
+    if (line === 'blank' || line === 'oversize') return line;
     if (line !== 'malformed') return this.object(line);
     this.run.progress.lines.total += 1;
     if (this.session?.decodeText && this.call((session) => session.decodeText?.(text))) return 'known';
@@ -127,12 +127,4 @@ export class Decoder {
       `bridge ${bridge?.name}`,
     );
   }
-}
-
-/** `trim` also removes a byte order mark. */
-export function parseLine(text: string): JsonObject | 'malformed' | 'blank' {
-  if (text.charCodeAt(0) === OPENING_BRACE) return parseObject(text) ?? 'malformed';
-  const trimmed = text.trim();
-  if (trimmed === '') return 'blank';
-  return (trimmed.charCodeAt(0) === OPENING_BRACE ? parseObject(trimmed) : undefined) ?? 'malformed';
 }

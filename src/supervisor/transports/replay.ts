@@ -7,8 +7,8 @@ import { SetupError } from '../../errors/setup-error.js';
 import { Connection } from '../connection.js';
 import type { Run } from '../loop/run.js';
 import type { Ending } from '../loop/summarise.js';
-import { parseLine } from '../streams/decoder.js';
 import { Framer } from '../streams/framing.js';
+import { parseLine } from '../streams/parse-line.js';
 import { RECORDING_VERSION } from '../streams/recording.js';
 import { outcomeOf } from '../supervise.js';
 
