@@ -13,14 +13,13 @@ export type Painter = (rows: readonly Row[], columns: number) => string[];
 export function createPainter(hasColours: boolean): Painter {
   let painted = new Map<string, string>();
   return (rows, columns) => {
-    const before = painted;
-    painted = new Map();
-    return rows.map((row) => {
-      const key = JSON.stringify([columns, row]);
-      const line = before.get(key) ?? renderToString(<Line row={row} hasColours={hasColours} />, { columns });
-      painted.set(key, line);
-      return line;
-    });
+    const keyed = rows.map((row) => ({ row, key: JSON.stringify([columns, row]) }));
+    const changed = keyed.filter(({ key }) => !painted.has(key));
+    const elements = changed.map(({ row }, place) => <Line key={place} row={row} hasColours={hasColours} />);
+    const fresh = renderToString(<Box flexDirection="column">{elements}</Box>, { columns }).split('\n');
+    for (const [place, { key }] of changed.entries()) painted.set(key, fresh[place] ?? '');
+    painted = new Map(keyed.map(({ key }) => [key, painted.get(key) ?? '']));
+    return keyed.map(({ key }) => painted.get(key) ?? '');
   };
 }
 

@@ -26,6 +26,7 @@ export class Panel {
   readonly #spend = [{ ms: 0, usd: 0 }];
   #clock = { runMs: 0, seenAt: performance.now() };
   #frames = 0;
+  #momentsSeen = 0;
 
   constructor(
     readonly run: Run,
@@ -43,7 +44,7 @@ export class Panel {
     const header = this.#header(summary, status, seconds > 0 ? formatDuration(seconds * 1000) : '0s', room);
     // A request that is still under way is no gap in the count.
     summary.tokens.complete = this.run.state.gaps.size === 0;
-    return this.#fit(header, summary, this.#recentRate(summary), room, this.timeline.moments.slice(-MOMENTS.live));
+    return this.#fit(header, summary, this.#recentRate(summary), room, this.#recentMoments());
   }
 
   finalRows(summary: Summary, room: Room): Row[] {
@@ -87,11 +88,19 @@ export class Panel {
     return [header, ...rule, ...recent, ...rule, ...meters].slice(0, rows);
   }
 
+  /** Nobody can read a list that is all new in each frame, and painting it is most of the view's cost. */
+  #recentMoments(): Moment[] {
+    const { moments, count } = this.timeline;
+    const isFlood = count - this.#momentsSeen > MOMENTS.live;
+    this.#momentsSeen = count;
+    return moments.slice(isFlood ? -MOMENTS.least : -MOMENTS.live);
+  }
+
   #loopRows(): Row[] {
     const { loop } = this.timeline;
     if (loop === undefined) return [];
     const { state } = this.run;
-    const mayAct = loop.turn.status !== 'advisory' || state.config.enforce_stop;
+    const mayAct = loop.turn.status !== 'advisory' || state.config.enforce_stop || (follows(state) && state.asks);
     const advice = follows(state) ? 'advice' : 'advice: try --steer';
     return [
       [

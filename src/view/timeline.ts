@@ -39,6 +39,8 @@ export type Moment = Step | Turn | Remark;
 /** The last moments of a run. It is fed on the hot path, so it keeps references and formats nothing. */
 export class Timeline {
   readonly moments: Moment[] = [];
+  /** How many there have been in all. */
+  count = 0;
   /** The main conversation's last message, whole. */
   answer?: string;
   /** The loop that the agent is in, from the first decision that answered it. */
@@ -99,6 +101,7 @@ export class Timeline {
   }
 
   #add(moment: Moment): void {
+    this.count += 1;
     if (this.moments.push(moment) > 2 * KEPT) this.moments.splice(0, KEPT);
   }
 }
