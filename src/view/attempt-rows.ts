@@ -19,13 +19,13 @@ export function attemptRows(title: string, attempts: readonly Attempt[], { colum
       { text: String(index + 1), tone: 'dim', width: 3, align: 'right' },
       { ...(marks[index] ?? UNDER_WAY), width: markWidth },
       { text: label, width: labelWidth },
-      { text: detail, tone: 'dim', grow: 1 },
+      { text: detail, tone: 'dim', grow: true },
       { text: cost ? formatCost(cost) : '' },
     ],
   );
   const heading: Row = [
     { text: 'aac', tone: 'cyan' },
-    { text: title, tone: 'bold', grow: 1 },
+    { text: title, tone: 'bold', grow: true },
     { text: attempts.length > 0 ? plural(attempts.length, 'attempt') : '', tone: 'dim' },
   ];
   return [heading, ...list.slice(Math.max(0, list.length - (rows - 1)))];

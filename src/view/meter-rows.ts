@@ -38,7 +38,7 @@ export function costRow({ cost, models, billing }: Summary, usdPerMinute: number
     usdPerMinute !== undefined && `${formatUsd(Number(usdPerMinute.toPrecision(2)))}/min`,
     cost.usd !== null && billing === 'plan' && 'list price; billed by plan',
   ];
-  return [label('cost'), { text: formatCost(cost), tone: 'bold' }, { text: joined(facts), grow: 1 }];
+  return [label('cost'), { text: formatCost(cost), tone: 'bold' }, { text: joined(facts), grow: true }];
 }
 
 export function tokenRow({ tokens, models }: Summary, columns: number): Row {
@@ -55,7 +55,7 @@ export function tokenRow({ tokens, models }: Summary, columns: number): Row {
   const hits = prompt > 0 ? `, ${formatPercent(tokens.cache_read / prompt)} hit` : '';
   const cache = columns >= 76 ? `${read} read, ${write} written` : `r ${read} w ${write}`;
   const text = joined([`${input} in`, `${output} out${thought}`, `cache ${cache}${hits}`]);
-  return [label('tokens'), { text: (tokens.complete ? '' : '≥') + text, grow: 1 }];
+  return [label('tokens'), { text: (tokens.complete ? '' : '≥') + text, grow: true }];
 }
 
 /** The fullest first, so that a low terminal keeps the one that matters. */
@@ -71,7 +71,7 @@ export function gaugeRows(state: State, { cost, duration_ms }: Summary, columns:
         ? formatCost({ usd: isBlind ? null : used, basis: cost.usd === null ? 'partial' : cost.basis })
         : formatLimitValue(name, name === 'max_time' && used > 1000 ? used - (used % 1000) : used);
       const text = `${GAUGE_LABELS[name]} ${shown} of ${formatLimitValue(name, limit)}`;
-      return [label('limit'), bar(used / limit, columns), { text, grow: 1 }];
+      return [label('limit'), bar(used / limit, columns), { text, grow: true }];
     });
 }
 
@@ -82,7 +82,7 @@ export function planRows({ quotas, now }: State, columns: number): Row[] {
     const time = resets_at === undefined ? undefined : formatTime(resets_at);
     const resets = time && `resets ${(resets_at ?? 0) - now < DAY_MS ? time.slice(11, 16) : time.slice(0, 10)}`;
     const text = joined([`${window.replaceAll('_', ' ')} ${formatPercent(used)} used`, resets]);
-    return [[label('plan'), bar(used, columns), { text, grow: 1 }]];
+    return [[label('plan'), bar(used, columns), { text, grow: true }]];
   });
 }
 
@@ -93,7 +93,7 @@ export function overheadRow({ decisions, overhead }: Summary, columns: number): 
     columns >= 76 && overhead.usd > 0 && `added ~${formatUsd(overhead.usd)}`,
     columns >= 100 && overhead.over_budget > 0 && `${overhead.over_budget} over budget`,
   ];
-  return [label('aac'), { text: joined(facts), grow: 1 }];
+  return [label('aac'), { text: joined(facts), grow: true }];
 }
 
 export function label(text: string, tone: Tone = 'dim'): Cell {

@@ -36,7 +36,7 @@ function Line({ row, hasColours }: { row: Row; hasColours: boolean }): ReactElem
 function Field({ cell, hasColours }: { cell: Cell; hasColours: boolean }): ReactElement {
   const { width, grow, align, tone } = cell;
   const text = plainLine(cell.text);
-  const size = grow ? { flexGrow: grow, flexBasis: 0 } : { width, flexShrink: 0 };
+  const size = grow ? { flexGrow: 1, flexBasis: 0 } : { width, flexShrink: 0 };
   return (
     <Box {...size} justifyContent={align === 'right' ? 'flex-end' : 'flex-start'}>
       <Text wrap="truncate-end">{hasColours && tone && text ? inTone(text, tone) : text}</Text>

@@ -62,7 +62,7 @@ export class Panel {
     const facts = [plural(steps, 'step'), time, columns >= 100 && understood && bridge, columns >= 100 && shortId(run)];
     return [
       { text: 'aac', tone: 'cyan' },
-      { text: this.title, tone: 'bold', grow: 1 },
+      { text: this.title, tone: 'bold', grow: true },
       status,
       { text: joined(facts), tone: 'dim' },
     ];
@@ -105,7 +105,7 @@ export class Panel {
     return [
       [
         label('loop', 'yellow'),
-        { text: `${loop.repeats}× the same result: ${loop.labels.join(', then ')}`, tone: 'yellow', grow: 1 },
+        { text: `${loop.repeats}× the same result: ${loop.labels.join(', then ')}`, tone: 'yellow', grow: true },
         { text: mayAct ? '' : advice, tone: 'dim' },
       ],
     ];

@@ -5,8 +5,8 @@ export interface Cell {
   text: string;
   tone?: Tone;
   width?: number;
-  /** Its share of the room that the other cells leave. */
-  grow?: number;
+  /** It takes the room that the others leave. One a row: shared room has fractions, which swallow the gaps. */
+  grow?: boolean;
   align?: 'right';
 }
 

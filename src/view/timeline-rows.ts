@@ -50,7 +50,7 @@ function cellsOf(moment: Moment, widths: Widths): Cell[] {
   const tone = moment.kind === 'failure' ? 'red' : 'dim';
   return [
     { text: moment.kind === 'failure' ? '!' : '›', tone },
-    { text: moment.text, tone, grow: 1 },
+    { text: moment.text, tone, grow: true },
   ];
 }
 
@@ -58,13 +58,15 @@ function stepCells(step: Step, { columns, model }: Widths): Cell[] {
   const { call, result, routine, isDelegated } = step;
   const output = result?.denied ? 'denied' : (result?.preview ?? '');
   const hasReason = columns >= SHOWS_ROUTINE_REASONS_FROM;
+  const nextWidth = hasReason ? 30 : 8;
+  const resultWidth = Math.floor((columns - model - nextWidth) * 0.4);
   const next = routine ? routineLabel(routine) + (hasReason ? `: ${inWords(routine.reason)}` : '') : '';
   return [
     resultMark(step),
-    { text: `${isDelegated ? '↳ ' : ''}${call.name} ${call.preview}`, grow: 5 },
-    ...(columns >= SHOWS_RESULTS_FROM ? [{ text: output, tone: 'dim', grow: 4 } as const] : []),
+    { text: `${isDelegated ? '↳ ' : ''}${call.name} ${call.preview}`, grow: true },
+    ...(columns >= SHOWS_RESULTS_FROM ? [{ text: output, tone: 'dim', width: resultWidth } as const] : []),
     ...(model > 0 ? [{ text: modelOf(step), width: model }] : []),
-    { text: next, tone: 'dim', ...(hasReason ? { width: 30 } : { width: 8, align: 'right' }) },
+    { text: next, tone: 'dim', width: nextWidth, align: hasReason ? undefined : 'right' },
   ];
 }
 
@@ -81,7 +83,7 @@ function decisionCells({ decision, status, detail }: Turn): Cell[] {
   return [
     { text: '◆', tone },
     { text: `${veto ? 'veto' : label} ${shortName(resource ?? '').slice(0, MAX_RESOURCE_WIDTH)}`, tone },
-    { text: `· ${inWords(reason)}${detail ? ` (${detail})` : ''}`, tone: 'dim', grow: 1 },
+    { text: `· ${inWords(reason)}${detail ? ` (${detail})` : ''}`, tone: 'dim', grow: true },
     { text: hasEffect ? status : '', tone: STATUS_TONES[status] },
   ];
 }

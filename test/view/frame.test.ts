@@ -116,6 +116,12 @@ test('a frame fits any room, whatever the text', async () => {
   fc.assert(fits, { seed: 1, numRuns: 25 });
 });
 
+test('text that is cut keeps its distance from the next column', async () => {
+  const result = { type: 'tool_result', id: 1, output: 'y'.repeat(150) };
+  const frame = await panelAfter([usage, call(1, 'x'.repeat(150))[0], result]);
+  for (let columns = 90; columns < 100; columns += 1) expect(frame(columns)).toMatch(/x… y+… small/);
+});
+
 test('stderr reads the same wherever its chunks are cut', () => {
   const bytes = Buffer.from('日😀 \x1b[31mred\x1b[0m\r\n\x1b]0;title\x1b\\10%\r20%\x1b]52;c;eA==\x07 end');
   for (let size = 1; size <= bytes.length; size += 1) {
