@@ -35,10 +35,21 @@ export function reachedLimit(state: State, beforeRequest: boolean): Stop | undef
     return stopsAtLimit ? used >= limit - TOLERANCE : used > limit + TOLERANCE;
   });
   if (reached === undefined) return beforeRequest ? blindDollarCap(state, all) : undefined;
-  const used = Number(reached.used.toPrecision(12));
-  const overshoot = Number(Math.max(0, used - reached.limit).toPrecision(10));
   const resets_at = reached.name === 'max_quota' ? fullestQuota(state)?.resets_at : undefined;
-  return { reason: reached.name, limit: reached.limit, used, overshoot, resets_at };
+  return { ...stopAt(reached), resets_at };
+}
+
+/** The stop with what was still spent while the agent was ending. */
+export function finalStop(state: State): Stop | undefined {
+  const { stop } = state;
+  if (stop?.limit === undefined || stop.reason === 'max_time' || stop.reason === 'max_idle') return stop;
+  const gauge = gauges(state).find(({ name }) => name === stop.reason);
+  return gauge && gauge.used > (stop.used ?? 0) ? { ...stop, ...stopAt(gauge) } : stop;
+}
+
+function stopAt({ name, limit, used: exact }: Gauge): Stop {
+  const used = Number(exact.toPrecision(12));
+  return { reason: name, limit, used, overshoot: Number(Math.max(0, used - limit).toPrecision(10)) };
 }
 
 /** Whether a limit other than dollars can end this run. */

@@ -40,7 +40,9 @@ export class AgentProcess {
     const keepsTerminal = launch.stdout === 'inherit';
     const inherits = (launch.stdin ?? 'inherit') === 'inherit';
     const stdin = inherits && options.stdin ? 'inherit' : inherits || launch.stdin === 'none' ? 'ignore' : 'pipe';
-    const relaysStderr = !keepsTerminal && (options.display?.stderr !== undefined || stderrSharesOurPipe());
+    // Output on stderr is a sign of life too.
+    const readsStderr = options.display?.stderr !== undefined || run.state.config.limits.max_idle !== undefined;
+    const relaysStderr = !keepsTerminal && (readsStderr || stderrSharesOurPipe());
     const nesting = { AAC_PARENT_RUN: run.id, AAC_DEPTH: String(run.state.config.depth + 1) };
     const child = startChild({
       mark: run.id,

@@ -54,8 +54,10 @@ test('passes a signal on once, and takes the exit code that the agent chooses', 
 
 test('ends by force an agent that ignores the request at a limit', async () => {
   const box = sandbox();
-  box.write('aac.yaml', 'runtime: {grace: 200ms}');
-  const agent = nodeAgent(`process.on('SIGTERM', () => {}); say({ type: 'usage', input: 50 }); await hang();`);
+  box.write('aac.yaml', 'runtime: {grace: 2s}');
+  const agent = nodeAgent(
+    `process.on('SIGTERM', () => say({ type: 'usage', input: 20 })); say({ type: 'usage', input: 30 }); await hang();`,
+  );
   const { exitCode, summary, stderr } = await box.proxy(['--max-tokens', '10', '--', ...agent]);
   expect({ exitCode, agent: summary.exit_code }).toEqual({ exitCode: 124, agent: 137 });
   expect(stderr).toContain('--max-tokens 10 (max_tokens): used 50, overshot by 40');

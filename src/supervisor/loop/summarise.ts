@@ -1,5 +1,5 @@
 import type { Summary } from '../../../protocol/summary.js';
-import { fullestQuota } from '../../controller/limits.js';
+import { finalStop, fullestQuota } from '../../controller/limits.js';
 import { costSummary, talliesByModel } from '../../controller/meter.js';
 import { type State, stepCount } from '../../controller/state.js';
 import { type Latencies, latencySummary } from './latency.js';
@@ -35,7 +35,7 @@ export function summarise(run: string, progress: Progress, ending: Ending, hourl
     understood: state.session.bridge !== 'unknown',
     status: statusOf(state, ending),
     stop_reason: state.stop?.reason ?? null,
-    stop: state.stop,
+    stop: finalStop(state),
     exit_code: ending.exitCode,
     conversation: state.mainId ?? null,
     resume_command: ending.resumeCommand,
