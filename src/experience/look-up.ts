@@ -24,7 +24,7 @@ export interface Recall {
 
 /** What the past has to offer for a task that changes files. */
 export function lookUp(db: Database, situation: Situation, tree: Pick<Tree, 'hashOf'>): Recall {
-  const reuse = findReusable(db, situation, tree);
+  const reuse = findReusable(db, situation, (path, hash) => tree.hashOf(path) === hash);
   const neighbours = similarGoals(db, situation);
   const closest = (kind: Experience['kind'], least: number, count: number): StoredExperience[] => {
     const alike = neighbours.filter((other) => other.kind === kind && other.similarity >= least);
@@ -41,10 +41,14 @@ export function lookUp(db: Database, situation: Situation, tree: Pick<Tree, 'has
 }
 
 /** The latest verified result for the same goal whose files are all as they were. */
-export function findReusable(db: Database, situation: Situation, tree: Pick<Tree, 'hashOf'>): Reusable | undefined {
+export function findReusable(
+  db: Database,
+  situation: Situation,
+  isUnchanged: (path: string, hash: string | null) => boolean,
+): Reusable | undefined {
   for (const id of idsForGoal(db, situation, 'result')) {
     const found = getExperience(db, id);
-    if (found?.patch && Object.entries(found.files).every(([path, hash]) => tree.hashOf(path) === hash)) {
+    if (found?.patch && Object.entries(found.files).every(([path, hash]) => isUnchanged(path, hash))) {
       return { ...found, patch: found.patch };
     }
   }

@@ -7,7 +7,11 @@ const FOLDER = 'has-experience';
 
 /** An empty file stands for each repository with a reusable result, so that other runs never wait for the store. */
 export function mayHaveExperience(home: string, cwd: string): boolean {
-  return existsSync(join(home, FOLDER)) && existsSync(markerOf(home, repositoryOf(cwd).identity));
+  return existsSync(markerOf(home, repositoryOf(cwd).identity));
+}
+
+export function hasAnyExperience(home: string): boolean {
+  return existsSync(join(home, FOLDER));
 }
 
 export function markRepository(home: string, repository: string): void {

@@ -1,0 +1,19 @@
+import type { CommandEntry } from '../command.js';
+
+export const EXPERIENCE_COMMANDS: readonly CommandEntry[] = [
+  {
+    name: 'experience list',
+    summary: 'The verified results, failures and answers that are kept',
+    load: () => import('../commands/experience/list.js'),
+  },
+  {
+    name: 'experience show',
+    summary: 'One of them, with its steps and its patch',
+    load: () => import('../commands/experience/show.js'),
+  },
+  {
+    name: 'experience forget',
+    summary: 'Delete some or all of them',
+    load: () => import('../commands/experience/forget.js'),
+  },
+];
