@@ -77,6 +77,7 @@ function observeRun(state: State, event: LogEvent): void {
       state.session = event;
       break;
     case 'hello':
+      state.hasGreeted = true;
       Object.assign(
         state.offered,
         Object.fromEntries(Object.entries(event).filter(([, value]) => value !== undefined)),

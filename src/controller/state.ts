@@ -62,8 +62,9 @@ export interface State {
   config: ControllerConfig;
   session: Omit<Logged<'session'>, 'type' | 'ts'>;
   offered: Omit<EventOf<'hello'>, 'type'>;
+  hasGreeted: boolean;
   prices: Map<string, Price>;
-  /** Worked out from the three above, until one of them changes. */
+  /** Worked out from the settings, the offer and the prices, until one of them changes. */
   ladder?: (ModelOffer & { tier: Tier })[];
   goal?: string;
   memory?: unknown;
@@ -107,6 +108,7 @@ export function createState(): State {
       interactive: false,
     },
     offered: {},
+    hasGreeted: false,
     prices: new Map(),
     experience: [],
     unavailable: new Set(),

@@ -50,6 +50,11 @@ export class LedgerRecorder implements RunObserver {
     return this.#queue.length > MAX_QUEUED_BATCHES && this.#condition === 'working' ? this.#writing : undefined;
   }
 
+  async paused(): Promise<void> {
+    clearInterval(this.#timer);
+    await this.flush();
+  }
+
   async finished(summary: Summary): Promise<void> {
     clearInterval(this.#timer);
     await this.flush(summary);

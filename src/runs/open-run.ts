@@ -59,8 +59,12 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
   if (recorder) run.watch(recorder);
   await options.prepare?.(run);
   if (options.progress === undefined) run.start();
+<<<<<<< ours
   void recorder?.flush();
   if (recorder) pruneWhenDue(context, (message) => run.warn(message));
+=======
+  if (options.source !== 'hook') void recorder?.flush();
+>>>>>>> theirs
 
   const notice = withheldNotice(context);
   if (notice) run.warn(notice);
@@ -69,6 +73,11 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
       type: 'halt',
       stop: { reason: 'max_depth', detail: `aac is already nested ${MAX_DEPTH} deep, and goes no deeper` },
     });
+  }
+  if (options.source === 'hook') {
+    // A hook is over before the recorder's timer fires, and its agent has started already.
+    await recorder?.poll();
+    return run;
   }
   const failure = config.limits.max_daily_cost === undefined ? undefined : await recorder?.poll();
   if (failure !== undefined) {

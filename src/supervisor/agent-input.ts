@@ -39,7 +39,8 @@ export class AgentInput {
     }, runtime.hello_wait);
     if (launch.stdin !== 'relay') return;
 
-    connection.onDetected = () => this.#stopWaiting();
+    // A first line in the native protocol need not be the `hello`, so that wait goes on.
+    connection.onDetected = () => follows(run.state) || this.#stopWaiting();
     if (!this.#awaitsHello && !this.#getsOurLines()) this.#relay.passChunks();
     const sourceEnded = (): void => {
       this.#userIsDone = true;
@@ -76,6 +77,8 @@ export class AgentInput {
 
   #endUnlessNeeded(): void {
     if (!this.#userIsDone || this.#awaitsHello) return;
-    if (!this.connection.decoder.call((session) => session.inputEnded?.())) this.end();
+    const { decoder, run } = this.connection;
+    const onlyReports = decoder.wasDetected && follows(run.state) && !run.state.hasGreeted && !run.state.asks;
+    if (onlyReports || !decoder.call((session) => session.inputEnded?.())) this.end();
   }
 }

@@ -33,6 +33,11 @@ test('answers each decide once, after a banner and after the end of the user’s
   expect(summary.decisions).toMatchObject({ total: 2, applied: 1 });
 });
 
+test('passes the end of stdin to a command that prints native events but never greets or asks', async () => {
+  const input = ndjson({ aac: 1, type: 'usage', input: 1 });
+  expect(await sandbox().proxy(['--', 'cat'], { input })).toMatchObject({ exitCode: 0, stdout: input });
+});
+
 test('never puts an answer inside a line of the user’s input', async () => {
   const agent = nodeAgent(`${HELLO} say({ told: [(await ask()).action] }); say({ told: [await nextLine()] });`);
   const { child, soFar, result } = sandbox().startProxy(['--bridge', 'native', '--', ...agent], { input: null });

@@ -168,6 +168,19 @@ export class Run {
     return this.#finishing;
   }
 
+  /** Lets go of the observers but leaves the run open, so that `progress` can carry it on elsewhere. */
+  async pause(): Promise<void> {
+    await this.counting();
+    for (const observer of this.#observers) {
+      try {
+        await observer.paused?.();
+      } catch (error) {
+        this.#drop(observer, error);
+      }
+    }
+    this.#observers = [];
+  }
+
   async #close(ending: Ending): Promise<Summary> {
     await this.counting();
     this.state.now = Math.max(this.state.now, this.#now(undefined));
