@@ -59,12 +59,8 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
   if (recorder) run.watch(recorder);
   await options.prepare?.(run);
   if (options.progress === undefined) run.start();
-<<<<<<< ours
-  void recorder?.flush();
   if (recorder) pruneWhenDue(context, (message) => run.warn(message));
-=======
   if (options.source !== 'hook') void recorder?.flush();
->>>>>>> theirs
 
   const notice = withheldNotice(context);
   if (notice) run.warn(notice);
