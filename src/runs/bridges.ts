@@ -2,13 +2,20 @@ import { HARNESS_BRIDGES } from '../../bridges/index.js';
 import { mappedBridge } from '../../bridges/mapped/index.js';
 import { native } from '../../bridges/native/index.js';
 import type { Bridge } from '../../protocol/bridge.js';
+import { installedNames } from '../adapters/folder.js';
 import { SetupError } from '../errors/setup-error.js';
 import type { LoadedSettings } from '../settings/load.js';
 
-/** Every bridge, in the order of detection. A user's own mapping wins over a guess of ours. */
-export async function availableBridges({ settings }: LoadedSettings): Promise<Bridge[]> {
+export const SHIPPED_BRIDGES: readonly Bridge[] = [native, ...HARNESS_BRIDGES];
+
+/** Every bridge, in the order of detection. A user's own mapping or adapter wins over a guess of ours. */
+export async function availableBridges({ settings, home }: LoadedSettings): Promise<Bridge[]> {
   const mapped = Object.entries(settings.streams).map(([name, mapping]) => mappedBridge(name, mapping));
-  return [native, ...mapped, ...HARNESS_BRIDGES];
+  const { working, broken } =
+    installedNames(home).length === 0
+      ? { working: [], broken: [] }
+      : await (await import('../adapters/as-bridge.js')).adapterBridges(home);
+  return [native, ...mapped, ...working, ...HARNESS_BRIDGES, ...broken];
 }
 
 export function bridgeNamed(bridges: readonly Bridge[], name: string): Bridge {

@@ -11,4 +11,19 @@ export const SERVE_COMMANDS: readonly CommandEntry[] = [
     summary: 'Offer decisions and look-ups as MCP tools, on stdio',
     load: () => import('../commands/mcp.js'),
   },
+  {
+    name: 'adapter install',
+    summary: 'Check and add a third-party bridge',
+    load: () => import('../commands/adapter/install.js'),
+  },
+  {
+    name: 'adapter list',
+    summary: 'The third-party bridges, and whether they load',
+    load: () => import('../commands/adapter/list.js'),
+  },
+  {
+    name: 'adapter remove',
+    summary: 'Remove a third-party bridge',
+    load: () => import('../commands/adapter/remove.js'),
+  },
 ];
