@@ -3,6 +3,7 @@ export { claude } from './agents/claude.js';
 export { codex } from './agents/codex.js';
 export { gemini } from './agents/gemini.js';
 export { opencode } from './agents/opencode.js';
+export { qwen } from './agents/qwen.js';
 export { type Harness, harnessSuite } from './harness-suite.js';
 export { type MockRequest, totalUsage } from './mock.js';
 export { type ProxyResult, runProxy } from './proxy.js';
