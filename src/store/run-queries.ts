@@ -41,6 +41,8 @@ export interface StoredDecision extends Decision {
   position: number;
   run: string;
   seq: number;
+  /** The place in its run, from 1, of the event that led to it. */
+  event: number;
   ts: number;
   latency_ms: number;
   receipt: ReceiptStatus;
@@ -85,19 +87,21 @@ export function* eventsOf(db: Database, run: StoredRun): Generator<LogEvent> {
   for (const data of events.iterate(run.key)) yield JSON.parse(data) as LogEvent;
 }
 
-/** The last `limit` decisions after a position, oldest first. A limit of -1 is none. */
+/** The last `limit` decisions after a position, or the `earliest`, oldest first. A limit of -1 is none. */
 export function listDecisions(
   db: Database,
-  filter: { run?: StoredRun; after?: number; limit: number },
+  filter: { run?: StoredRun; after?: number; limit: number; earliest?: boolean },
 ): StoredDecision[] {
   const rows = db
     .prepare<[object], Omit<StoredDecision, keyof Decision> & { data: string }>(`
-      SELECT d.id AS position, runs.id AS run, d.seq, d.ts, d.latency_ms, d.data,
+      SELECT d.id AS position, runs.id AS run, d.seq, d.event, d.ts, d.latency_ms, d.data,
         coalesce(r.status, 'advisory') AS receipt, r.detail AS receipt_detail
       FROM decisions d CROSS JOIN runs ON runs.key = d.run LEFT JOIN receipts r ON r.run = d.run AND r.decision = d.seq
-      WHERE d.id > @after ${filter.run ? 'AND d.run = @run ORDER BY d.seq' : 'ORDER BY d.id'} DESC LIMIT @limit`)
+      WHERE d.id > @after ${filter.run ? 'AND d.run = @run ORDER BY d.seq' : 'ORDER BY d.id'}
+      ${filter.earliest ? 'ASC' : 'DESC'} LIMIT @limit`)
     .all({ after: filter.after ?? 0, run: filter.run?.key, limit: filter.limit });
-  return rows.reverse().map(({ data, ...row }) => ({ ...row, ...(JSON.parse(data) as Decision) }));
+  if (!filter.earliest) rows.reverse();
+  return rows.map(({ data, ...row }) => ({ ...row, ...(JSON.parse(data) as Decision) }));
 }
 
 /** Dollars since the start of a day. With unpriced requests it is a lower bound. */
