@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import { codeOf, EXIT_SETUP, SetupError } from '../errors/setup-error.js';
 import { VERSION } from '../package/paths.js';
 import { dataFolder } from '../settings/home.js';
+import { takeTeamUrl } from '../settings/team-url.js';
 import { prepareLedgerWorker } from '../store/ledger-port.js';
 import { plainText } from '../text/plain-text.js';
 import type { CommandEntry } from './command.js';
@@ -12,6 +13,7 @@ const FLUSH_AFTER_SIGNAL_MS = 1000;
 
 /** Runs one command line and exits. This is the boundary at which errors become messages. */
 export async function main(argv: readonly string[]): Promise<never> {
+  takeTeamUrl();
   // A reader that has seen enough, as `head` has, is no error.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', reportUnlessBrokenPipe);
   let exitCode = EXIT_SETUP;

@@ -6,6 +6,7 @@ import { REPORTS_COMMANDS } from './groups/reports.js';
 import { SERVE_COMMANDS } from './groups/serve.js';
 import { STACK_COMMANDS } from './groups/stack.js';
 import { TASKS_COMMANDS } from './groups/tasks.js';
+import { TEAM_COMMANDS } from './groups/team.js';
 
 export const COMMAND_GROUPS: readonly CommandGroup[] = [
   {
@@ -68,6 +69,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
       ...SERVE_COMMANDS,
     ],
   },
+  { title: 'Share with a team', commands: TEAM_COMMANDS },
   { title: 'Choose skills', commands: STACK_COMMANDS },
 ];
 

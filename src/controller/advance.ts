@@ -57,7 +57,7 @@ function questionRaisedBy(state: State, conversation: Conversation, event: LogEv
 }
 
 /** A session that can nudge through the harness holds it at each step, from the first. */
-function isAskedAtEachStep(state: State): boolean {
+export function isAskedAtEachStep(state: State): boolean {
   return state.asks || (!follows(state) && state.session.levers.includes('nudge'));
 }
 
@@ -66,13 +66,19 @@ function stopRaisedBy(state: State, event: LogEvent, question: Question | undefi
   if (event.type === 'quota' && event.exhausted) {
     return { reason: 'quota', resets_at: event.resets_at ?? fullestQuota(state)?.resets_at };
   }
-  const beforeRequest = question?.point === 'step' || question?.point === 'start' || question?.point === 'subagent';
+  const beforeRequest = question !== undefined && precedesRequest(question.point);
   const reached = reachedLimit(state, beforeRequest);
   if (reached === undefined || beforeRequest || event.type === 'tick') return reached;
   // Totals that come after a turn's end stop nothing: the work is done, and the next request will be refused.
-  const isBetweenTurns =
-    state.lastEnd !== undefined && !allConversations(state).some((c) => c.depth === 0 && c.turnOpen);
-  return isBetweenTurns ? undefined : reached;
+  return isBetweenTurns(state) ? undefined : reached;
+}
+
+export function precedesRequest(point: Question['point']): boolean {
+  return point === 'step' || point === 'start' || point === 'subagent';
+}
+
+export function isBetweenTurns(state: State): boolean {
+  return state.lastEnd !== undefined && !allConversations(state).some((c) => c.depth === 0 && c.turnOpen);
 }
 
 function answerTo(

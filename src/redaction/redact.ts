@@ -1,4 +1,5 @@
 import type { Environment } from '../../protocol/bridge.js';
+import { teamPasswords } from '../settings/team-url.js';
 
 export const MASK = '[redacted]';
 
@@ -21,6 +22,7 @@ export function createRedactor(env: Environment): Redact {
   const secrets = Object.entries(env)
     .filter(([name, value]) => SECRET_NAME.test(name) && isSecretLike(value ?? ''))
     .map(([, value]) => value ?? '')
+    .concat(teamPasswords(env).filter((password) => password.length >= MIN_SECRET_LENGTH))
     .sort((a, b) => b.length - a.length);
   return (text) => {
     let result = text;

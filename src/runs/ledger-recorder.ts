@@ -81,7 +81,7 @@ export class LedgerRecorder implements RunObserver {
   async poll(): Promise<string | undefined> {
     const { limits } = this.run.state.config;
     const dayStart = limits.max_daily_cost === undefined ? undefined : startOfDay(Date.now());
-    const nested = (limits.max_cost ?? limits.max_tokens) !== undefined;
+    const nested = (limits.max_cost ?? limits.max_tokens ?? this.run.gate) !== undefined;
     const reply = await this.port('poll', { run: this.run.id, dayStart, nested });
     if ('error' in reply) return reply.error;
     const { others, stopRequested } = reply.value;

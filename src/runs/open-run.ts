@@ -4,8 +4,9 @@ import type { Command } from '../../protocol/bridge.js';
 import { MAX_DEPTH } from '../controller/config.js';
 import { SetupError } from '../errors/setup-error.js';
 import { pruneWhenDue } from '../retention/schedule.js';
+import { teamUrl } from '../settings/team-url.js';
 import { withheldNotice } from '../settings/withheld.js';
-import type { RunSource } from '../store/ledger-writer.js';
+import type { RunIdentity, RunSource } from '../store/ledger-writer.js';
 import { blindSpotWatcher } from '../supervisor/loop/blind-limits.js';
 import { preview } from '../supervisor/loop/digest.js';
 import { Run, type RunOptions, steadyClock } from '../supervisor/loop/run.js';
@@ -57,6 +58,7 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
   };
   const recorder: LedgerRecorder | undefined = ledger && new LedgerRecorder(run, identity, ledger);
   if (recorder) run.watch(recorder);
+  const warnings = recorder ? await joinFleet(context, run, identity) : [];
   await options.prepare?.(run);
   if (options.progress === undefined) run.start();
   if (recorder) pruneWhenDue(context, (message) => run.warn(message));
@@ -64,6 +66,7 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
 
   const notice = withheldNotice(context);
   if (notice) run.warn(notice);
+  for (const warning of warnings) run.warn(warning);
   if (config.depth >= MAX_DEPTH) {
     run.record({
       type: 'halt',
@@ -81,4 +84,15 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
     throw new SetupError(`the daily cap cannot be read, so the agent was not started: ${failure}`);
   }
   return run;
+}
+
+/** After the ledger, whose rows are uploaded, and before the view, which shows the warnings. Neither loads unless set up. */
+async function joinFleet(context: RunContext, run: Run, { source, parent }: RunIdentity): Promise<string[]> {
+  const hasTeam = teamUrl(context.env) !== undefined;
+  // A span cannot be carried from one hook's process to the next.
+  const isTraced = context.settings.telemetry.enabled && source !== 'hook';
+  return [
+    ...(hasTeam ? await (await import('../team/join-team.js')).joinTeam(context, run, source) : []),
+    ...(isTraced ? await (await import('../telemetry/trace-run.js')).traceRun(context, run, parent) : []),
+  ];
 }

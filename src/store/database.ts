@@ -46,6 +46,10 @@ export function openDatabase(home: string, ...schemas: Schema[]): Database {
 export function openForReading(home: string, ...schemas: Schema[]): Database {
   const path = ledgerPath(home);
   if (existsSync(path)) return isWritable(path) ? openDatabase(home, ...schemas) : connect(path);
+  return openInMemory(...schemas);
+}
+
+export function openInMemory(...schemas: Schema[]): Database {
   const empty = connect(':memory:');
   for (const schema of [LEDGER_SCHEMA, ...schemas]) migrate(empty, schema);
   return empty;

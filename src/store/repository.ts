@@ -28,7 +28,7 @@ export function checkoutOf(folder: string): string | undefined {
 }
 
 /** The SSH and HTTPS addresses of one repository give one name, with no user or password in it. */
-function normaliseRemote(url: string): string {
+export function normaliseRemote(url: string): string {
   return url
     .trim()
     .replace(/^[a-z+]+:\/\//i, '')

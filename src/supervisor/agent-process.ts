@@ -51,6 +51,7 @@ export class AgentProcess {
       env: {
         ...options.env,
         ...nesting,
+        ...run.agentEnv,
         AAC_PROTOCOL: '1',
         AAC_UNMETERED: keepsTerminal ? '1' : undefined,
         ...launch.env,

@@ -39,6 +39,7 @@ export async function superviseAgent(run: Run, options: SuperviseOptions): Promi
   const { decoder } = connection;
   const spent = reachedLimit(run.state, true);
   if (spent) run.record({ type: 'halt', stop: spent });
+  await run.gate?.();
   if (run.state.stop) return { ending: { exitCode: null }, exitCode: EXIT_STOPPED };
 
   const closeSteering = await openSession(connection, options, () => agent);

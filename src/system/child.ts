@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { execa } from 'execa';
 import type { Command, Environment } from '../../protocol/bridge.js';
+import { TEAM_URL_VARIABLE } from '../settings/team-url.js';
 import { RUNS_VARIABLE } from './process-table.js';
 import { ProcessTree } from './process-tree.js';
 import { exitCodeOfSignal } from './signals.js';
@@ -40,7 +41,9 @@ export function startChild({ mark, command, cwd, env, stdio, warn }: ChildOption
   const [file = '', ...args] = command;
   const marks = [env[RUNS_VARIABLE], mark].filter(Boolean).join(',');
   const watchdog = startWatchdog(mark, (error) => warn(`the watchdog failed (${error.message})`));
-  const options = { cwd, env: { ...env, [RUNS_VARIABLE]: marks }, extendEnv: false, stdio, buffer: false };
+  // The library leaves its host's environment alone, so the team's address may still be in it.
+  const childEnv = { ...env, [RUNS_VARIABLE]: marks, [TEAM_URL_VARIABLE]: undefined };
+  const options = { cwd, env: childEnv, extendEnv: false, stdio, buffer: false };
   const subprocess = execa(file, args, { ...options, reject: false, cleanup: false, windowsHide: false });
   if (subprocess.pid === undefined) {
     watchdog.release();

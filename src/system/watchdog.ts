@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { packageFile } from '../package/paths.js';
+import { TEAM_URL_VARIABLE } from '../settings/team-url.js';
 import type { ProcessTree } from './process-tree.js';
 
 const SAMPLE_MS = 500;
@@ -16,6 +17,7 @@ export function startWatchdog(run: string, onError: (error: Error) => void): Wat
   const reaper = [packageFile('dist/reaper.cjs'), run];
   const options = {
     detached: true,
+    env: { ...process.env, [TEAM_URL_VARIABLE]: undefined },
     stdio: ['pipe', 'ignore', 'ignore'] as ['pipe', 'ignore', 'ignore'],
     windowsHide: true,
   };

@@ -36,6 +36,10 @@ export class Run {
   readonly progress: Progress;
   /** Resolves when a limit, a loop or the user ends the run. */
   readonly stopped: Promise<Stop>;
+  /** Added to the environment of an agent that is started for this run. */
+  readonly agentEnv: Record<string, string> = {};
+  /** Called before the agent may spend. It gives a promise while the agent must wait, and refuses by logging a `halt`. */
+  gate?: () => Promise<void> | undefined;
   readonly #options: RunOptions;
   readonly #prices: PriceEvents;
   readonly #baselines: Baselines;
@@ -68,6 +72,10 @@ export class Run {
 
   get state(): State {
     return this.progress.state;
+  }
+
+  get isFinishing(): boolean {
+    return this.#finishing !== undefined;
   }
 
   /** Add every observer before `start`, or it misses the first events. */

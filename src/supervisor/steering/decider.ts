@@ -2,6 +2,7 @@ import { isModelAction } from '../../../protocol/actions.js';
 import type { Decision } from '../../../protocol/decision.js';
 import type { DecisionRequest } from '../../../protocol/events.js';
 import { fallbackDecision } from '../../../protocol/fallback.js';
+import { precedesRequest } from '../../controller/advance.js';
 import { messageOf } from '../../errors/setup-error.js';
 import type { Checker } from '../../settings/schema.js';
 import type { Run } from '../loop/run.js';
@@ -10,7 +11,7 @@ import type { CheckPlace } from './checkers.js';
 /** Gives its answer at once unless something must be awaited first. It never throws or rejects. */
 export type Decider = (request: DecisionRequest) => Decision | Promise<Decision>;
 
-/** Answers an agent that is waiting: usage is counted and checkers have run before the decision is made. */
+/** Answers an agent that is waiting: usage is counted, checkers have run and the gate is passed before it decides. */
 export function createDecider(run: Run, checkers: readonly Checker[], place: Omit<CheckPlace, 'warn'>): Decider {
   const written = new Map<string | undefined, Set<string>>();
   if (checkers.length > 0) {
@@ -30,6 +31,10 @@ export function createDecider(run: Run, checkers: readonly Checker[], place: Omi
     }
     return decision ?? fallbackDecision(request.id ?? 'aac-0', 'no_objection');
   };
+  const decideAfterGate: Decider = (request) => {
+    const waiting = precedesRequest(request.point ?? 'step') ? run.gate?.() : undefined;
+    return waiting ? waiting.then(() => decideNow(request)) : decideNow(request);
+  };
   const check = async (conversation: string | undefined, paths: Set<string>): Promise<void> => {
     written.delete(conversation);
     const { runCheckers } = await import('./checkers.js');
@@ -40,9 +45,9 @@ export function createDecider(run: Run, checkers: readonly Checker[], place: Omi
   return (request) => {
     const paths = (request.point ?? 'step') === 'step' ? written.get(request.conversation) : undefined;
     const counting = run.counting();
-    if (paths === undefined && counting === undefined) return decideNow(request);
+    if (paths === undefined && counting === undefined) return decideAfterGate(request);
     return Promise.all([counting, paths && check(request.conversation, paths)])
       .catch((error) => run.warn(`a checker failed: ${messageOf(error)}`))
-      .then(() => decideNow(request));
+      .then(() => decideAfterGate(request));
   };
 }

@@ -41,7 +41,8 @@ export async function readStream(run: Run, options: StreamOptions): Promise<Outc
   }
   const spent = reachedLimit(run.state, true);
   if (spent) run.record({ type: 'halt', stop: spent });
-  if (connection.refusal !== undefined || (spent && !answerTo)) {
+  await run.gate?.();
+  if (connection.refusal !== undefined || (run.state.stop && !answerTo)) {
     source.destroy();
     return outcomeOf(connection, null, undefined);
   }

@@ -1,0 +1,35 @@
+import { listBudgets } from '../../../team/budget/caps.js';
+import { teamDatabase } from '../../../team/database/connection.js';
+import { openLocalStore } from '../../../team/local-store.js';
+import { backlogLines, backlogOf } from '../../../team/uploads/backlog.js';
+import { readdress } from '../../../team/uploads/outbox.js';
+import { uploadWaiting } from '../../../team/uploads/upload.js';
+import { plainLine } from '../../../text/plain-text.js';
+import { plural } from '../../../text/units.js';
+import { defineCommand } from '../../command.js';
+import { settingsFrom, TRUST_OPTION } from '../../flags.js';
+import { JSON_OPTION, note, print, printJson } from '../../output.js';
+
+export default defineCommand({
+  usage: ['[OPTIONS]'],
+  options: (parser) =>
+    parser.options({
+      all: { type: 'boolean', default: false, describe: 'Also send the runs that were made for another database' },
+      ...JSON_OPTION,
+      ...TRUST_OPTION,
+    }),
+  async run(flags) {
+    const loaded = await settingsFrom(flags);
+    const team = teamDatabase({ ...loaded, env: process.env });
+    // A wrong address fails here, even with nothing to send, and before any run is readdressed to it.
+    await listBudgets(team);
+    const db = openLocalStore(loaded.home);
+    if (flags.all) readdress(db, team.name);
+    const { uploaded, refused } = await uploadWaiting(db, team);
+    for (const refusal of refused) note(plainLine(refusal));
+    const backlog = backlogOf(db, team.name);
+    if (flags.json) printJson({ uploaded, ...backlog });
+    else print([`Uploaded ${plural(uploaded, 'run')}.`, ...backlogLines(backlog)].join('\n'));
+    return refused.length > 0 ? 1 : 0;
+  },
+});

@@ -1,0 +1,31 @@
+import { messageOf } from '../../errors/setup-error.js';
+import type { RunContext } from '../../runs/context.js';
+import { teamDatabase } from '../database/connection.js';
+import { usingLocalStore } from '../local-store.js';
+import type { TeamPlace } from '../place.js';
+import { outboxEntry } from './entry.js';
+import { enqueue, type OutboxEntry } from './outbox.js';
+import { uploadWaiting } from './upload.js';
+
+/** Uploads a run that has just ended, and until the deadline those that wait. Gives warnings, and never throws. */
+export async function uploadRun(place: TeamPlace, entry: OutboxEntry, deadline: number): Promise<string[]> {
+  try {
+    const { refused } = await usingLocalStore(place.home, (db) => {
+      // Again, in case the store was locked at the start, or the run was taken for dead while the machine slept.
+      enqueue(db, entry);
+      return uploadWaiting(db, teamDatabase(place), deadline);
+    });
+    return refused;
+  } catch (error) {
+    return [uploadLater(messageOf(error))];
+  }
+}
+
+/** A task's savings are stored after its run has ended and been uploaded, so the run goes once more. */
+export function uploadTask(context: RunContext, run: string): Promise<string[]> {
+  return uploadRun(context, outboxEntry(context, run), 0);
+}
+
+export function uploadLater(failure: string): string {
+  return `${failure}; the next run, or \`aac team sync\`, uploads this one`;
+}

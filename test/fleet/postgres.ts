@@ -1,0 +1,92 @@
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+
+export const PASSWORD = 'c4nary/p@ss word';
+const DEBIAN = '/usr/lib/postgresql';
+/** PostgreSQL refuses to run as root. */
+const OWNER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
+
+export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
+export type TestDatabase = Awaited<ReturnType<Postgres['createDatabase']>>;
+
+/** A real server of its own, on a free loopback port, which asks for a password. */
+export async function startPostgres() {
+  const root = mkdtempSync(join(tmpdir(), 'aac-postgres-'));
+  const [data, passwordFile] = [join(root, 'data'), join(root, 'password')];
+  writeFileSync(passwordFile, PASSWORD, { mode: 0o644 });
+  if (OWNER.uid) for (const path of [root, passwordFile]) chownSync(path, OWNER.uid, OWNER.gid);
+  const options = { ...OWNER, cwd: root, env: { LC_ALL: 'C' } };
+  const setUp = ['-D', data, '-U', 'aac', '-A', 'scram-sha-256', '--pwfile', passwordFile, '-E', 'UTF8', '--no-sync'];
+  execFileSync(program('initdb'), setUp, { ...options, stdio: 'pipe' });
+  const port = await freePort();
+  const urlOf = (name: string) => `postgres://aac:${encodeURIComponent(PASSWORD)}@127.0.0.1:${port}/${name}`;
+  let server: ChildProcess;
+  let databases = 0;
+
+  async function start() {
+    let log = '';
+    // A time zone far from UTC shows any day that is not counted in UTC.
+    const args = ['-D', data, '-h', '127.0.0.1', '-p', String(port), '-k', '', '-c', 'timezone=Etc/GMT-14'];
+    server = spawn(program('postgres'), args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+    server.stderr?.on('data', (chunk) => {
+      log += chunk;
+    });
+    while (!log.includes('ready to accept connections')) {
+      if (server.exitCode !== null) throw new Error(log);
+      await sleep(25);
+    }
+  }
+
+  /** With no checkpoint, so that the next start recovers as from a crash. */
+  async function crash() {
+    if (server.exitCode === null && server.kill('SIGQUIT')) await once(server, 'exit');
+  }
+
+  await start();
+  return {
+    start,
+    crash,
+    async createDatabase() {
+      const name = `team_${++databases}`;
+      await query(urlOf('postgres'), `CREATE DATABASE ${name}`);
+      const url = urlOf(name);
+      return { url, query: (text: string, values?: unknown[]) => query(url, text, values) };
+    },
+    async close() {
+      await crash();
+      rmSync(root, { recursive: true, force: true });
+    },
+  };
+}
+
+async function query(url: string, text: string, values?: unknown[]) {
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    return (await client.query(text, values)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+function program(name: string) {
+  const debian = existsSync(DEBIAN) ? readdirSync(DEBIAN).map((version) => join(DEBIAN, version, 'bin')) : [];
+  const folders = [...(process.env.PATH ?? '').split(delimiter), ...debian.sort().reverse()];
+  const found = folders.map((folder) => join(folder, name)).find(existsSync);
+  if (found === undefined) throw new Error(`these tests need PostgreSQL, and ${name} was not found`);
+  return found;
+}
+
+async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
