@@ -81,7 +81,9 @@ function remarksOn({ name, models, late, warning, saving }: Strategy): string[] 
   return [
     ...(name === 'fitted_ladder' ? [`Fitted most often: ${plainLine(models.join(','))}`] : []),
     ...(late
-      ? [`Over its last ${plural(late.tasks, 'task')}, the learned policy saves ${formatRate(late.saving)}.`]
+      ? [
+          `Over its last ${plural(late.tasks, 'task')}, the learned policy costs ${formatRate(Math.abs(late.saving))} ${late.saving < 0 ? 'more' : 'less'}.`,
+        ]
       : []),
     ...(warning ? [`${warning}: "${label}" costs ${formatRate(-saving.mean)} more than the top model alone.`] : []),
   ];

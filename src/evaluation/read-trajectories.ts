@@ -39,7 +39,7 @@ export type Step = Trajectory['steps'][number];
 
 /** One run a line. An error names the line. */
 export function parseTrajectories(text: string, file: string): Trajectory[] {
-  const runs = text.split('\n').flatMap((content, index) => {
+  const runs = text.split(/\r\n|\r|\n/).flatMap((content, index) => {
     if (content.trim() === '') return [];
     const where = `${file}: line ${index + 1}`;
     return { ...parseOrExplain(trajectorySchema, jsonOf(content, where), where), line: index + 1 };

@@ -34,6 +34,11 @@ export function describeRecommendation(advice: Recommendation): string {
     `It solves ~${formatRate(expected.solve_rate)} at ~${formatUsd(expected.cost_usd)} a task.`,
     ...(isTop ? [] : comparison),
     ...leftOut,
+    ...(advice.inferred > 0
+      ? [
+          `Not every model tried every task: ${formatRate(advice.inferred)} of the results are inferred from the others.`,
+        ]
+      : []),
     `Estimated from ${plural(advice.tasks, 'task')}, for a verifier that passes ${formatPercent(advice.false_pass)} of failures.`,
   ].join('\n');
 }

@@ -4,10 +4,14 @@ import { sum } from '../statistics.js';
 /** Levels of ease, in standard deviations. */
 const LEVELS = Array.from({ length: 21 }, (_, index) => (index - 10) * 0.3);
 const LEVEL_WEIGHTS = shares(LEVELS.map((level) => Math.exp(-(level ** 2) / 2)));
-const ROUNDS = 30;
-/** Priors, in log-odds. They matter only where the data says little, as when a top rung sees only the hard tasks. */
-const SKILL_VARIANCE = 25;
-const SPREAD = { mean: 2.5, variance: 1 };
+/** A table with gaps needs many rounds, and has so few patterns of results that they are cheap. */
+const ROUNDS = { least: 30, most: 1000, cellsInAll: 150_000 };
+/**
+ * Priors, in log-odds. They matter only where the data says little, as when a top rung sees only the hard tasks.
+ * Too narrow a spread would then make that rung look weak and have it dropped, so a wide one is the safe side.
+ */
+const SKILL_VARIANCE = 100;
+const SPREAD = { mean: 4, variance: 0.25 };
 
 /** Why models fail on the same tasks: a task has a level of ease, and a model a chance at each level (a Rasch model). */
 export interface Difficulty {
@@ -19,17 +23,20 @@ export interface Difficulty {
 
 /** Expectation-maximisation. A result that is missing because a cheaper rung had passed does not bias it. */
 export function fitDifficulty({ models, tasks }: OutcomeTable): Difficulty {
+  const patterns = patternsOf(tasks);
+  const affordable = Math.round(ROUNDS.cellsInAll / (patterns.length * models.length || 1));
+  const rounds = Math.min(ROUNDS.most, Math.max(ROUNDS.least, affordable));
   let skills = models.map(() => 0);
   let spread = SPREAD.mean;
   for (let round = 0; ; round += 1) {
     const chances = skills.map((skill) => LEVELS.map((level) => 1 / (1 + Math.exp(-skill - spread * level))));
-    const levels = tasks.map((task) => levelsOf(task, chances));
-    if (round === ROUNDS) return { chances, levels };
+    if (round === rounds) return { chances, levels: tasks.map((task) => levelsOf(task, chances)) };
+    const levels = patterns.map((pattern) => levelsOf(pattern, chances).map((share) => share * pattern.count));
 
     let [spreadSlope, spreadCurve] = [(SPREAD.mean - spread) / SPREAD.variance, 1 / SPREAD.variance];
     skills = skills.map((skill, model) => {
       let [slope, curve] = [-skill / SKILL_VARIANCE, 1 / SKILL_VARIANCE];
-      const { tried, solved } = countsByLevel(tasks, levels, model);
+      const { tried, solved } = countsByLevel(patterns, levels, model);
       LEVELS.forEach((level, index) => {
         const [chance = 0, tries = 0] = [chances[model]?.[index], tried[index]];
         const [surprise, information] = [(solved[index] ?? 0) - tries * chance, tries * chance * (1 - chance)];
@@ -48,6 +55,16 @@ export function weighted(values: ArrayLike<number>, weights: ArrayLike<number>):
   let total = 0;
   for (let index = 0; index < weights.length; index += 1) total += (values[index] ?? 0) * (weights[index] ?? 0);
   return total;
+}
+
+/** One task for each different pattern of results, with how many have it. */
+function patternsOf(tasks: TaskRow[]): (TaskRow & { count: number })[] {
+  const patterns = new Map<string, TaskRow & { count: number }>();
+  for (const task of tasks) {
+    const key = task.cells.map((cell) => cell?.solved).join();
+    patterns.set(key, { ...task, count: (patterns.get(key)?.count ?? 0) + 1 });
+  }
+  return [...patterns.values()];
 }
 
 function levelsOf({ cells }: TaskRow, chances: number[][]): number[] {

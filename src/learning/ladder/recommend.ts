@@ -1,5 +1,5 @@
 import { type OutcomeTable, resultsOfModel } from '../outcomes/table.js';
-import { normalBelow } from '../statistics.js';
+import { mean, normalBelow } from '../statistics.js';
 import { weighted } from './difficulty.js';
 import { type Scenarios, scenariosOf } from './scenarios.js';
 import { type Ladder, progressOf, searchLadders } from './search.js';
@@ -29,6 +29,8 @@ export interface Recommendation {
   ladder: string[];
   verdict: 'ladder' | 'single_model' | 'too_little_data' | 'target_out_of_reach';
   tasks: number;
+  /** The share of results that are inferred, because that model did not try that task. */
+  inferred: number;
   false_pass: number;
   target: number | null;
   /** Estimates for one task. `chance_of_goal` is that the true solve rate is within a point of the goal, or above. */
@@ -53,7 +55,8 @@ export function recommenderFor(table: OutcomeTable): (goal: Goal) => Recommendat
 function recommend(table: OutcomeTable, scenarios: Scenarios, rare: string[], goal: Goal): Recommendation {
   const isTooLittle =
     table.tasks.length < MIN_TASKS || table.models.length - rare.length < Math.min(2, table.models.length);
-  const about = { tasks: table.tasks.length, false_pass: goal.falsePass, target: goal.target ?? null };
+  const inferred = mean(table.tasks.flatMap(({ cells }) => cells.map((cell) => Number(cell === undefined))));
+  const about = { tasks: table.tasks.length, inferred, false_pass: goal.falsePass, target: goal.target ?? null };
   const top = bestSingle(scenarios);
   if (top === undefined) {
     const nothing = { expected: null, best_single: null, rungs: [], too_few_results: rare };

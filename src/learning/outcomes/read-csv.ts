@@ -109,11 +109,11 @@ function truthOf(cell: string): boolean | undefined {
   return YES.includes(word) ? true : NO.includes(word) ? false : undefined;
 }
 
-/** Names that differ only in letter case are one name. */
+/** Names that differ only in letter case, spacing or Unicode form are one name. */
 function firstSpelling(): (name: string) => string {
   const spellings = new Map<string, string>();
   return (name) => {
-    const key = name.normalize().toLowerCase();
+    const key = plainLine(name).normalize('NFKC').toLowerCase();
     if (!spellings.has(key)) spellings.set(key, name);
     return spellings.get(key) ?? name;
   };

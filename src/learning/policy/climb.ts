@@ -17,7 +17,7 @@ export interface ClimbOptions {
 
 export interface Climb {
   rungs: string[];
-  /** Whether the policy threw, hung, gave an answer that was rejected, or had no opinion. */
+  /** Whether the policy threw, hung or gave an answer that was rejected. */
   faulted: boolean;
   /** The controller's own time. */
   overheadMs: number;
@@ -25,7 +25,13 @@ export interface Climb {
 
 /** Takes one task through the real controller, as `aac run` does, with `attempt` in the place of an agent. */
 export function climb(context: RunContext, { policy, ladder, memory, goal, attempt }: ClimbOptions): Climb {
-  const config = { ...context.config, ladder, limits: {}, max_escalations: ladder.length - 1 };
+  const config = {
+    ...context.config,
+    ladder,
+    limits: {},
+    max_escalations: ladder.length,
+    strategy: 'cheap_first' as const,
+  };
   const began = performance.now();
   const run = createRun(context, { policy, config });
   run.start();
@@ -37,14 +43,20 @@ export function climb(context: RunContext, { policy, ladder, memory, goal, attem
   const rungs: string[] = [];
   let faulted = false;
   for (let point: 'start' | 'step' = 'start'; ; point = 'step') {
-    const decision: Decision | undefined = run.report({ type: 'decide', point })?.decision;
-    faulted = decision?.fallback ?? true;
-    const rung = decision && isModelAction(decision.action) ? decision.resource : undefined;
-    if (rung === undefined || rungs.includes(rung)) break;
+    const made = run.report({ type: 'decide', point });
+    faulted ||= made?.fault !== undefined;
+    const rung = made && rungChosenBy(made.decision, ladder, rungs);
+    if (rung === undefined) break;
     rungs.push(rung);
     const ok = attempt(rung);
     run.report({ type: 'outcome', ok });
     if (ok) break;
   }
   return { rungs, faulted, overheadMs: performance.now() - began };
+}
+
+/** A policy with no opinion leaves the ladder to be climbed in order. Naming a rung that has failed ends the task. */
+function rungChosenBy({ action, resource }: Decision, ladder: readonly string[], tried: string[]): string | undefined {
+  if (action === 'STOP' || action === 'DONE') return undefined;
+  return ladder.find((rung) => !tried.includes(rung) && (!isModelAction(action) || rung === resource));
 }

@@ -12,6 +12,9 @@ import { type ProjectPolicies, projectPolicies } from './project-policies.js';
 import { projectRecord } from './project-record.js';
 import { type PolicyId, type PolicyTask, saveTask } from './records.js';
 
+/** A module has a thread of its own, which the tasks of a batch share. */
+const LOADED = new Map<string, Promise<Policy>>();
+
 export interface TaskToLearnFrom {
   /** The `task_id` of its outcomes. It also seeds the policy, so a resumed task draws as before. */
   id: string;
@@ -35,7 +38,7 @@ export async function startLearning(context: RunContext, task: TaskToLearnFrom):
   try {
     const { changes, outcomes, history } = projectRecord(context);
     const policies = await projectPolicies(context, changes, task.policyFlag);
-    const policy = policies.chosen_by === 'promotion' ? await loadPolicy(policies.active.name) : context.policy;
+    const policy = policies.chosen_by === 'promotion' ? await loaded(policies.active) : context.policy;
     const memory = buildMemory({
       ladder: task.ladder,
       outcomes: outcomes.filter((row) => row.task_id !== task.id),
@@ -62,7 +65,7 @@ export async function finishLearning(
   const warnings: string[] = [];
   const shadowOf = async (policy: PolicyId): Promise<PolicyTask['shadow']> => {
     try {
-      const options = { policy: await loadPolicy(policy.name), ladder: task.ladder, goal: task.goal, memory };
+      const options = { policy: await loaded(policy), ladder: task.ladder, goal: task.goal, memory };
       const { rungs, faulted } = climb(context, { ...options, attempt: () => false });
       if (!faulted) return { policy, rungs };
       warnings.push(`the policy ${policy.name} failed in shadow`);
@@ -87,4 +90,11 @@ export async function finishLearning(
     warnings.push(`this task was not added to the policy's record: ${messageOf(error)}`);
   }
   return warnings;
+}
+
+function loaded({ name, version }: PolicyId): Promise<Policy> {
+  const key = `${name}@${version}`;
+  const policy = LOADED.get(key) ?? loadPolicy(name);
+  LOADED.set(key, policy);
+  return policy;
 }
