@@ -2,6 +2,8 @@ import { SLOT_MS, spendOf } from '../store/ledger-schema.js';
 import type { Period } from './types.js';
 
 const END_OF_TIME = 9e15;
+/** A row that a log has explained in full stays behind, empty. */
+const IS_SPEND = 'requests + input + cache_read + cache_write + output + usd > 1e-10';
 
 export function boundsOf({ since = 0, until = END_OF_TIME }: Period): Required<Period> {
   return { since, until };
@@ -16,14 +18,14 @@ export function spendIn(period: Period): string {
   const [first, end] = [Math.ceil(since / SLOT_MS), Math.floor(until / SLOT_MS)];
   const sums = Object.entries(spendOf('usage'));
   const whole = `SELECT slot, run, model, waste, ${sums.map(([column]) => column).join()} FROM spend
-    WHERE slot >= ${first} AND slot < ${end} AND entries > 0`;
+    WHERE slot >= ${first} AND slot < ${end}`;
   const cutSlots = new Set([since, until].filter((ms) => ms % SLOT_MS !== 0).map((ms) => Math.floor(ms / SLOT_MS)));
   const parts = [...cutSlots].map(
     (slot) => `SELECT ${slot}, run, model, coalesce(waste, ''), ${sums.map(([, value]) => value).join()} FROM usage
       WHERE run IN (SELECT run FROM spend WHERE slot = ${slot})
         AND +ts >= ${Math.max(since, slot * SLOT_MS)} AND +ts < ${Math.min(until, (slot + 1) * SLOT_MS)}`,
   );
-  return `(${[whole, ...parts].join(' UNION ALL ')})`;
+  return `(SELECT * FROM (${[whole, ...parts].join(' UNION ALL ')}) WHERE ${IS_SPEND})`;
 }
 
 /** Sums of floating-point dollars, without the noise in their last digits. */

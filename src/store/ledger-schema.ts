@@ -113,7 +113,7 @@ export const LEDGER_SCHEMA: Schema = {
       UNIQUE (conversation, harness, request)
     );
     CREATE INDEX usage_by_run ON usage (run, basis);
-    CREATE INDEX usage_by_log ON usage (request) WHERE logged_at IS NOT NULL;
+    CREATE INDEX usage_by_log ON usage (request, logged_at) WHERE logged_at IS NOT NULL;
 
     CREATE TABLE spend (
       slot INTEGER NOT NULL,

@@ -37,7 +37,10 @@ const LOG_LAG_MS = 250;
  * Makes a conversation's spend count once where a live run and a log tell it differently. It works from the stored
  * rows alone, so the order of their arrival does not matter. With nothing imported it costs one look-up.
  */
-export function createReconciler(db: Database): (harness: string, conversation: string) => void {
+export function createReconciler(
+  db: Database,
+  writer: 'live' | 'import',
+): (harness: string, conversation: string) => void {
   const histories = db.prepare<[string, string], { other: string; until: number }>(
     'SELECT other, until FROM histories WHERE conversation = ? AND harness = ?',
   );
@@ -56,7 +59,10 @@ export function createReconciler(db: Database): (harness: string, conversation: 
       .flatMap(({ other, until }) => rowsUntil(rowsOf.all(other, harness), other === conversation ? Infinity : until))
       .sort(byTime);
     const changed = new Set<UsageRow>();
-    const merged = mergeNamesakes(rows, conversation, changed);
+    const merged = new Set<UsageRow>();
+    mergeNamesakes(rows, conversation, (row) => row.started_at, { changed, merged });
+    // What a log that was just read does not have from the run's time, the run had from a recording.
+    if (writer === 'import') mergeNamesakes(rows, conversation, () => 0, { changed, merged });
     const kept = rows.filter((row) => !merged.has(row));
     for (const [place, row] of kept.entries()) {
       if (row.total !== null && row.conversation === conversation) restate(row, kept.slice(0, place), changed);
@@ -73,6 +79,10 @@ export function combined(row: UsageRow, other: Pick<UsageRow, keyof Tokens | Jud
   const { usd, basis, model } = row.basis !== 'reported' && isFuller ? other : row;
   const { waste, waste_share } = other.waste === null ? row : other;
   return { ...row, ...addTokens(row, growth), usd, basis, model, waste, waste_share };
+}
+
+export function hasSamePrompt(a: Tokens, b: Tokens): boolean {
+  return a.input === b.input && a.cache_read === b.cache_read && a.cache_write === b.cache_write;
 }
 
 type Judged = 'usd' | 'basis' | 'model' | 'waste' | 'waste_share';
@@ -92,23 +102,22 @@ function rowsUntil(rows: RowOfRun[], until: number): RowOfRun[] {
 }
 
 /** A stream may name a request otherwise than the log does, or not at all. Its prompt is the same in both. */
-function mergeNamesakes(rows: RowOfRun[], conversation: string, changed: Set<UsageRow>): Set<UsageRow> {
-  const promptOf = (row: UsageRow): string => `${row.input} ${row.cache_read} ${row.cache_write}`;
-  const logged = new Map<string, UsageRow[]>();
-  for (const row of rows) {
-    if (row.remainder || row.source !== 'import') continue;
-    logged.set(promptOf(row), [...(logged.get(promptOf(row)) ?? []), row]);
-  }
-  const merged = new Set<UsageRow>();
-  for (const row of rows) {
-    if (row.remainder || row.logged_at !== null || row.conversation !== conversation) continue;
-    const namesake = logged.get(promptOf(row))?.find((other) => timeOf(other) >= row.started_at && !merged.has(other));
+function mergeNamesakes(
+  rows: RowOfRun[],
+  conversation: string,
+  earliest: (row: RowOfRun) => number,
+  { changed, merged }: Record<'changed' | 'merged', Set<UsageRow>>,
+): void {
+  const unlogged = rows.filter((row) => !row.remainder && row.logged_at === null && row.conversation === conversation);
+  const logged = unlogged.length === 0 ? [] : rows.filter((row) => !row.remainder && row.source === 'import');
+  for (const row of unlogged) {
+    const from = earliest(row);
+    const namesake = logged.find((other) => hasSamePrompt(row, other) && timeOf(other) >= from && !merged.has(other));
     if (namesake === undefined) continue;
     Object.assign(row, combined(row, namesake), { request: namesake.request, logged_at: namesake.logged_at });
     merged.add(namesake);
     changed.add(row);
   }
-  return merged;
 }
 
 /** A remainder is its total, less all that stands before it and is part of that total. */

@@ -39,7 +39,7 @@ export function createUsageWriter(db: Database): UsageWriter {
     SELECT total(usd) AS usd, total(${SIZE}) AS size, count(*) - count(usd) AS unpriced FROM usage WHERE ${OPEN_ROWS}`);
   const apportion = db.prepare(`
     UPDATE usage SET usd = coalesce(usd, 0) * @perDollar + ${SIZE} * @perToken, basis = 'reported' WHERE ${OPEN_ROWS}`);
-  const reconcile = createReconciler(db);
+  const reconcile = createReconciler(db, 'live');
 
   const settle = ({ key, id }: Payer, { account, model, usd }: Settlement): void => {
     const rows = { run: key, conversation: account || id, model: model ?? null };
@@ -62,7 +62,7 @@ export function createUsageWriter(db: Database): UsageWriter {
   };
 }
 
-export function usageRow({ key, id, harness, source }: Payer, charge: Charge): unknown[] {
+export function usageRow({ key, id, harness, source }: Payer, charge: Charge, loggedAt?: number): unknown[] {
   const { account, request, remainder, ts, model, tokens, usd, basis, waste, total } = charge;
   return [
     key,
@@ -79,6 +79,6 @@ export function usageRow({ key, id, harness, source }: Payer, charge: Charge): u
     waste?.kind ?? null,
     waste?.share ?? null,
     total ? JSON.stringify(total) : null,
-    source === 'import' ? ts : null,
+    loggedAt ?? null,
   ];
 }

@@ -1,30 +1,48 @@
-import { createReadStream, statSync } from 'node:fs';
+import { Readable } from 'node:stream';
 import * as z from 'zod';
 import type { Summary } from '../../../protocol/summary.js';
 import { messageOf, SetupError } from '../../errors/setup-error.js';
+import { comparisonText } from '../../reports/explain-text.js';
+import { type Comparison, rerun } from '../../reports/rerun.js';
 import { bridgeNamed } from '../../runs/bridges.js';
 import { createRun } from '../../runs/open-run.js';
 import { createReplayHistory } from '../../runs/replay-history.js';
 import { summaryFile } from '../../runs/summary-file.js';
 import { withheldNotice } from '../../settings/load.js';
+import type { Ending } from '../../supervisor/loop/summarise.js';
 import { replayStream } from '../../supervisor/transports/replay.js';
 import { plainLine } from '../../text/plain-text.js';
 import { summaryLines } from '../../text/summary-text.js';
 import { openDisplay } from '../../view/open-display.js';
 import { defineCommand } from '../command.js';
-import { contextFrom, LIMIT_OPTIONS, ROUTING_OPTIONS, readFlag, TRUST_OPTION, textFlag } from '../flags.js';
+import {
+  contextFrom,
+  LIMIT_OPTIONS,
+  overridesFrom,
+  ROUTING_OPTIONS,
+  readFlag,
+  TRUST_OPTION,
+  textFlag,
+} from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';
+import { sourceNamed } from './replay/sources.js';
+import { storedContext } from './replay/stored-context.js';
 
 const speedSchema = z.preprocess((text) => Number(String(text).replace(/x$/, '')), z.number().positive());
 
 export default defineCommand({
-  usage: ['FILE... [OPTIONS]'],
+  usage: ['FILE... [OPTIONS]', 'RUN... [OPTIONS]'],
   words: { min: 1, max: Number.POSITIVE_INFINITY },
   options: (parser) =>
     parser
       .options({
         ...LIMIT_OPTIONS,
         ...ROUTING_OPTIONS,
+        'current-settings': {
+          type: 'boolean',
+          default: false,
+          describe: "Give a stored run today's settings, not its own",
+        },
         speed: textFlag('Play in the live view at this multiple of the recorded pace'),
         bridge: textFlag('The format of the files, instead of detecting it'),
         summary: textFlag('Write the summaries to this file, as JSON'),
@@ -32,7 +50,7 @@ export default defineCommand({
         ...TRUST_OPTION,
       })
       .epilogue(
-        "A file is a recording from --record, an agent's output or a harness's log; - is stdin. Nothing is added to the ledger.",
+        "A file is a recording from --record, an export, an agent's output or a harness's log; - is stdin. For a stored run or an export it shows where the decisions differ. Nothing is added to the ledger.",
       ),
   async run(flags, { words, afterDashes }) {
     const files = [...words, ...afterDashes];
@@ -40,38 +58,43 @@ export default defineCommand({
     const context = await contextFrom(flags, { stored: false });
     const { bridges, settings } = context;
     const bridge = flags.bridge === undefined ? undefined : bridgeNamed(bridges, flags.bridge);
-    for (const file of files) assertReadable(file);
+    const sources = files.map((file) => ({ file, open: sourceNamed(file, context.home) }));
+    const changes = { ...overridesFrom(flags), currentSettings: flags.currentSettings };
     const summaries = flags.summary === undefined ? undefined : summaryFile(flags.summary);
     const history = createReplayHistory();
     const notice = withheldNotice(context);
     if (notice) note(`warning: ${notice}`);
 
-    for (const file of files) {
-      const run = createRun(context, { findBaseline: history.findBaseline });
+    for (const { file, open } of sources) {
+      const fail = (error: unknown): never => {
+        throw new SetupError(`cannot replay ${file}: ${messageOf(error)}`);
+      };
+      const source = await open().catch(fail);
+      const used = source instanceof Readable ? context : await storedContext(context, source, changes).catch(fail);
+      const run = createRun(used, { findBaseline: history.findBaseline });
       if (summaries) run.watch(summaries);
       const isShown = speed !== undefined && !flags.json;
       if (isShown) (await openDisplay(run, { view: true, quiet: false, title: `replay of ${file}` })).open?.();
       else run.watch({ name: 'view', warned: (message) => note(plainLine(`warning: ${file}: ${message}`)) });
-      run.start();
-      const source = file === '-' ? process.stdin : createReadStream(file);
-      const options = { bridges, bridge, speed, maxLineBytes: settings.runtime.max_line_bytes };
-      const ending = await replayStream(run, source, options).catch((error) => {
-        throw new SetupError(`cannot replay ${file}: ${messageOf(error)}`);
-      });
+      let comparison: Comparison | undefined;
+      let ending: Ending;
+      if (source instanceof Readable) {
+        run.start();
+        const options = { bridges, bridge, speed, maxLineBytes: settings.runtime.max_line_bytes };
+        ending = await replayStream(run, source, options).catch(fail);
+      } else {
+        comparison = await rerun(run, used.config, source, speed).catch(fail);
+        ending = source.ending;
+      }
       const summary = await run.finish(ending);
       history.add(run);
-      if (flags.json) printJson({ ...summary, file });
+      if (flags.json) printJson({ ...summary, file, ...comparison });
       else if (!isShown) printSummary(file, summary);
+      if (comparison && !flags.json) print(comparisonText(comparison));
     }
     return undefined;
   },
 });
-
-function assertReadable(file: string): void {
-  const found = file === '-' || statSync(file, { throwIfNoEntry: false });
-  if (!found) throw new SetupError(`cannot replay ${file}: there is no such file`);
-  if (found !== true && found.isDirectory()) throw new SetupError(`cannot replay ${file}: it is a folder`);
-}
 
 function printSummary(file: string, summary: Summary): void {
   const actions = Object.entries(summary.decisions.by_action).map(([action, count]) => `${action} ${count}`);

@@ -1,0 +1,27 @@
+import { explainRun } from '../../reports/explain.js';
+import { explanationText } from '../../reports/explain-text.js';
+import { assertHasEvents } from '../../retention/run-log.js';
+import { dataFolder } from '../../settings/home.js';
+import { openForReading } from '../../store/database.js';
+import { findRun } from '../../store/run-queries.js';
+import { plainLine } from '../../text/plain-text.js';
+import { summaryLines } from '../../text/summary-text.js';
+import { defineCommand } from '../command.js';
+import { JSON_OPTION, print, printJson } from '../output.js';
+
+export default defineCommand({
+  usage: ['RUN [OPTIONS]'],
+  words: { min: 1, max: 1 },
+  options: (parser) => parser.options(JSON_OPTION).epilogue('RUN is an ID, the start of one, or "last".'),
+  async run(flags, { words: [name = ''] }) {
+    const db = openForReading(dataFolder(process.env));
+    const run = findRun(db, name);
+    assertHasEvents(run);
+    const decisions = explainRun(db, run);
+    if (flags.json) return printJson({ run: run.id, goal: run.goal, summary: run.summary, decisions });
+    const summary = run.summary ? summaryLines({ ...run.summary, status: run.status }) : [];
+    print([plainLine(run.goal ?? run.command ?? ''), ...summary].filter(Boolean).join('\n'));
+    for (const decision of decisions) print(`\n${explanationText(decision)}`);
+    return undefined;
+  },
+});

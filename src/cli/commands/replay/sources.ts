@@ -1,0 +1,42 @@
+import { createReadStream, statSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { messageOf, SetupError } from '../../../errors/setup-error.js';
+import { isExport, logOf, type RunLog, readExport } from '../../../retention/run-log.js';
+import { openForReading } from '../../../store/database.js';
+import { findRun } from '../../../store/run-queries.js';
+
+/** Opens what a word names: an agent's stream, or a run's log from the store or from an export. */
+export type Source = () => Promise<Readable | RunLog>;
+
+/** A file wins over a run of the same name. A word that names neither is refused at once. */
+export function sourceNamed(name: string, home: string): Source {
+  if (name === '-') return () => streamOrExport(process.stdin);
+  const found = statSync(name, { throwIfNoEntry: false });
+  if (found?.isDirectory()) throw new SetupError(`cannot replay ${name}: it is a folder`);
+  if (found) return () => streamOrExport(createReadStream(name));
+  if (/[./\\]/.test(name)) throw new SetupError(`cannot replay ${name}: there is no such file`);
+  try {
+    const db = openForReading(home);
+    const log = logOf(db, findRun(db, name));
+    return async () => log;
+  } catch (error) {
+    throw new SetupError(`cannot replay ${name}: there is no such file, and ${messageOf(error)}`, { cause: error });
+  }
+}
+
+async function streamOrExport(stream: Readable): Promise<Readable | RunLog> {
+  const chunks = stream[Symbol.asyncIterator]() as AsyncIterableIterator<Buffer>;
+  const first = await chunks.next();
+  const head = first.done ? Buffer.alloc(0) : first.value;
+  async function* all(): AsyncGenerator<Buffer> {
+    try {
+      yield head;
+      yield* chunks;
+    } finally {
+      stream.destroy();
+    }
+  }
+  const [firstLine = ''] = head.toString().trimStart().split('\n', 1);
+  return isExport(firstLine) ? readExport((await buffer(all())).toString().split('\n')) : Readable.from(all());
+}

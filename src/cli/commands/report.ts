@@ -1,0 +1,40 @@
+import { SetupError } from '../../errors/setup-error.js';
+import { FORMATS } from '../../reports/formats.js';
+import { readTime } from '../../reports/read-time.js';
+import { buildReport, REPORT_SCHEMAS } from '../../reports/report.js';
+import { GROUPINGS, type Grouping, type Period } from '../../reports/types.js';
+import { dataFolder } from '../../settings/home.js';
+import { openForReading } from '../../store/database.js';
+import { defineCommand } from '../command.js';
+import { textFlag } from '../flag-values.js';
+import { JSON_OPTION, print } from '../output.js';
+
+export default defineCommand({
+  usage: ['[OPTIONS]'],
+  options: (parser) =>
+    parser.options({
+      by: { ...textFlag('What a row is [default: day]'), choices: GROUPINGS },
+      since: textFlag('A local day or time, today, yesterday, or an age such as 7d'),
+      until: textFlag('The same; a day is included'),
+      format: { ...textFlag('[default: table]'), choices: Object.keys(FORMATS) },
+      ...JSON_OPTION,
+    }),
+  async run(flags) {
+    const format = (flags.format ?? (flags.json ? 'json' : 'table')) as keyof typeof FORMATS;
+    if (flags.json && format !== 'json') throw new SetupError(`give --json or --format ${format}, not both`);
+    const period = periodOf(flags);
+    const db = openForReading(dataFolder(process.env), ...REPORT_SCHEMAS);
+    const report = buildReport(db, (flags.by ?? 'day') as Grouping, period);
+    const isEmpty = report.rows.length + report.activity.runs === 0;
+    if (!isEmpty || format !== 'table') return print(FORMATS[format](report));
+    const when = (period.since ?? period.until) === undefined ? 'yet' : 'in that period';
+    return print(`No spend ${when}. \`aac import\` reads the logs that your agents have already written.`);
+  },
+});
+
+function periodOf(flags: { since?: string; until?: string }): Period {
+  const since = flags.since === undefined ? undefined : readTime('--since', flags.since, Date.now());
+  const until = flags.until === undefined ? undefined : readTime('--until', flags.until, Date.now());
+  if ((since ?? 0) >= (until ?? Infinity)) throw new SetupError(`--until ${flags.until} is not after --since`);
+  return { since, until };
+}
