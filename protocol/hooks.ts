@@ -1,4 +1,4 @@
-import type { Host, Visibility } from './bridge.js';
+import type { Environment, Host, Visibility } from './bridge.js';
 import type { DecisionRequest } from './events.js';
 import type { JsonObject } from './json.js';
 
@@ -29,14 +29,20 @@ export interface HookHost<Memory extends object = object> extends Pick<Host, 'em
   readonly memory: Memory;
   /** When this run began. A resumed session's earlier work is no part of it. */
   readonly since: number;
-  /** Whether this is the run's first hook, which finds that earlier work in the logs. */
-  readonly isFirst: boolean;
+  /** Whether this is the run's first hook, and its turn is already under way. */
+  readonly joinsLate: boolean;
   /** The lines that a log of the harness has gained since any hook of this run last read it. */
-  readLog(path: string): JsonObject[];
+  readLog(path: string): LogNews;
   /** Asks what to do. The bridge must pass the advice on in its output, because it then counts as applied. */
   advise(request: DecisionRequest): Promise<Advice>;
   /** What the user has not been told yet. Call it last, and only when the output can show it. */
   takeWarnings(): string | undefined;
+}
+
+export interface LogNews {
+  lines: JsonObject[];
+  /** These are the first lines that the run sees of the log, so they may hold earlier work. */
+  isFirst: boolean;
 }
 
 export type Advice = {
@@ -45,3 +51,8 @@ export type Advice = {
   /** Text for the model. */
   message?: string;
 };
+
+/** A run under `aac proxy` is counted there, unless the agent has kept the terminal, which the proxy cannot read. */
+export function hooksAreOff(env: Environment): boolean {
+  return env.AAC_DISABLE === '1' || (Boolean(env.AAC_PARENT_RUN) && env.AAC_UNMETERED !== '1');
+}

@@ -17,4 +17,6 @@ export const claude: Bridge = {
   taskCommand,
   skillFolders,
   logFolders,
+  installer: async () => (await import('./installed/installer.js')).installer,
+  hookReader: async () => (await import('./installed/hook-reader.js')).hookReader,
 };

@@ -27,7 +27,7 @@ export function setting(key: string, invocation: Invocation, { cwd, env }: Host)
   ].find((settings) => settings?.[key] !== undefined)?.[key];
 }
 
-function readSettings(file: string): JsonObject | undefined {
+export function readSettings(file: string): JsonObject | undefined {
   try {
     return parseObject(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
   } catch {

@@ -6,11 +6,10 @@ const MOST_OPEN = 1000;
 
 /** One conversation's calls that have no result yet, so that every call gets exactly one `tool` and one result. */
 export class OpenCalls {
-  private readonly ids = new Set<string>();
-
   constructor(
     private readonly emit: Emit,
     private readonly conversation: string | undefined,
+    private readonly ids = new Set<string>(),
   ) {}
 
   get size(): number {

@@ -15,6 +15,14 @@ const ITEM_OF_EVENT = new Map([
 ]);
 const ADDED_CONTEXT = /^\s*(<\w+[\s>]|# AGENTS\.md)/;
 
+/** What it takes to go on counting from the middle of a log. */
+export interface RolloutMark {
+  model?: string;
+  turn?: string;
+  total?: Tokens;
+  hasRecords?: boolean;
+}
+
 /** A thread's log under `sessions/`, and the `{id, msg}` stream of early `exec --json`, which has the same events. */
 export class Rollout implements Decoder {
   readonly visibility = PER_REQUEST;
@@ -44,6 +52,14 @@ export class Rollout implements Decoder {
     };
     this.plan = new PlanUsage(this.emit);
     this.tools = new RolloutTools(this.emit, undefined);
+  }
+
+  get mark(): RolloutMark {
+    return { model: this.model, turn: this.turn, total: this.total, hasRecords: this.hasRecords };
+  }
+
+  set mark({ model, turn, total, hasRecords = false }: RolloutMark) {
+    Object.assign(this, { model, turn, total, hasRecords });
   }
 
   decode(line: JsonObject): LineVerdict {

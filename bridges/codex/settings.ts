@@ -50,7 +50,7 @@ function projectLayers(start: string, user: JsonObject): JsonObject[] {
   return trust === 'trusted' ? folders.map((folder) => readToml(join(folder, '.codex', 'config.toml'))) : [];
 }
 
-function readToml(file: string): JsonObject {
+export function readToml(file: string): JsonObject {
   return tomlFrom(() => readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
 }
 

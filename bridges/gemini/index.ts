@@ -13,4 +13,6 @@ export const gemini: Bridge = {
   observe,
   steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
+  installer: async () => (await import('./installed/installer.js')).installer,
+  hookReader: async () => (await import('./installed/hook-reader.js')).hookReader,
 };

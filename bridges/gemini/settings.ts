@@ -67,7 +67,7 @@ function systemFolder(): string {
   return process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 }
 
-function readSettings(file: string): unknown {
+export function readSettings(file: string): unknown {
   try {
     return parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
   } catch {

@@ -12,4 +12,6 @@ export const opencode: Bridge = {
   observe: observeStream,
   steer: async (host) => (await import('./steer.js')).steerRun(host),
   taskCommand,
+  installer: async () => (await import('./installed/installer.js')).installer,
+  hookReader: async () => (await import('./installed/hook-reader.js')).hookReader,
 };

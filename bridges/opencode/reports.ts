@@ -21,6 +21,7 @@ export type Report =
   | { report: 'tool'; part: JsonObject }
   | { report: 'part'; part: JsonObject }
   | { report: 'retry' | 'switch_failed'; detail: string }
+  | { report: 'idle' }
   | { report: 'error'; error: unknown };
 
 /** What the plugin is to do. An empty one means "go on". */

@@ -6,7 +6,7 @@ import type { Environment, Host } from '../../protocol/bridge.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
 import type { RunCommand } from './command.js';
 
-const NAMES = ['opencode.json', 'opencode.jsonc'];
+export const NAMES = ['opencode.json', 'opencode.jsonc'];
 
 export interface Settings {
   /** The model of a new conversation. */
@@ -28,9 +28,13 @@ export function readSettings({ cwd, env }: Host, run: RunCommand): Settings {
   return { model: model && !model.includes('{') ? model : undefined, makesTitles: agent('title', 'disable') !== true };
 }
 
+export function userFolder({ home, env }: { home: string; env: Environment }): string {
+  return join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+}
+
 function settingsFiles(folder: string, env: Environment): string[] {
   const home = env.HOME ?? homedir();
-  const global = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+  const global = userFolder({ home, env });
   const project = /^(1|true)$/i.test(env.OPENCODE_DISABLE_PROJECT_CONFIG ?? '') ? [] : foldersUpToRepository(folder);
   const inside = (parent: string): string[] => NAMES.map((name) => join(parent, name));
   return [

@@ -13,8 +13,10 @@ import { GAPS, StepLog } from './step-log.js';
 const REQUESTS_BEFORE_SWITCH = 1;
 const MAX_FALLBACKS = 16;
 
+export type RunHost = Pick<SteeringHost, 'emit' | 'warn' | 'decide'>;
+
 export interface RunState {
-  readonly host: SteeringHost;
+  readonly host: RunHost;
   readonly catalog: Catalog;
   readonly isStopping: boolean;
   giveUp(lever: Lever): void;

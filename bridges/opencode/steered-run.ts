@@ -1,10 +1,9 @@
-import type { SteeringHost } from '../../protocol/bridge.js';
 import type { Lever } from '../../protocol/capabilities.js';
 import { asString, type JsonObject } from '../../protocol/json.js';
 import { Catalog } from './catalog.js';
 import { LEVERS } from './levers.js';
 import type { Order } from './reports.js';
-import { type RunState, SteeredConversation } from './steered-conversation.js';
+import { type RunHost, type RunState, SteeredConversation } from './steered-conversation.js';
 
 /** aac's side of the plugin: takes each report to its conversation. It does not know how reports travel. */
 export class SteeredRun implements RunState {
@@ -16,7 +15,7 @@ export class SteeredRun implements RunState {
   private readonly conversations = new Map<string, SteeredConversation>();
 
   constructor(
-    readonly host: SteeringHost,
+    readonly host: RunHost,
     private readonly pinned?: string,
   ) {}
 

@@ -1,13 +1,27 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { asString, type JsonObject } from '../../../protocol/json.js';
+import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
 import type { Emit } from '../decoder.js';
 import { abortedRequest, type Failure, readFailure, wasCut } from '../failures.js';
 import { OpenCalls } from '../open-calls.js';
-import { type Call, hitSandbox, namedCall, type Result } from '../tools.js';
+import { readAnswer } from '../rollout-tools.js';
+import { type Call, hitSandbox, itemCall, itemResult, namedCall, type Result } from '../tools.js';
 import { readTokens } from '../usage.js';
 
 const VERDICT_PATIENCE_MS = 250;
 const PATCH_TIMING = /^Wall time: .*\n/m;
+
+/** The calls of a thread that are under way, as plain data that another process can go on with. */
+export interface CallMemory {
+  open: Set<string>;
+  /** Hooks carry no exit code: it comes from the log or the stream, under the same ID. */
+  verdicts: Map<string, Result>;
+  commands: Set<string>;
+  expectsVerdicts: boolean;
+}
+
+export function createCallMemory(): CallMemory {
+  return { open: new Set(), verdicts: new Map(), commands: new Set(), expectsVerdicts: true };
+}
 
 /** Turns one thread's hooks into events. They hold Codex while they run, so nothing here can come too late. */
 export class HookedThread {
@@ -19,17 +33,14 @@ export class HookedThread {
   /** What the model was last told by a tool, for calls that fail before `PostToolUse`. */
   lastAnswer: Result | undefined;
   private readonly calls: OpenCalls;
-  /** Hooks carry no exit code: it comes from the log or the stream, under the same ID. */
-  private readonly verdicts = new Map<string, Result>();
-  private readonly commands = new Set<string>();
-  private expectsVerdicts = true;
   private inRequest = false;
 
   constructor(
     readonly id: string,
     private readonly emit: Emit,
+    private readonly memory = createCallMemory(),
   ) {
-    this.calls = new OpenCalls(emit, id);
+    this.calls = new OpenCalls(emit, id, memory.open);
   }
 
   /** Whether the step's usage and all of its results are in. */
@@ -38,14 +49,21 @@ export class HookedThread {
   }
 
   noteVerdict(id: string, result: Result): void {
-    if (this.calls.has(id)) this.verdicts.set(id, result);
+    if (this.calls.has(id)) this.memory.verdicts.set(id, result);
+  }
+
+  /** Takes what a line of the thread's log says of a call. */
+  readResult(payload: JsonObject): void {
+    const item = asObject(payload.item);
+    if (item && itemCall(item)) this.noteVerdict(asString(item.id) ?? '', itemResult(item));
+    else if (asString(payload.type)?.endsWith('_call_output')) this.lastAnswer = readAnswer(payload.output);
   }
 
   closeStep(): void {
     this.hasNews ||= this.calls.size > 0;
-    this.calls.abandon((id) => this.verdicts.get(id) ?? this.lastAnswer);
-    this.verdicts.clear();
-    this.commands.clear();
+    this.calls.abandon((id) => this.memory.verdicts.get(id) ?? this.lastAnswer);
+    this.memory.verdicts.clear();
+    this.memory.commands.clear();
     this.lastAnswer = undefined;
   }
 
@@ -76,7 +94,7 @@ export class HookedThread {
   startCall(hook: JsonObject): Call {
     const id = asString(hook.tool_use_id) ?? '';
     const call = namedCall(asString(hook.tool_name) ?? 'tool', hook.tool_input);
-    if (call.kind === 'shell' || call.kind === 'edit' || call.name.startsWith('mcp__')) this.commands.add(id);
+    if (call.kind === 'shell' || call.kind === 'edit' || call.name.startsWith('mcp__')) this.memory.commands.add(id);
     this.calls.start(id, call);
     return call;
   }
@@ -91,18 +109,18 @@ export class HookedThread {
     const id = asString(hook.tool_use_id) ?? '';
     if (!this.calls.has(id)) return;
     // Codex records no verdict for a command that the sandbox stopped.
-    if (this.commands.has(id) && hitSandbox(hook.tool_response) && !this.verdicts.has(id)) {
-      this.verdicts.set(id, { ok: false, denied: true });
+    if (this.memory.commands.has(id) && hitSandbox(hook.tool_response) && !this.memory.verdicts.has(id)) {
+      this.memory.verdicts.set(id, { ok: false, denied: true });
     }
-    if (look && this.expectsVerdicts && this.commands.has(id)) {
+    if (look && this.memory.expectsVerdicts && this.memory.commands.has(id)) {
       const deadline = performance.now() + VERDICT_PATIENCE_MS;
-      for (look(); !this.verdicts.has(id) && performance.now() < deadline; look()) await sleep(1);
+      for (look(); !this.memory.verdicts.has(id) && performance.now() < deadline; look()) await sleep(1);
     } else look?.();
     // Some versions record no verdicts, and waiting for one at every step would only slow them down.
-    if (this.commands.has(id)) this.expectsVerdicts = this.verdicts.has(id);
+    if (this.memory.commands.has(id)) this.memory.expectsVerdicts = this.memory.verdicts.has(id);
     const output = asString(hook.tool_response)?.replace(PATCH_TIMING, '') ?? hook.tool_response;
     this.hasNews = true;
-    this.calls.complete(id, { ...this.verdicts.get(id), output });
+    this.calls.complete(id, { ...this.memory.verdicts.get(id), output });
   }
 
   endTurn(): void {

@@ -1,4 +1,5 @@
 import type { SteeringHost } from '../../../protocol/bridge.js';
+import { withContext } from '../../../protocol/command-hooks.js';
 import type { Decision } from '../../../protocol/decision.js';
 import type { DecisionRequest } from '../../../protocol/events.js';
 import { asString, type JsonObject } from '../../../protocol/json.js';
@@ -189,8 +190,4 @@ function restartFor(orders: Orders, wanted: Switch): Restart {
   orders.switchMade(wanted);
   const message = orders.takeMessages();
   return { rung: wanted.resource, prompt: message ? `${message}\n\n${GO_ON}` : GO_ON };
-}
-
-function withContext(hookEventName: string, additionalContext: string | undefined): JsonObject {
-  return additionalContext ? { hookSpecificOutput: { hookEventName, additionalContext } } : {};
 }

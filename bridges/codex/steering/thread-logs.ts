@@ -2,10 +2,8 @@ import { asObject, asString, asTime, type JsonObject } from '../../../protocol/j
 import type { Emit } from '../decoder.js';
 import { readFailure } from '../failures.js';
 import { PlanUsage } from '../quota.js';
-import { readAnswer } from '../rollout-tools.js';
-import { itemCall, itemResult } from '../tools.js';
 import type { HookedThread } from './hooked-thread.js';
-import { LogTail } from './log-tail.js';
+import { GrowingFile } from '../../../protocol/growing-file.js';
 
 /** Under `exec`, only a thread's log has exit codes by call ID, the plan's usage and a sub-agent's parent. */
 export class ThreadLogs {
@@ -25,7 +23,8 @@ export class ThreadLogs {
   }
 
   watch(thread: HookedThread, file: string, from: 'start' | 'end'): void {
-    const tail = new LogTail(file, from);
+    const tail = new GrowingFile(file);
+    if (from === 'end') tail.offset = tail.size;
     this.watchers.set(thread.id, () => {
       this.reading = thread;
       for (const line of tail.read()) this.read(thread, line);
@@ -34,11 +33,9 @@ export class ThreadLogs {
 
   private read(thread: HookedThread, line: JsonObject): void {
     const payload = asObject(line.payload) ?? {};
-    const item = asObject(payload.item);
-    if (item && itemCall(item)) thread.noteVerdict(asString(item.id) ?? '', itemResult(item));
-    else if (payload.type === 'token_count') this.plan.read(payload.rate_limits, asTime(line.timestamp));
+    thread.readResult(payload);
+    if (payload.type === 'token_count') this.plan.read(payload.rate_limits, asTime(line.timestamp));
     else if (payload.type === 'task_complete' && payload.error) thread.failure = readFailure(payload.error);
-    else if (asString(payload.type)?.endsWith('_call_output')) thread.lastAnswer = readAnswer(payload.output);
     else if (line.type === 'session_meta' && payload.id === thread.id) {
       this.emit({ type: 'conversation', conversation: thread.id, parent: asString(payload.parent_thread_id) });
     }

@@ -4,6 +4,7 @@ import type { Decision } from '../../../protocol/decision.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
 import { LOOP_GAP } from '../closing.js';
 import { toolKind } from '../tools.js';
+import { changedRequest } from './changed-request.js';
 import type { Conversation } from './conversation.js';
 import type { Conversations } from './conversations.js';
 import { abandonModel } from './recovery.js';
@@ -70,9 +71,8 @@ export class Hooks {
     const model = conversation.choice.modelFor(harnessModel);
     conversation.request = { model, session };
     if (model === harnessModel && conversation.notes.length === 0) return {};
-    // The answer replaces those of the user's own hooks, so it repeats all that they may have changed.
-    const changed = { ...request, model, messages: [...messages, ...noteMessages(conversation.notes, isFirst)] };
-    return { hookSpecificOutput: { hookEventName: 'BeforeModel', llm_request: changed } };
+    const note = conversation.notes.map(({ message }) => message).join('\n\n');
+    return changedRequest({ ...request, model }, note, isFirst);
   }
 
   /** The last request left no reply, and the next one shows why. */
@@ -123,11 +123,4 @@ function stop(conversation: Conversation, decision: Decision): JsonObject {
   conversation.request = undefined;
   conversation.receipt(decision, 'applied');
   return { continue: false, stopReason: `aac: ${decision.reason}` };
-}
-
-/** The API wants the model to speak between a tool's result and more text from the user. */
-function noteMessages(notes: Decision[], isFirst: boolean): JsonObject[] {
-  if (notes.length === 0) return [];
-  const note = { role: 'user', content: notes.map(({ message }) => message).join('\n\n') };
-  return isFirst ? [note] : [{ role: 'model', content: 'I have the results.' }, note];
 }

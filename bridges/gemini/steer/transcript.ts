@@ -8,21 +8,29 @@ const SHELL_REPORT = /^(?:<untrusted_context[^>]*>\n)?Output: /;
 /** The lines that Gemini CLI puts after a command's output, last first. */
 const SHELL_TRAILERS = ['</untrusted_context>', 'Process Group PGID: ', 'Background PIDs: ', 'Signal: ', 'Exit Code: '];
 
+/** What a reader has reported, as plain data that another process can go on with. */
+export interface TranscriptMemory {
+  reply?: string;
+  reported: Set<string>;
+  running: Set<string>;
+}
+
+export function createTranscriptMemory(): TranscriptMemory {
+  return { reported: new Set(), running: new Set() };
+}
+
 /** Turns the records of a session's transcript into events. A reply is written again whenever it changes. */
 export class TranscriptReader {
   /** The first thing that the model was asked. */
   prompt: string | undefined;
   /** Whether the model has ever replied. Until then Gemini CLI cannot resume the session. */
   isResumable = false;
-  private reply: string | undefined;
-  private readonly reported = new Set<string>();
-  private readonly running = new Set<string>();
 
   /** Records from before `since` are the earlier runs of a resumed session. */
-  constructor(private readonly since: number) {}
+  constructor(private readonly since: number, private readonly memory = createTranscriptMemory()) {}
 
   get hasRunningTools(): boolean {
-    return this.running.size > 0;
+    return this.memory.running.size > 0;
   }
 
   *read(record: JsonObject): Generator<AgentEvent> {
@@ -36,8 +44,8 @@ export class TranscriptReader {
     // What Gemini CLI says in the model's place has neither.
     if (record.type !== 'gemini' || (record.model === undefined && !record.tokens)) return;
 
-    if (id !== this.reply) this.running.clear();
-    this.reply = id;
+    if (id !== this.memory.reply) this.memory.running.clear();
+    this.memory.reply = id;
     if (this.isNew(id)) {
       yield usageEvent(id, record);
       if (!record.tokens) yield { type: 'gap', reason: 'A reply came without its usage' };
@@ -47,16 +55,16 @@ export class TranscriptReader {
     const calls = asObjects(record.toolCalls).map((call) => ({ call, key: `${id}/${asString(call.id)}` }));
     for (const { call, key } of calls) {
       if (!this.isNew(key)) continue;
-      this.running.add(key);
+      this.memory.running.add(key);
       yield toolEvent(asString(call.id), asString(call.name) ?? 'unknown', call.args);
     }
     for (const { call, key } of calls) {
-      if (FINISHED.has(call.status) && this.running.delete(key)) yield resultEvent(call);
+      if (FINISHED.has(call.status) && this.memory.running.delete(key)) yield resultEvent(call);
     }
   }
 
   private isNew(key: string): boolean {
-    return this.reported.size < this.reported.add(key).size;
+    return this.memory.reported.size < this.memory.reported.add(key).size;
   }
 }
 

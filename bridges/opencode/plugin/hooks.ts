@@ -65,6 +65,7 @@ function reportOf(type: string, properties: JsonObject): Report | undefined {
     const info = asObject(properties.info);
     return { report: 'session', parent: asString(info?.parentID), cwd: asString(info?.directory) };
   }
+  if (type === 'session.idle') return { report: 'idle' };
   if (type === 'session.error') return { report: 'error', error: properties.error };
   const status = type === 'session.status' ? asObject(properties.status) : undefined;
   return status?.type === 'retry' ? { report: 'retry', detail: asString(status.message) ?? '' } : undefined;

@@ -27,6 +27,7 @@ interface Response {
 
 export interface Client {
   config: { providers(): Promise<Response> };
+  tui: { showToast(request: { body: JsonObject }): Promise<Response> };
   session: {
     abort(request: { path: { id: string } }): Promise<Response>;
     prompt(request: { path: { id: string }; body: JsonObject }): Promise<Response>;

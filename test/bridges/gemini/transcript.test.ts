@@ -2,7 +2,7 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { GrowingFile } from '../../../bridges/gemini/steer/growing-file.js';
+import { GrowingFile } from '../../../protocol/growing-file.js';
 import { TranscriptReader } from '../../../bridges/gemini/steer/transcript.js';
 import type { JsonObject } from '../../../protocol/json.js';
 

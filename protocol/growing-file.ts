@@ -1,17 +1,23 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { isObject, type JsonObject, parseObject } from '../../../protocol/json.js';
+import { isObject, type JsonObject, parseObject } from './json.js';
 
 const LINE_FEED = 10;
 
 /** An NDJSON file that another process appends to. */
 export class GrowingFile {
-  private offset = 0;
+  constructor(
+    private readonly path: string,
+    /** How much has been read. A line that it cuts is left out. */
+    public offset = 0,
+  ) {}
 
-  constructor(private readonly path: string) {}
+  get size(): number {
+    return statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
+  }
 
   /** The objects on the whole lines that are new since the last call. */
   read(): JsonObject[] {
-    const size = statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
+    const { size } = this;
     if (size < this.offset) this.offset = 0;
     if (size === this.offset) return [];
     const bytes = Buffer.allocUnsafe(size - this.offset);

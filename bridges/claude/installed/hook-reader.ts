@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { answerPrompt, locateHook, logsIn, ofThisRun, withContext, withWarnings } from '../../../protocol/command-hooks.js';
+import type { AgentEvent } from '../../../protocol/events.js';
+import type { HookHost, HookReader } from '../../../protocol/hooks.js';
+import { asObjects, asString, type JsonObject } from '../../../protocol/json.js';
+import { Decoder } from '../decode/decoder.js';
+import { textOf, toolCall, toolResult } from '../decode/tools.js';
+
+/** Claude Code writes its transcript in batches, and no hook follows a turn's last reply until the next prompt. */
+const LAST_REPLY_PATIENCE_MS = 200;
+const LOOK_EVERY_MS = 10;
+/** A batch has no error flags. */
+const FAILURE = /^(Exit code \d|<tool_use_error>|Claude requested permissions|The user doesn't want to proceed)/;
+
+interface Memory {
+  subagents: Set<string>;
+}
+
+/** Tool calls come from the hooks, because the transcript lags behind them. Usage comes from the transcript. */
+export const hookReader: HookReader<Memory> = {
+  visibility: { usage: 'request', steps: true, runningTools: false },
+  locate: (payload) => locateHook(payload, 'UserPromptSubmit'),
+  createMemory: () => ({ subagents: new Set() }),
+  answer: async (payload, host) => withWarnings(await answerEvent(payload, host), host),
+};
+
+async function answerEvent(payload: JsonObject, host: HookHost<Memory>): Promise<JsonObject> {
+  const hasReplied = readUsage(payload, host);
+  switch (payload.hook_event_name) {
+    case 'UserPromptSubmit':
+      return answerPrompt(payload, host);
+    case 'PostToolBatch':
+      return afterTools(payload, host);
+    case 'Stop':
+      if (!hasReplied) await awaitLastReply(payload, host);
+      host.emit({ type: 'end', ok: true });
+      return {};
+    case 'StopFailure':
+      host.emit({ type: 'end', ok: false, error: asString(payload.last_assistant_message ?? payload.error) });
+      return {};
+    default:
+      return {};
+  }
+}
+
+async function afterTools(payload: JsonObject, host: HookHost<Memory>): Promise<JsonObject> {
+  const place = { conversation: asString(payload.agent_id), ts: undefined };
+  meet(place.conversation, host);
+  // The transcript may not have this step's request yet.
+  host.emit({ type: 'step', ...place });
+  for (const call of asObjects(payload.tool_calls)) {
+    const { tool_use_id: id, tool_response: content } = call;
+    host.emit(toolCall({ id, name: call.tool_name, input: call.tool_input }, place));
+    host.emit(toolResult({ tool_use_id: id, content, is_error: FAILURE.test(textOf(content)) }, {}, place));
+  }
+  const { stop, message } = await host.advise({ point: 'step', conversation: place.conversation });
+  return stop ? { continue: false, stopReason: stop } : withContext('PostToolBatch', message);
+}
+
+async function awaitLastReply(payload: JsonObject, host: HookHost<Memory>): Promise<void> {
+  const deadline = performance.now() + LAST_REPLY_PATIENCE_MS;
+  do await sleep(LOOK_EVERY_MS);
+  while (!readUsage(payload, host) && performance.now() < deadline);
+}
+
+/** Returns whether the transcript has gained the last reply of a turn. */
+function readUsage(payload: JsonObject, host: HookHost<Memory>): boolean {
+  const transcript = asString(payload.transcript_path);
+  if (!transcript) return false;
+  const subagentLogs = logsIn(join(transcript.replace(/\.jsonl$/, ''), 'subagents'), host.since);
+  const events = [...subagentLogs, transcript].flatMap((path) => eventsIn(path, host));
+  for (const event of events) {
+    // A closing total would bring in what a resumed session spent before this run.
+    if (event.type !== 'usage' || event.scope !== undefined) continue;
+    if (event.account) meet(event.conversation, host);
+    host.emit(event);
+  }
+  return events.some(({ type }) => type === 'end');
+}
+
+function eventsIn(path: string, host: HookHost<Memory>): AgentEvent[] {
+  const { lines, isFirst } = host.readLog(path);
+  const events: AgentEvent[] = [];
+  const decoder = new Decoder((event) => void events.push(event));
+  for (const line of lines) decoder.decode(line);
+  return isFirst ? ofThisRun(events, host) : events;
+}
+
+function meet(agent: string | undefined, { memory, place, emit }: HookHost<Memory>): void {
+  if (agent === undefined || memory.subagents.has(agent)) return;
+  memory.subagents.add(agent);
+  emit({ type: 'conversation', conversation: agent, parent: place.session });
+}

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Command } from '../../../protocol/bridge.js';
+import type { Installer } from '../../../protocol/install.js';
+import { NAMES, userFolder } from '../settings.js';
+
+const OFFLINE_NOTE =
+  'With any plugin, its first start fetches a package from npm. Offline, set npm_config_offline=true, or it waits over a minute.';
+
+export const installer: Installer = {
+  settingsFolder: userFolder,
+  plan(place) {
+    const { scope, project, programs } = place;
+    const folder = scope === 'user' ? userFolder(place) : project;
+    const candidates = NAMES.map((name) => join(folder, name));
+    const file = candidates.findLast((path) => existsSync(path)) ?? join(folder, 'opencode.json');
+    const plugin = join(scope === 'user' ? folder : join(project, '.opencode'), 'plugins', 'aac.js');
+    const loader = loaderOf(place.builtFile('opencode-installed.mjs'), programs.hook);
+    return {
+      additions: [
+        { file: plugin, purpose: 'hooks', format: 'text', value: loader },
+        { file, purpose: 'mcp', format: 'jsonc', at: ['mcp', 'aac'], value: { type: 'local', command: programs.mcp } },
+      ],
+      notes: [OFFLINE_NOTE],
+    };
+  },
+};
+
+function loaderOf(plugin: string, hook: Command): string {
+  return `// Written by \`aac install\`; \`aac uninstall\` removes it. Without aac's package it does nothing.
+export default async function aac(input) {
+  const plugin = await import(${JSON.stringify(pathToFileURL(plugin).href)}).catch(() => undefined);
+  return plugin?.default(input, ${JSON.stringify(hook)}) ?? {};
+}
+`;
+}

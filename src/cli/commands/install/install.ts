@@ -1,0 +1,28 @@
+import { SetupError } from '../../../errors/setup-error.js';
+import { planInstall } from '../../../install/plan-install.js';
+import { chooseHarnesses, siteOf } from '../../../install/site.js';
+import { availableBridges } from '../../../runs/bridges.js';
+import { defineCommand } from '../../command.js';
+import { settingsFrom } from '../../flags.js';
+import { INSTALL_OPTIONS, reviewHarnesses } from './review.js';
+
+export default defineCommand({
+  usage: ['[HARNESS...] [OPTIONS]'],
+  words: { min: 0, max: Number.POSITIVE_INFINITY },
+  options: (parser) =>
+    parser
+      .options(INSTALL_OPTIONS)
+      .example('aac install --dry-run', 'See what would change for each harness that you use')
+      .example('aac install claude --scope project', ''),
+  async run(flags, { words }) {
+    const site = siteOf(flags.scope, process.cwd(), process.env);
+    const bridges = await availableBridges(await settingsFrom(flags));
+    const chosen = await chooseHarnesses(site, bridges, words);
+    if (chosen.length === 0) {
+      const names = bridges.filter(({ installer }) => installer).map(({ name }) => name);
+      throw new SetupError(`found no harness on PATH or in your home; name one of ${names.join(', ')}`);
+    }
+    const plans = await Promise.all(chosen.map((bridge) => planInstall(site, bridge)));
+    return reviewHarnesses(site, plans, flags, 'Installed. New sessions show in `aac status`.');
+  },
+});

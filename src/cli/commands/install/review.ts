@@ -1,0 +1,28 @@
+import { CONSENT_OPTIONS, type Consent, reviewAndApply } from '../../../changes/consent.js';
+import { makePlan } from '../../../changes/plan.js';
+import { EXIT_SETUP } from '../../../errors/setup-error.js';
+import type { HarnessPlan } from '../../../install/plan-install.js';
+import type { Site } from '../../../install/site.js';
+import { plainLine } from '../../../text/plain-text.js';
+import { note, print, printJson } from '../../output.js';
+
+export const INSTALL_OPTIONS = {
+  scope: { choices: ['user', 'project'], default: 'user', describe: 'All your projects, or only this one' },
+  ...CONSENT_OPTIONS,
+} as const;
+
+/** Makes one plan of several harnesses' changes. A harness that had to be left alone does not hold up the others. */
+export async function reviewHarnesses(site: Site, plans: readonly HarnessPlan[], flags: Consent, done: string): Promise<number> {
+  const report = await reviewAndApply(site.data, makePlan(site.owner, plans.flatMap(({ changes }) => changes)), flags);
+  const harnesses = plans.map(({ harness, notes, obstacle, error }) => ({ harness, notes, obstacle, error }));
+  if (flags.json) printJson({ ...report, scope: site.scope, harnesses });
+  else if (report.status !== 'declined') {
+    for (const { harness, notes, obstacle, error } of harnesses) {
+      const result = report.status === 'planned' || error ? [] : [done];
+      const remarks = [...result, ...(obstacle ? [`Its hooks do not run yet: ${obstacle}.`] : []), ...notes];
+      if (remarks.length > 0) print(plainLine(`${harness}: ${remarks.join(' ')}`));
+    }
+  }
+  for (const { harness, error } of plans) if (error) note(plainLine(`${harness}: ${error}`));
+  return plans.some(({ error }) => error) ? EXIT_SETUP : 0;
+}

@@ -1,0 +1,25 @@
+import { text } from 'node:stream/consumers';
+import { parseObject } from '../../../../protocol/json.js';
+import { messageOf } from '../../../errors/setup-error.js';
+import { statusLine } from '../../../hooks/status-line.js';
+import { availableBridges } from '../../../runs/bridges.js';
+import { loadSettings } from '../../../settings/load.js';
+import { plainLine } from '../../../text/plain-text.js';
+import { defineCommand } from '../../command.js';
+import { print } from '../../output.js';
+
+export default defineCommand({
+  usage: ['[< SESSION]'],
+  options: (parser) => parser.epilogue("SESSION is the JSON that a harness gives its status line's command."),
+  async run() {
+    if (process.env.AAC_DISABLE === '1') return undefined;
+    const payload = parseObject(process.stdin.isTTY ? '' : (await text(process.stdin)).trim()) ?? {};
+    try {
+      const loaded = await loadSettings({ cwd: process.cwd(), env: process.env });
+      return print(await statusLine(loaded, await availableBridges(loaded), payload));
+    } catch (error) {
+      // A harness shows only stdout.
+      return print(`aac: ${plainLine(messageOf(error))}`);
+    }
+  },
+});

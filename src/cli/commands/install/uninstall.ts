@@ -1,0 +1,20 @@
+import { installedHarnesses, planUninstall } from '../../../install/plan-install.js';
+import { checkNames, siteOf } from '../../../install/site.js';
+import { availableBridges } from '../../../runs/bridges.js';
+import { defineCommand } from '../../command.js';
+import { settingsFrom } from '../../flags.js';
+import { INSTALL_OPTIONS, reviewHarnesses } from './review.js';
+
+export default defineCommand({
+  usage: ['[HARNESS...] [OPTIONS]'],
+  words: { min: 0, max: Number.POSITIVE_INFINITY },
+  options: (parser) => parser.options(INSTALL_OPTIONS),
+  async run(flags, { words }) {
+    const site = siteOf(flags.scope, process.cwd(), process.env);
+    const installed = installedHarnesses(site);
+    const others = words.filter((name) => !installed.includes(name));
+    if (others.length > 0) checkNames(await availableBridges(await settingsFrom(flags)), others);
+    const chosen = installed.filter((name) => words.length === 0 || words.includes(name));
+    return reviewHarnesses(site, chosen.map((name) => planUninstall(site, name)), flags, 'Uninstalled.');
+  },
+});
