@@ -13,10 +13,11 @@ const EVENTS = [
   { type: 'tool_result', output: '' },
   { type: 'end' },
 ];
+const HOOK = { session_id: 'a', hook_event_name: 'PostToolBatch', tool_calls: [{ tool_name: 'b', tool_response: '' }] };
 const SKILL = { id: 'testing', description: 'Write tests', risk: 'safe', bytes: 100 };
 
-function warmUp(file, args, input = '') {
-  const env = { PATH: process.env.PATH, HOME: folder, AAC_HOME: folder, AAC_KEEP_COMPILED_CODE: '1' };
+function warmUp(file, args, input = '', keep = '1') {
+  const env = { PATH: process.env.PATH, HOME: folder, AAC_HOME: folder, AAC_KEEP_COMPILED_CODE: keep };
   execFileSync(process.execPath, [resolve('dist', file), ...args], { cwd: folder, env, input, stdio: 'pipe' });
 }
 
@@ -27,6 +28,9 @@ try {
   writeFileSync(join(folder, 'aac.yaml'), 'limits: {max_steps: 9}');
   warmUp('aac.js', ['proxy', '--', process.execPath, '-p', "fs.readFileSync('events', 'utf8')"]);
   warmUp('aac.js', ['stack', 'recommend', '--catalog', 'catalog.jsonl', '--profile', 'profile.json', '--json']);
+  // A session's first hook also reads the settings. Keeping that code would slow down all the others.
+  warmUp('hook.cjs', ['claude'], JSON.stringify(HOOK), '');
+  warmUp('hook.cjs', ['claude'], JSON.stringify(HOOK));
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -64,7 +64,10 @@ async function takeTurn(services: HookServices, request: HookRequest, call: Call
 async function readerOf({ harness, cwd, env }: HookRequest): Promise<HookReader | undefined> {
   const shipped = HARNESS_BRIDGES.find(({ name }) => name === harness);
   if (shipped) return shipped.hookReader?.();
-  const [{ loadSettings }, { availableBridges }] = await Promise.all([import('../settings/load.js'), import('../runs/bridges.js')]);
+  const [{ loadSettings }, { availableBridges }] = await Promise.all([
+    import('../settings/load.js'),
+    import('../runs/bridges.js'),
+  ]);
   const bridges = await availableBridges(await loadSettings({ cwd, env }));
   return bridges.find(({ name }) => name === harness)?.hookReader?.();
 }

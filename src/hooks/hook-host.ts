@@ -58,7 +58,8 @@ export function createHookHost(run: Run, session: HookSession, call: HookCall): 
     since: session.since,
     advise,
     // The harness deals with a used-up plan itself: only the user's own limits stop a session.
-    emit: (event) => void run.report(masked(event.type === 'quota' ? { ...event, exhausted: undefined } : event, redact)),
+    emit: (event) =>
+      void run.report(masked(event.type === 'quota' ? { ...event, exhausted: undefined } : event, redact)),
     warn: (text) => run.warn(text),
     readLog: (path) => readLog(path, session.offsets),
     takeWarnings() {
@@ -73,7 +74,8 @@ function remark(run: Run, { action, reason }: Decision): void {
   const near = gauges(run.state).find(({ name }) => reason === `near_${name}`);
   if (near) run.warn(`this session has used ${gaugeText(near)}`);
   else if (reason === 'loop_detected') run.warn('the agent is repeating a call with the same result, and is told so');
-  else if (action === 'STOP' && reason === 'loop') run.warn('the agent is still in its loop; you may want to interrupt it');
+  else if (action === 'STOP' && reason === 'loop')
+    run.warn('the agent is still in its loop; you may want to interrupt it');
 }
 
 function stopAdvice(stop: Stop): string {

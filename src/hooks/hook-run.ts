@@ -51,7 +51,13 @@ export async function resumeRun(services: HookServices, session: HookSession, ar
   };
   const run = await openRun(context, { source: 'hook', id: earlier?.id, progress: earlier?.progress, prepare });
   if (!earlier) {
-    run.record({ type: 'session', bridge: session.harness, levers: ['meter', 'nudge', 'stop'], visibility, interactive: true });
+    run.record({
+      type: 'session',
+      bridge: session.harness,
+      levers: ['meter', 'nudge', 'stop'],
+      visibility,
+      interactive: true,
+    });
     run.report({ type: 'conversation', conversation: place.session, cwd: session.cwd });
   }
   session.run = { id: run.id, progress: run.progress };
@@ -59,7 +65,12 @@ export async function resumeRun(services: HookServices, session: HookSession, ar
 }
 
 /** Writes what this hook has added. A stopped run shows as such, and is open again once its limit is lifted. */
-export async function leaveRun({ ledger }: HookServices, session: HookSession, run: Run, isOver: boolean): Promise<void> {
+export async function leaveRun(
+  { ledger }: HookServices,
+  session: HookSession,
+  run: Run,
+  isOver: boolean,
+): Promise<void> {
   if (isOver || run.state.stop) await run.finish({ exitCode: null, interrupted: session.inTurn });
   else await run.pause();
   if (isOver) session.run = undefined;

@@ -1,6 +1,6 @@
-import type { ControllerConfig } from '../controller/config.js';
 import type { Environment } from '../../protocol/bridge.js';
 import type { LimitName } from '../../protocol/summary.js';
+import type { ControllerConfig } from '../controller/config.js';
 import { messageOf } from '../errors/setup-error.js';
 import { controllerConfig, priceSources } from '../runs/context.js';
 import { loadSettings, withheldNotice } from '../settings/load.js';
@@ -9,7 +9,12 @@ import type { HookSettings } from './hook-settings.js';
 import type { HookSession } from './session-file.js';
 
 /** Settings that cannot be read cost a warning. The session then keeps those that it had, or takes the user's own. */
-export async function readHookSettings(session: HookSession, home: string, env: Environment, stamp: string): Promise<HookSettings> {
+export async function readHookSettings(
+  session: HookSession,
+  home: string,
+  env: Environment,
+  stamp: string,
+): Promise<HookSettings> {
   try {
     const loaded = await loadSettings({ cwd: session.cwd, env });
     const notice = withheldNotice(loaded);

@@ -14,7 +14,11 @@ import { hookConfig } from './read-settings.js';
 import { readSession, sessionPath } from './session-file.js';
 
 /** One line with the session's spend, the day's, and the limit that is nearest. It changes nothing. */
-export async function statusLine({ home, settings }: LoadedSettings, bridges: readonly Bridge[], payload: JsonObject): Promise<string> {
+export async function statusLine(
+  { home, settings }: LoadedSettings,
+  bridges: readonly Bridge[],
+  payload: JsonObject,
+): Promise<string> {
   const state = (await stateOf(home, bridges, payload)) ?? createState();
   const today = spendSince(openForReading(home), startOfDay(Date.now()));
   const lifts = currentLifts(home);

@@ -19,7 +19,11 @@ export interface HookCheck {
 }
 
 /** Compares each harness that is in use with what `aac install` would make of it. It changes nothing of the user's. */
-export async function checkHooks(place: { cwd: string; env: Environment; bridges: readonly Bridge[] }): Promise<HookCheck[]> {
+export async function checkHooks(place: {
+  cwd: string;
+  env: Environment;
+  bridges: readonly Bridge[];
+}): Promise<HookCheck[]> {
   const { cwd, env, bridges } = place;
   const sites = SCOPES.map((scope) => siteOf(scope, cwd, env));
   const inUse = await chooseHarnesses(siteOf('user', cwd, env), bridges, []);
@@ -34,7 +38,11 @@ async function check(sites: readonly Site[], bridge: Bridge): Promise<HookCheck>
     const problems = await Promise.all(installed.map((site) => problemsAt(site, bridge)));
     return { harness, scopes: installed.map(({ scope }) => scope), problems: problems.flat() };
   } catch (error) {
-    return { harness, scopes: [], problems: [{ problem: messageOf(error), remedy: `mend that, then run: aac install ${harness}` }] };
+    return {
+      harness,
+      scopes: [],
+      problems: [{ problem: messageOf(error), remedy: `mend that, then run: aac install ${harness}` }],
+    };
   }
 }
 

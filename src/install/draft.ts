@@ -31,7 +31,12 @@ export function noteOf(file: WrittenFile): InstallNote {
 }
 
 /** A file with the wanted additions, and without the others that aac once made. Throws when it must be left alone. */
-export function draftFile(harness: string, path: string, wanted: readonly Addition[], record: WrittenFile | undefined): Draft {
+export function draftFile(
+  harness: string,
+  path: string,
+  wanted: readonly Addition[],
+  record: WrittenFile | undefined,
+): Draft {
   const before = readContent(path);
   const earlier = record ? noteOf(record).made : [];
   const format = (wanted[0] ?? earlier[0])?.format ?? 'text';
@@ -49,7 +54,11 @@ export function draftFile(harness: string, path: string, wanted: readonly Additi
   }
 }
 
-function edit(original: string, wanted: readonly Addition[], earlier: readonly Made[]): Omit<Draft, 'change'> & { made: Made[] } {
+function edit(
+  original: string,
+  wanted: readonly Addition[],
+  earlier: readonly Made[],
+): Omit<Draft, 'change'> & { made: Made[] } {
   let text = original;
   const [made, added, taken, lost]: [Made[], Addition[], Addition[], Addition[]] = [[], [], [], []];
   // In reverse, so that the addition which made a container is the last to leave it.

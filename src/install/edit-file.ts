@@ -33,7 +33,8 @@ export function add(text: string, addition: Addition): { text: string; made: Mad
   const { at, format, mode, value } = addition;
   const missing = at.findIndex((_, index) => valueAt(text, addition, index + 1) === undefined);
   const made = { ...addition, found: missing === -1 ? at.length : missing };
-  if (format === 'toml') return { text: withTable(missing === -1 ? withoutTable(text, addition) : text, addition), made };
+  if (format === 'toml')
+    return { text: withTable(missing === -1 ? withoutTable(text, addition) : text, addition), made };
 
   const json = text.trim() === '' ? '{}\n' : text;
   if (missing === -1 && mode !== 'append') return { text: replaceValue(json, at, value), made };

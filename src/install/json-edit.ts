@@ -10,7 +10,8 @@ export function parseJson(text: string, allowTrailingComma: boolean): Node {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma });
   const [error] = errors;
-  if (error) throw new Error(`${printParseErrorCode(error.error)} on line ${text.slice(0, error.offset).split('\n').length}`);
+  if (error)
+    throw new Error(`${printParseErrorCode(error.error)} on line ${text.slice(0, error.offset).split('\n').length}`);
   if (root?.type !== 'object') throw new Error('it does not hold an object');
   return root;
 }
@@ -22,12 +23,18 @@ export function addEntry(text: string, path: JsonPath, key: string | undefined, 
   const last = container.children?.at(-1);
   const label = key === undefined ? '' : `${JSON.stringify(key)}: `;
   const tail = text.slice(0, close).trimEnd().length;
-  const isInline = last ? !text.slice(container.offset, close).includes('\n') : path.length > 0 && !text.trim().includes('\n');
+  const isInline = last
+    ? !text.slice(container.offset, close).includes('\n')
+    : path.length > 0 && !text.trim().includes('\n');
 
-  const indent = last && startsLine(text, last) ? indentAt(text, last.offset) : indentAt(text, container.offset) + unitOf(text);
-  const entry = isInline ? `${last ? ' ' : ''}${label}${JSON.stringify(value)}` : `${lineEnd(text)}${indent}${label}${laidOut(text, value, indent)}`;
+  const indent =
+    last && startsLine(text, last) ? indentAt(text, last.offset) : indentAt(text, container.offset) + unitOf(text);
+  const entry = isInline
+    ? `${last ? ' ' : ''}${label}${JSON.stringify(value)}`
+    : `${lineEnd(text)}${indent}${label}${laidOut(text, value, indent)}`;
   if (!last) {
-    const closing = isInline || text.slice(tail, close).includes('\n') ? '' : lineEnd(text) + indentAt(text, container.offset);
+    const closing =
+      isInline || text.slice(tail, close).includes('\n') ? '' : lineEnd(text) + indentAt(text, container.offset);
     return text.slice(0, tail) + entry + closing + text.slice(tail);
   }
   const end = last.offset + last.length;
@@ -37,7 +44,9 @@ export function addEntry(text: string, path: JsonPath, key: string | undefined, 
 
 export function replaceValue(text: string, path: JsonPath, value: unknown): string {
   const { offset, length } = nodeAt(text, path);
-  const written = text.slice(offset, offset + length).includes('\n') ? laidOut(text, value, indentAt(text, offset)) : JSON.stringify(value);
+  const written = text.slice(offset, offset + length).includes('\n')
+    ? laidOut(text, value, indentAt(text, offset))
+    : JSON.stringify(value);
   return text.slice(0, offset) + written + text.slice(offset + length);
 }
 
@@ -50,7 +59,9 @@ export function removeEntry(text: string, path: JsonPath): string {
   const index = siblings.findIndex(({ offset }) => offset === entry.offset);
   const [previous, next] = [siblings[index - 1], siblings[index + 1]];
   const [end, close] = [entry.offset + entry.length, container.offset + container.length - 1];
-  const comma = commaIn(text, end, next?.offset ?? close) ?? (previous && commaIn(text, previous.offset + previous.length, entry.offset));
+  const comma =
+    commaIn(text, end, next?.offset ?? close) ??
+    (previous && commaIn(text, previous.offset + previous.length, entry.offset));
 
   const blank = text.slice(0, entry.offset).trimEnd().length;
   // The line break before it may end a comment, which would otherwise swallow the rest of its line.

@@ -25,17 +25,31 @@ export async function planInstall(site: Site, bridge: Bridge): Promise<HarnessPl
   const harness = bridge.name;
   const records = recordsOf(site, harness);
   const draft = (file: string, additions: readonly Addition[]): ReturnType<typeof draftFile> =>
-    draftFile(harness, file, additions, records.find(({ path }) => path === file));
+    draftFile(
+      harness,
+      file,
+      additions,
+      records.find(({ path }) => path === file),
+    );
   try {
     const installer = await bridge.installer?.();
-    const { additions = [], notes = [], obstacle } = (await installer?.plan({
-        ...site,
-        programs: programsFor(harness),
-        builtFile: (name) => packageFile(`dist/${name}`),
-        preview: (file, wanted) => draft(file, wanted).text,
-      })) ?? {};
+    const {
+      additions = [],
+      notes = [],
+      obstacle,
+    } = (await installer?.plan({
+      ...site,
+      programs: programsFor(harness),
+      builtFile: (name) => packageFile(`dist/${name}`),
+      preview: (file, wanted) => draft(file, wanted).text,
+    })) ?? {};
     const files = new Set([...additions.map(({ file }) => file), ...records.map(({ path }) => path)]);
-    const drafts = [...files].map((file) => draft(file, additions.filter((addition) => addition.file === file)));
+    const drafts = [...files].map((file) =>
+      draft(
+        file,
+        additions.filter((addition) => addition.file === file),
+      ),
+    );
     const taken = drafts.flatMap((each) => each.taken);
     const takenHook = taken.find(({ purpose }) => purpose === 'hooks');
     return {

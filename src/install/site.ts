@@ -32,7 +32,11 @@ export function programsFor(harness: string): InstallPlace['programs'] {
 }
 
 /** The bridges with these names; with no name, those whose harness is in use. */
-export async function chooseHarnesses(site: Site, bridges: readonly Bridge[], names: readonly string[]): Promise<Bridge[]> {
+export async function chooseHarnesses(
+  site: Site,
+  bridges: readonly Bridge[],
+  names: readonly string[],
+): Promise<Bridge[]> {
   const able = bridges.filter(({ installer }) => installer);
   checkNames(able, names);
   if (names.length > 0) return able.filter(({ name }) => names.includes(name));
@@ -49,7 +53,9 @@ export function checkNames(bridges: readonly Bridge[], names: readonly string[])
 async function isInUse(site: Site, { executable, installer }: Bridge): Promise<boolean> {
   const folders = (site.env.PATH ?? '').split(delimiter).filter(Boolean);
   const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
-  const programs = executable ? folders.flatMap((folder) => endings.map((ending) => join(folder, executable + ending))) : [];
+  const programs = executable
+    ? folders.flatMap((folder) => endings.map((ending) => join(folder, executable + ending)))
+    : [];
   // A bridge that cannot say where its settings are is found by its program alone.
   const [folder] = await Promise.allSettled([installer?.().then((loaded) => loaded.settingsFolder(site))]);
   return [...programs, (folder.status === 'fulfilled' && folder.value) || ''].some((path) => existsSync(path));

@@ -28,7 +28,8 @@ export function removeTable(text: string, path: readonly string[]): string {
   const start = lines.findIndex((line) => HEADER.test(line) && isDeepStrictEqual(headerPath(line), path));
   if (start === -1) throw new Error(`${path.join('.')} is not a table of its own`);
   const following = lines.findIndex((line, index) => index > start && HEADER.test(line));
-  const end = lines.slice(0, following === -1 ? undefined : following).findLastIndex((line) => !NO_VALUE.test(line)) + 1;
+  const end =
+    lines.slice(0, following === -1 ? undefined : following).findLastIndex((line) => !NO_VALUE.test(line)) + 1;
   const from = lines[start - 1]?.trim() === '' ? start - 1 : start;
   const to = start === 0 && lines[end]?.trim() === '' ? end + 1 : end;
   return [...lines.slice(0, from), ...lines.slice(to)].join('');

@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, messageOf, SetupError } from '../errors/setup-error.js';
+import { hookHandler } from '../hooks/served.js';
 import { VERSION } from '../package/paths.js';
 import { loadSettings, type SettingsPlace } from '../settings/load.js';
 import { startLedgerWorker } from '../store/ledger-port.js';
@@ -13,7 +14,7 @@ import { findServer } from './find-server.js';
 import { MOUNTS } from './mounts.js';
 import type { ServerContext } from './route.js';
 import { createRouter } from './router.js';
-import { socketClients } from './socket.js';
+import { type RequestHandlers, socketClients } from './socket.js';
 import { loadToken } from './token.js';
 
 export interface ServerOptions extends SettingsPlace {
@@ -77,7 +78,10 @@ async function listen(http: Server, port: number): Promise<string> {
 async function openSocket(server: ServerContext, url: string): Promise<string | undefined> {
   const { home } = server.loaded;
   const path = serverSocket(home);
-  const handlers = new Map([['status', () => ({ url, pid: process.pid, version: VERSION })]]);
+  const handlers: RequestHandlers = new Map([
+    ['hook', hookHandler(server)],
+    ['status', async () => ({ url, pid: process.pid, version: VERSION })],
+  ]);
   try {
     const listener = await listenOn(path, socketClients(server, handlers));
     server.onClose(() => void listener.close());

@@ -1,6 +1,13 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { answerPrompt, locateHook, logsIn, ofThisRun, withContext, withWarnings } from '../../../protocol/command-hooks.js';
+import {
+  answerPrompt,
+  locateHook,
+  logsIn,
+  ofThisRun,
+  withContext,
+  withWarnings,
+} from '../../../protocol/command-hooks.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import type { HookHost, HookReader } from '../../../protocol/hooks.js';
 import { asObjects, asString, type JsonObject } from '../../../protocol/json.js';

@@ -29,7 +29,11 @@ export const installer: Installer = {
     const value = { type: 'command', command: programs.statusLine };
     const statusLine: Addition = { file, purpose: 'status line', format: 'json', at: ['statusLine'], value };
     const wouldHideAnother = setting('statusLine', layers.slice(1)) !== undefined;
-    const hooks = hookAdditions(file, EVENTS, { type: 'command', command: programs.hookLine, timeout: TIMEOUT_SECONDS });
+    const hooks = hookAdditions(file, EVENTS, {
+      type: 'command',
+      command: programs.hookLine,
+      timeout: TIMEOUT_SECONDS,
+    });
     return {
       additions: [...hooks, mcp, ...(wouldHideAnother ? [] : [statusLine])],
       obstacle: setting('disableAllHooks', layers) === true ? 'its settings have disableAllHooks' : undefined,

@@ -42,9 +42,17 @@ export const installer: Installer = {
     }
     const ours = listed.filter((hook) => hook.command === programs.hookLine);
     const trust = Object.entries(trustState(ours)).map(([key, value]): Addition => {
-      return { file: userConfig, purpose: 'trust', format: 'toml', mode: 'replace', at: ['hooks', 'state', key], value };
+      return {
+        file: userConfig,
+        purpose: 'trust',
+        format: 'toml',
+        mode: 'replace',
+        at: ['hooks', 'state', key],
+        value,
+      };
     });
-    const obstacle = ours.length === 0 ? 'this version has no hooks' : obstacleIn(userConfig, scope === 'project' && project);
+    const obstacle =
+      ours.length === 0 ? 'this version has no hooks' : obstacleIn(userConfig, scope === 'project' && project);
     return { additions: [...hooks, mcp, ...trust], obstacle };
   },
 };

@@ -1,9 +1,9 @@
+import { GrowingFile } from '../../../protocol/growing-file.js';
 import { asObject, asString, asTime, type JsonObject } from '../../../protocol/json.js';
 import type { Emit } from '../decoder.js';
 import { readFailure } from '../failures.js';
 import { PlanUsage } from '../quota.js';
 import type { HookedThread } from './hooked-thread.js';
-import { GrowingFile } from '../../../protocol/growing-file.js';
 
 /** Under `exec`, only a thread's log has exit codes by call ID, the plan's usage and a sub-agent's parent. */
 export class ThreadLogs {

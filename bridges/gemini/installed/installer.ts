@@ -15,7 +15,14 @@ export const installer: Installer = {
     const additions: Addition[] = [
       ...hookAdditions(file, EVENTS, handler),
       // In sequence, ours sees the request as the user's own hooks have left it.
-      { file, purpose: 'hooks', format: 'json', mode: 'append', at: ['hooks', 'BeforeModel'], value: { sequential: true, hooks: [handler] } },
+      {
+        file,
+        purpose: 'hooks',
+        format: 'json',
+        mode: 'append',
+        at: ['hooks', 'BeforeModel'],
+        value: { sequential: true, hooks: [handler] },
+      },
       { file, purpose: 'mcp', format: 'json', at: ['mcpServers', 'aac'], value: { command, args } },
     ];
     const isOff = asObject(asObject(readSettings(file))?.hooksConfig)?.enabled === false;

@@ -27,7 +27,10 @@ export class TranscriptReader {
   isResumable = false;
 
   /** Records from before `since` are the earlier runs of a resumed session. */
-  constructor(private readonly since: number, private readonly memory = createTranscriptMemory()) {}
+  constructor(
+    private readonly since: number,
+    private readonly memory = createTranscriptMemory(),
+  ) {}
 
   get hasRunningTools(): boolean {
     return this.memory.running.size > 0;

@@ -27,10 +27,11 @@ export const installer: Installer = {
   },
 };
 
+/** The space after `import` keeps the build from taking this text for a call of its own. */
 function loaderOf(plugin: string, hook: Command): string {
   return `// Written by \`aac install\`; \`aac uninstall\` removes it. Without aac's package it does nothing.
 export default async function aac(input) {
-  const plugin = await import(${JSON.stringify(pathToFileURL(plugin).href)}).catch(() => undefined);
+  const plugin = await import (${JSON.stringify(pathToFileURL(plugin).href)}).catch(() => undefined);
   return plugin?.default(input, ${JSON.stringify(hook)}) ?? {};
 }
 `;

@@ -13,10 +13,16 @@ const TOAST_MS = 15_000;
 const served = new WeakSet<Client>();
 
 /** The plugin that `aac install` sets up. `hook` is the command that takes its messages. */
-export default function start({ client, directory }: { client: Client; directory: string }, hook: Command): Partial<Hooks> {
+export default function start(
+  { client, directory }: { client: Client; directory: string },
+  hook: Command,
+): Partial<Hooks> {
   if (hooksAreOff(process.env) || served.has(client)) return {};
   served.add(client);
-  const outlets = { callHook: (message: PluginMessage) => callHook(hook, message), tell: (text: string) => tell(client, text) };
+  const outlets = {
+    callHook: (message: PluginMessage) => callHook(hook, message),
+    tell: (text: string) => tell(client, text),
+  };
   /** A sub-agent's ID leads to its parent's session. */
   const sessions = new Map<string, ReportedSession>();
 

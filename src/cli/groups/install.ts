@@ -1,9 +1,21 @@
 import type { CommandEntry } from '../command.js';
 
 export const INSTALL_COMMANDS: readonly CommandEntry[] = [
-  { name: 'install', summary: 'Get the ledger, limits and loop guard in interactive sessions', load: () => import('../commands/install/install.js') },
+  {
+    name: 'install',
+    summary: 'Get the ledger, limits and loop guard in interactive sessions',
+    load: () => import('../commands/install/install.js'),
+  },
   { name: 'uninstall', summary: 'Take out what install added', load: () => import('../commands/install/uninstall.js') },
-  { name: 'lift', summary: 'Let interactive sessions pass their limits for a while', load: () => import('../commands/install/lift.js') },
+  {
+    name: 'lift',
+    summary: 'Let interactive sessions pass their limits for a while',
+    load: () => import('../commands/install/lift.js'),
+  },
   { name: 'hook', summary: "Answer one of a harness's hooks", load: () => import('../commands/install/hook.js') },
-  { name: 'statusline', summary: "The spend and the nearest limit, for a harness's status line", load: () => import('../commands/install/statusline.js') },
+  {
+    name: 'statusline',
+    summary: "The spend and the nearest limit, for a harness's status line",
+    load: () => import('../commands/install/statusline.js'),
+  },
 ];

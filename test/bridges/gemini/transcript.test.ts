@@ -2,8 +2,8 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { GrowingFile } from '../../../protocol/growing-file.js';
 import { TranscriptReader } from '../../../bridges/gemini/steer/transcript.js';
+import { GrowingFile } from '../../../protocol/growing-file.js';
 import type { JsonObject } from '../../../protocol/json.js';
 
 const RECORDED = 'fixtures/gemini/json-output.transcript.jsonl';

@@ -27,11 +27,14 @@ export default defineCommand({
   async run(flags, { words: [word] }) {
     if (flags.end && word !== undefined) throw new SetupError('give a duration or --end, not both');
     const ms = flags.end ? 0 : readFlag('DURATION', duration, word);
-    if (ms !== undefined && ms > LONGEST_MS) throw new SetupError(`${word} is over a week; change the limit in aac.yaml`);
+    if (ms !== undefined && ms > LONGEST_MS)
+      throw new SetupError(`${word} is over a week; change the limit in aac.yaml`);
     const home = dataFolder(process.env);
     if (ms !== undefined) {
       const until = Math.round(Date.now() + ms);
-      const changed = Object.fromEntries((flags.limit ?? LIMIT_NAMES).map((name) => [name, ms === 0 ? undefined : until]));
+      const changed = Object.fromEntries(
+        (flags.limit ?? LIMIT_NAMES).map((name) => [name, ms === 0 ? undefined : until]),
+      );
       mkdirSync(home, { recursive: true, mode: 0o700 });
       replaceFile(liftsPath(home), JSON.stringify({ ...currentLifts(home), ...changed }), 0o600);
     }

@@ -12,8 +12,20 @@ export const INSTALL_OPTIONS = {
 } as const;
 
 /** Makes one plan of several harnesses' changes. A harness that had to be left alone does not hold up the others. */
-export async function reviewHarnesses(site: Site, plans: readonly HarnessPlan[], flags: Consent, done: string): Promise<number> {
-  const report = await reviewAndApply(site.data, makePlan(site.owner, plans.flatMap(({ changes }) => changes)), flags);
+export async function reviewHarnesses(
+  site: Site,
+  plans: readonly HarnessPlan[],
+  flags: Consent,
+  done: string,
+): Promise<number> {
+  const report = await reviewAndApply(
+    site.data,
+    makePlan(
+      site.owner,
+      plans.flatMap(({ changes }) => changes),
+    ),
+    flags,
+  );
   const harnesses = plans.map(({ harness, notes, obstacle, error }) => ({ harness, notes, obstacle, error }));
   if (flags.json) printJson({ ...report, scope: site.scope, harnesses });
   else if (report.status !== 'declined') {

@@ -15,6 +15,11 @@ export default defineCommand({
     const others = words.filter((name) => !installed.includes(name));
     if (others.length > 0) checkNames(await availableBridges(await settingsFrom(flags)), others);
     const chosen = installed.filter((name) => words.length === 0 || words.includes(name));
-    return reviewHarnesses(site, chosen.map((name) => planUninstall(site, name)), flags, 'Uninstalled.');
+    return reviewHarnesses(
+      site,
+      chosen.map((name) => planUninstall(site, name)),
+      flags,
+      'Uninstalled.',
+    );
   },
 });
