@@ -67,6 +67,19 @@ const DIFFERENT: [string, string][] = [
   ['Could you delete the cache', 'Could you not delete the cache'],
   ['Delete the cache', 'Delete the cache, no'],
   ['Delete the cache', 'Can I delete the cache'],
+  ['Can you call close twice?', 'Do you need to call close twice?'],
+  ['Can you call close?', 'When can you call close?'],
+  ['Is it possible to cache this?', 'When is it possible to cache this?'],
+  ['Is it possible to cache this?', 'Is it helpful to cache this?'],
+  ['Cache the page for a minute', 'Cache the page for a day'],
+  ['Warn when it is small', 'Warn when it is big'],
+  ['If it is small could you delete the log', 'If it is big could you delete the log'],
+  ['Sleep, a second', 'Sleep, a minute'],
+  ['hey build, then test', 'hey lint, then test'],
+  ['Can you find the input and delete it', 'Can you find the message and delete it'],
+  ['Can you handle the request and log it', 'Log it'],
+  ['Fix the test. Could you handle the input?', 'Fix the test.'],
+  ['Could you get it to compile', 'Compile'],
   ['Run the build', 'Run the build again'],
   ['Export run', 'Export run, help'],
   ['Change the label to thanks', 'Change the label to please'],
@@ -101,6 +114,7 @@ const COURTESIES = [
   'Sorry to bother you, but %, if you don’t mind',
   'Do me a favour and % 🙏',
   'Can you %?',
+  'Dear Sam, do you think you could %',
 ];
 
 test.each(COURTESIES)('%j is only courtesy', (form) => {

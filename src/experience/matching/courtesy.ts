@@ -1,11 +1,24 @@
-import { ADDRESS, FILLERS, IDIOMS, LEADS_IN, LEADS_OUT, POLITE, STARTS_CLAUSE } from './courtesy-words.js';
+import {
+  ADDRESS,
+  AFTER_PLEASE,
+  CONDITIONS,
+  FILLERS,
+  GREETINGS,
+  IDIOMS,
+  LEADS_IN,
+  LEADS_OUT,
+  PLEASE,
+  POLITE,
+  STARTS_CLAUSE,
+  SUBJECTS,
+} from './courtesy-words.js';
 import { wordSet } from './little-words.js';
 import type { Token } from './tokens.js';
 
 const MAX_EDGE = 60;
 const MARKS = wordSet(', . ! ? … : ; - – —');
 const FULL_STOPS = wordSet('. ! ? … ,');
-const ASIDES = wordSet('please pls plz kindly');
+const REQUEST = /\b(?:if|(?:can|could|would|will|might) (?:you|u|we)|you (?:can|could|would|to)|and)\b/;
 const BEFORE_ASIDE = wordSet('. , ; ! ? and then also but you');
 
 /** A token that may be courtesy. Whether it is depends on the goal that it is compared with. */
@@ -34,7 +47,9 @@ export function isOpening(tokens: readonly EdgeToken[], next: Token): boolean {
   // In "please .env" and "please -1", the mark belongs to the goal.
   if (next.gap === '' && last.folded !== ',') return false;
   const isSetOff = last.role === 'mark' || !last.isWord || next.gap.includes('\n');
-  return (isSetOff || LEADS_IN.has(last.folded)) && tokens[0]?.role !== 'mark' && arePolite(clausesOf(tokens));
+  return (
+    (isSetOff || LEADS_IN.has(last.folded)) && tokens[0]?.role !== 'mark' && clausesOf(tokens).every(isPoliteClause)
+  );
 }
 
 /** Whether these tokens, after `previous`, are nothing but courtesy and a full stop. */
@@ -46,8 +61,9 @@ export function isClosing(tokens: readonly EdgeToken[], previous: Token, isLong:
   const word = clauses[0]?.[0];
   if (word === undefined) return tokens.every(({ folded }) => FULL_STOPS.has(folded));
   const isSetOff = first.role === 'mark' || first.gap.includes('\n') || FULL_STOPS.has(previous.folded) || isLong;
-  const startsClause = isSetOff && (word.role === 'polite' || STARTS_CLAUSE.has(word.folded));
-  return (startsClause || LEADS_OUT.has(word.folded)) && arePolite(clauses);
+  const isPolite = word.role === 'polite';
+  const startsWell = isSetOff ? isPolite || STARTS_CLAUSE.has(word.folded) : isPolite && LEADS_OUT.has(word.folded);
+  return startsWell && clauses.every(isPoliteClause);
 }
 
 /** As in "git add .", "cd ..", "5!" and "i--". */
@@ -57,10 +73,27 @@ function isOperand(mark: Token, previous: Token): boolean {
   return mark.folded === '-' || (mark.folded === '!' && /^(?:\d+|\p{L})$/u.test(previous.folded));
 }
 
-function arePolite(clauses: readonly EdgeToken[][]): boolean {
-  return clauses.every(
-    (clause) => clause.some(({ role }) => role === 'polite') || clause.every(({ folded }) => ADDRESS.has(folded)),
+function isPoliteClause(clause: readonly EdgeToken[]): boolean {
+  const hasOwnCondition = clause.some(
+    ({ folded, role }, index) =>
+      role === 'filler' && CONDITIONS.has(folded) && !/^(?:you|u$|we$)/.test(clause[index + 1]?.folded ?? ''),
   );
+  if (hasOwnCondition || (clause.some(isSubject) && !isSentiment(clause))) return false;
+  const rest = clause.filter(({ folded }) => !PLEASE.has(folded));
+  const saysPlease = rest.length < clause.length;
+  const isPadding = ({ folded }: EdgeToken): boolean => ADDRESS.has(folded) || (saysPlease && AFTER_PLEASE.has(folded));
+  return rest.some(({ role }) => role === 'polite') || rest.every(isPadding);
+}
+
+function isSubject({ folded, role }: EdgeToken): boolean {
+  return role === 'filler' && SUBJECTS.has(folded);
+}
+
+/** As in "thanks for handling this", and unlike "thanks and could you handle the input". */
+function isSentiment(clause: readonly EdgeToken[]): boolean {
+  const words = clause.map(({ folded }) => folded);
+  if (words.some((word) => PLEASE.has(word) && word !== 'kindly') || REQUEST.test(words.join(' '))) return false;
+  return words.some((word) => word === 'hope' || (POLITE.has(word) && !GREETINGS.has(word)));
 }
 
 function clausesOf(tokens: readonly EdgeToken[]): EdgeToken[][] {
@@ -86,9 +119,9 @@ function edgeOf(tokens: readonly Token[], side: 'start' | 'end'): EdgeToken[] {
 
 function roleOf({ folded, isCode }: Token, isInIdiom: boolean): EdgeToken['role'] | undefined {
   if (isCode) return undefined;
-  if (isInIdiom || POLITE.has(folded)) return 'polite';
+  if (isInIdiom || POLITE.has(folded) || PLEASE.has(folded)) return 'polite';
   if (MARKS.has(folded)) return 'mark';
-  return FILLERS.has(folded) || ADDRESS.has(folded) ? 'filler' : undefined;
+  return FILLERS.has(folded) || SUBJECTS.has(folded) || ADDRESS.has(folded) ? 'filler' : undefined;
 }
 
 function idiomPositions(tokens: readonly Token[]): Set<number> {
@@ -98,6 +131,11 @@ function idiomPositions(tokens: readonly Token[]): Set<number> {
     const first = text.slice(1, index).split(' ').length - 1;
     for (const offset of idiom.split(' ').keys()) positions.add(first + offset);
   }
+  // The name in "Hi Sam, …".
+  for (const [index, { text: name }] of tokens.entries()) {
+    const [before, after] = [tokens[index - 1]?.folded ?? '', tokens[index + 1]?.text ?? ''];
+    if (GREETINGS.has(before) && /^[,!]$/.test(after) && /^\p{Lu}\p{L}+$/u.test(name)) positions.add(index);
+  }
   return positions;
 }
 
@@ -106,7 +144,7 @@ function withoutAsides(tokens: readonly Token[]): Token[] {
   const dropped = new Set<number>();
   for (const [index, { folded, isCode }] of tokens.entries()) {
     const before = tokens[index - 1]?.folded ?? '';
-    if (isCode || !ASIDES.has(folded) || !BEFORE_ASIDE.has(before)) continue;
+    if (isCode || !PLEASE.has(folded) || !BEFORE_ASIDE.has(before)) continue;
     dropped.add(index);
     if (tokens[index + 1]?.folded !== ',') continue;
     dropped.add(index + 1);
