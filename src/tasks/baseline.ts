@@ -19,7 +19,10 @@ export async function checkBeforehand(task: Task): Promise<Conclusion | undefine
   if (signal.aborted) return haltedConclusion(task);
   const found = decisive(evidence);
   if (found && found.verdict !== 'PASS' && (found.verdict === 'INCONCLUSIVE' || found.verifier === 'setup')) {
-    const output = found.output ? `: ${found.output.slice(-SHOWN_OUTPUT)}` : '';
+    // A launcher says first what it cannot find, and a set-up says last why it failed.
+    const shown =
+      found.verifier === 'setup' ? found.output?.slice(-SHOWN_OUTPUT) : found.output?.slice(0, SHOWN_OUTPUT);
+    const output = shown ? `: ${shown}` : '';
     const remedy = site.base.inPlace ? '' : ' If it needs ignored files, see --dry-run, --carry and --setup.';
     return {
       status: 'blocked',

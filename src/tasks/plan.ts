@@ -1,4 +1,3 @@
-import { parseRung } from '../../protocol/rungs.js';
 import { toTokens } from '../../protocol/tokens.js';
 import { baseCost } from '../controller/cost.js';
 import { climb } from '../learning/policy/climb.js';
@@ -8,6 +7,8 @@ import type { RunContext } from '../runs/context.js';
 import { openForReading } from '../store/database.js';
 import { repositoryOf } from '../store/repository.js';
 import { plural } from '../text/units.js';
+import { priceForEstimates } from './results/rung-price.js';
+import { meanUsd } from './results/top-rung.js';
 import type { RungSpec, TaskSpec } from './spec.js';
 import { rungOutcomes } from './store/queries.js';
 import type { RungOutcome } from './store/records.js';
@@ -25,6 +26,7 @@ export interface PlannedRung {
   expected_usd: number | null;
   expected_success: number;
   basis: 'history' | 'list_price' | 'unknown';
+  priced_as?: string;
   /** How many earlier tasks of this repository it has worked on. */
   tasks: number;
 }
@@ -54,7 +56,7 @@ export async function planTask(context: RunContext, spec: TaskSpec): Promise<Pla
   db.close();
 
   const chosen = (order.length > 0 ? order : ladder).flatMap((id) => spec.ladder.find((rung) => rung.id === id) ?? []);
-  const rungs = chosen.map((rung) => planRung(context, rung, history, bestOf));
+  const rungs = await Promise.all(chosen.map((rung) => planRung(context, rung, history, bestOf)));
   const skipped = ladder.filter((id) => !chosen.some((rung) => rung.id === id));
   const mayRepeat = (rungs.length > 1 || repairs > 0) && spec.maxAttempts !== 1;
   const reasons = [
@@ -82,25 +84,24 @@ export async function planTask(context: RunContext, spec: TaskSpec): Promise<Pla
   };
 }
 
-function planRung(
+async function planRung(
   { prices }: RunContext,
-  { id, agent, model = '' }: RungSpec,
+  rung: RungSpec,
   history: readonly RungOutcome[],
   bestOf: number,
-): PlannedRung {
-  const own = history.filter(({ rung }) => rung === id);
-  const costs = own.flatMap(({ usd }) => usd ?? []);
-  const name = parseRung(model).model;
-  const price = prices.configured.get(name) ?? (name === '' ? undefined : prices.catalog(name));
-  const usd =
-    costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) / costs.length : price && baseCost(TYPICAL_TASK, price);
+): Promise<PlannedRung> {
+  const own = history.filter((outcome) => outcome.rung === rung.id);
+  const measured = meanUsd(own);
+  const priced = measured === undefined ? await priceForEstimates(prices, rung) : undefined;
+  const usd = measured ?? (priced && baseCost(TYPICAL_TASK, priced.price));
   return {
-    rung: id,
-    agent,
+    rung: rung.id,
+    agent: rung.agent,
     expected_usd: usd === undefined ? null : usd * bestOf,
     // Laplace's rule: one half with no history.
     expected_success: (own.filter(({ verified }) => verified).length + 1) / (own.length + 2),
-    basis: costs.length > 0 ? 'history' : price ? 'list_price' : 'unknown',
+    basis: measured !== undefined ? 'history' : priced ? 'list_price' : 'unknown',
+    priced_as: priced?.standIn,
     tasks: own.length,
   };
 }

@@ -2,7 +2,6 @@ import { messageOf, SetupError } from '../errors/setup-error.js';
 import { finishLearning, startLearning, type TaskLearning } from '../learning/policy/task-learning.js';
 import { openRun } from '../runs/open-run.js';
 import { watchDeadlines } from '../supervisor/loop/deadlines.js';
-import type { Run } from '../supervisor/loop/run.js';
 import { shortId } from '../text/summary-text.js';
 import { bestAttempt } from './attempts/ranking.js';
 import { judgeLeftovers, salvageWork } from './attempts/recover.js';
@@ -12,6 +11,9 @@ import { climbLadder } from './ladder/climb-ladder.js';
 import { haltedConclusion, passed } from './ladder/conclusions.js';
 import { controllerContext, introduceTask } from './ladder/task-controller.js';
 import { exitCodeOf, isOver, summariseTask, type TaskSummary } from './results/task-summary.js';
+import { estimateTopRung } from './results/top-rung.js';
+import { keepExperience } from './reuse/keep-experience.js';
+import { tryExperience } from './reuse/try-experience.js';
 import type { TaskState } from './state.js';
 import { emptyTaskFolder, writeTaskFile } from './store/task-folder.js';
 import { TaskKeeper } from './store/task-keeper.js';
@@ -64,24 +66,31 @@ export async function runTask(around: Surroundings, state: TaskState): Promise<T
     keeper.save(state);
     progress.update(state);
   };
-  const task: Task = { ...around, state, site, run, signal, save, say: (text) => progress.quiet || tell(text) };
-  const conclusion = await conclude(task);
-  state.status = conclusion.status;
-  save();
-  await site.close(isOver(state)).catch((error) => run.warn(`${messageOf(error)}; see \`aac worktrees list\``));
-  if (isOver(state)) await learn(task, learning, hadFault);
+  const task: Task = { ...around, state, site, keeper, run, signal, save, say: (text) => progress.quiet || tell(text) };
+  return closeTask(task, await conclude(task), () => learn(task, learning, hadFault));
+}
 
-  const summary = summariseTask(
-    state,
-    conclusion,
-    await finishRun(run, conclusion),
-    context.settings.runtime.hourly_rate_usd,
-  );
+async function closeTask(task: Task, conclusion: Conclusion, learnFromIt: () => Promise<void>): Promise<TaskResult> {
+  const { context, state, site, keeper, run } = task;
+  const { status, stop, winner } = conclusion;
+  state.status = status;
+  if (isOver(state) && state.attempts.length > 0) await keepExperience(task, winner);
+  task.save();
+  await site.close(isOver(state)).catch((error) => run.warn(`${messageOf(error)}; see \`aac worktrees list\``));
+  if (isOver(state)) await learnFromIt();
+
+  if (stop && !run.state.stop) run.record({ type: 'halt', stop });
+  run.report({ type: 'end', ok: winner !== undefined });
+  const ending = { exitCode: null, interrupted: status === 'interrupted' };
+  const figures = { top: await estimateTopRung(task, winner), hourlyRateUsd: context.settings.runtime.hourly_rate_usd };
+  const summary = summariseTask(state, conclusion, run.summary(ending), figures);
+  // Whoever sees the run end, such as a team's store, must find the task complete.
   keeper.save(state, summary);
   keeper.close();
+  await run.finish(ending);
   if (isOver(state)) {
-    writeTaskFile(context.home, id, 'result', summary);
-    emptyTaskFolder(context.home, id);
+    writeTaskFile(context.home, state.id, 'result', summary);
+    emptyTaskFolder(context.home, state.id);
   }
   return { summary, exitCode: conclusion.exitCode ?? exitCodeOf(summary) };
 }
@@ -109,17 +118,14 @@ async function solve(task: Task): Promise<Conclusion> {
   await judgeLeftovers(task);
   const best = bestAttempt(state.attempts);
   if (best?.verdict === 'PASS') return passed(task, best);
-  return haltedConclusion(task) ?? (await checkBeforehand(task)) ?? climbLadder(task);
+  const early = haltedConclusion(task) ?? (await checkBeforehand(task));
+  if (early) return early;
+  const { end, made } = await tryExperience(task);
+  return end ?? climbLadder(task, made);
 }
 
 async function learn({ context, state, run }: Task, learning: TaskLearning, hadFault: boolean): Promise<void> {
   if (state.spec.kind === 'question' || state.attempts.every(({ rung }) => rung === null)) return;
   const hadError = hadFault || state.attempts.some(({ cause }) => NOT_THE_POLICYS_FAULT.includes(cause ?? ''));
   for (const warning of await finishLearning(context, learning, { hadError })) run.warn(warning);
-}
-
-function finishRun(run: Run, { status, stop, winner }: Conclusion): ReturnType<Run['finish']> {
-  if (stop && !run.state.stop) run.record({ type: 'halt', stop });
-  run.report({ type: 'end', ok: winner !== undefined });
-  return run.finish({ exitCode: null, interrupted: status === 'interrupted' });
 }

@@ -24,6 +24,8 @@ export interface Attempt extends Omit<AttemptRecord, 'task' | 'usd' | 'changed_f
   answer?: string;
   trajectory: ToolCall[];
   trouble?: Trouble;
+  /** The user's stash when the agent started. */
+  stash?: string[];
 }
 
 /** All that is needed to go on with a task in another process. */
@@ -41,8 +43,8 @@ export interface TaskState extends Pick<TaskRecord, 'id' | 'status' | 'started_a
   hint?: string;
   /** Often only the harness knows what a short name such as the top rung's stands for. */
   topPrice?: Price;
-  /** For a reused result: the estimate of the task that first solved it. */
-  originalTopUsd?: number;
+  /** The experience that was tried, and the task that it came from. */
+  reused?: { id: string; task: string | null };
   branch?: string;
   patch?: string;
 }

@@ -5,6 +5,7 @@ import type { Budget } from './budget.js';
 import type { Progress } from './progress.js';
 import type { Attempt, TaskState } from './state.js';
 import type { TaskStatus } from './store/records.js';
+import type { TaskKeeper } from './store/task-keeper.js';
 import type { Site } from './workspaces/site.js';
 
 /** What the tasks of one command share. */
@@ -22,6 +23,7 @@ export interface Surroundings {
 export interface Task extends Surroundings {
   state: TaskState;
   site: Site;
+  keeper: TaskKeeper;
   /** Its own run, whose controller picks the rungs. */
   run: Run;
   /** Aborted when all work must end now: by a signal, by `aac stop` or at the time limit. */

@@ -13,6 +13,8 @@ export const CHECK = 'grep -q "a + b" sum.js';
 /** Each step reads 1,000 tokens and writes 100. */
 export const [SMALL_USD, LARGE_USD] = [0.0015, 0.015];
 
+const QUIET_NPM = { npm_config_update_notifier: 'false', npm_config_offline: 'true' };
+
 export interface Turn {
   shell?: string;
   text?: string;
@@ -55,7 +57,10 @@ export function project(plan: Record<string, Turn[]>, { git = true, settings = {
 
   type Options = Parameters<typeof box.start>[1];
   function start(args: string[], options: Options = {}) {
-    const started = box.start(['run', '--json', ...args], { ...options, env: { OUT: box.root, ...options.env } });
+    const started = box.start(['run', '--json', ...args], {
+      ...options,
+      env: { OUT: box.root, ...QUIET_NPM, ...options.env },
+    });
     const result = started.result.then((ended) => ({
       ...ended,
       summary: ended.stdout ? JSON.parse(ended.stdout) : undefined,

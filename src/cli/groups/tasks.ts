@@ -4,6 +4,7 @@ export const TASKS_COMMANDS: readonly CommandEntry[] = [
   {
     name: 'run',
     summary: 'Solve a task on the cheapest model that passes your check',
+    startsRuns: true,
     load: () => import('../commands/run.js'),
   },
   {

@@ -5,7 +5,6 @@ import { bridgeNamed } from '../../runs/bridges.js';
 import type { RunContext } from '../../runs/context.js';
 import { openRun } from '../../runs/open-run.js';
 import type { Display } from '../../supervisor/display.js';
-import type { Run } from '../../supervisor/loop/run.js';
 import { superviseAgent } from '../../supervisor/supervise.js';
 import { commandFor } from '../ladder/rungs.js';
 import { attemptLabel } from '../progress.js';
@@ -13,6 +12,7 @@ import type { RungSpec } from '../spec.js';
 import type { Attempt } from '../state.js';
 import type { Task } from '../task.js';
 import type { Workspace } from '../workspaces/site.js';
+import { listStash, restoreStash } from '../workspaces/stash-guard.js';
 import { CANCELLED, INTERRUPTED, troubleOf } from './trouble.js';
 import { Witness } from './witness.js';
 
@@ -33,6 +33,7 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
   const command = commandFor(bridge, rung, prompt, conversation);
   const witness = new Witness(workspace.root);
   let display: Display | undefined;
+  attempt.stash = await listStash(task.site.git);
   attempt.run = randomUUID();
   task.save();
 
@@ -69,7 +70,9 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
   const wasCut = signal.aborted;
   const summary = await run.finish({ ...outcome.ending, resumeCommand: undefined });
   budget.release(run, summary);
-  notePrice(task, run);
+  const top = state.spec.ladder.at(-1)?.model;
+  if (top !== undefined) state.topPrice ??= priceOf(run.state, top);
+  await restoreStash(task.site.git, attempt.stash, witness.trajectory);
 
   const refusal = outcome.error === undefined ? undefined : ({ cause: 'agent', detail: outcome.error } as const);
   const cut = task.interrupted.aborted ? INTERRUPTED : wasCut && !task.signal.aborted ? CANCELLED : undefined;
@@ -82,11 +85,4 @@ function childContext({ context, budget }: Task, { model }: RungSpec, asks: bool
   const pinned =
     model !== undefined && asks ? { ladder: [model], default_model: parseRung(model).model } : { ladder: [] };
   return { ...context, withheld: [], config: { ...context.config, ...pinned, limits: budget.remaining() } };
-}
-
-function notePrice({ state, context }: Task, run: Run): void {
-  const top = state.spec.ladder.at(-1)?.model;
-  if (top === undefined) return;
-  const { model } = parseRung(top);
-  state.topPrice ??= context.prices.configured.get(model) ?? priceOf(run.state, top) ?? context.prices.catalog(model);
 }

@@ -3,6 +3,7 @@ import { eventsOf, findRun } from '../../store/run-queries.js';
 import type { Attempt, TaskState } from '../state.js';
 import type { Task } from '../task.js';
 import type { Site } from '../workspaces/site.js';
+import { restoreStash } from '../workspaces/stash-guard.js';
 import { commitMessage, judgeAttempt, recordWork } from './judge.js';
 import { INTERRUPTED } from './trouble.js';
 import { Witness } from './witness.js';
@@ -42,6 +43,7 @@ export async function salvageWork(site: Site, state: TaskState): Promise<void> {
     const hasWorked = attempt.run !== null && state.spec.kind === 'change';
     const left = hasWorked ? await site.salvage(attempt.workspace, commitMessage(state)) : undefined;
     if (left === undefined) attempt.trouble = INTERRUPTED;
+    await restoreStash(site.git, attempt.stash ?? [], attempt.trajectory);
     await recordWork(site, attempt, left ?? before?.commit ?? site.base.commit);
   }
 }

@@ -27,8 +27,10 @@ export function troubleOf(summary: Summary, witness: Witness, error: string | un
 /** No larger model gets past the harness's permissions. */
 export function permissionTrouble({ trajectory, changes, agent }: Attempt): Trouble | undefined {
   const denied = trajectory.filter((call) => call.denied && call.kind !== 'read' && call.kind !== 'delegate');
-  const mayEdit = trajectory.some((call) => call.kind === 'edit' && call.ok && !call.denied);
-  if (changes.length > 0 || denied.length === 0 || mayEdit) return undefined;
+  const allowed = trajectory.filter((call) => !call.denied && call.ok !== false && call.kind !== 'read');
+  // With no call allowed, a change is the harness's own, as to its settings file.
+  const couldEdit = allowed.some(({ kind }) => kind === 'edit') || (changes.length > 0 && allowed.length > 0);
+  if (denied.length === 0 || couldEdit) return undefined;
   const tools = [...new Set(denied.map(({ name }) => name))].join(', ');
   const remedy = "allow edits in the harness's own settings, or with its flags after `--`";
   return {

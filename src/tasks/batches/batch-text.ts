@@ -39,7 +39,7 @@ export function batchLines(batch: BatchSummary): string[] {
     ...started.flatMap(({ name, detail }) => (detail ? [`${name}: ${detail}`] : [])),
     `in all: ${totals}`,
     ...rest,
-    ...(savings ? [savingsLine(batch.cost.usd, savings)] : []),
+    ...(savings ? [savingsLine(batch.cost, savings)] : []),
     `${started.filter(({ result }) => result === 'verified').length} of ${batch.tasks.length} tasks verified`,
   ].map(plainLine);
 }

@@ -1,6 +1,6 @@
 import { plainLine } from '../../text/plain-text.js';
 import { shortId, summaryLines } from '../../text/summary-text.js';
-import { formatUsd, plural } from '../../text/units.js';
+import { formatCost, formatUsd, plural } from '../../text/units.js';
 import type { Savings } from './savings.js';
 import type { TaskSummary } from './task-summary.js';
 
@@ -28,16 +28,19 @@ export function closingLines(summary: TaskSummary): string[] {
   const hasSpent = attempts.some(({ run }) => run !== null);
   const [totals = '', ...rest] = summaryLines(summary);
   const figures = hasSpent ? [`in all: ${totals}`, ...rest] : rest.slice(2);
-  const savings = attempts.length > 0 ? [savingsLine(summary.cost.usd, summary.savings)] : [];
+  const savings = attempts.length > 0 ? [savingsLine(summary.cost, summary.savings)] : [];
   return [...figures, ...savings, headline, ...whereabouts(summary)].map(plainLine);
 }
 
-export function savingsLine(spent: number | null, { top_rung, top_rung_usd, overhead_usd, net_usd }: Savings): string {
-  const spending = `spent ${spent === null ? 'an unknown amount' : formatUsd(spent)}`;
-  if (top_rung_usd === null || net_usd === null) return `${spending}; there is no estimate for ${top_rung} alone`;
+export function savingsLine(cost: TaskSummary['cost'], savings: Savings): string {
+  const { top_rung, top_rung_usd, priced_as, overhead_usd, net_usd } = savings;
+  const spending = `spent ${cost.usd === null ? 'an unknown amount' : formatCost(cost)}`;
+  if (top_rung_usd === null) return `${spending}; there is no estimate for ${top_rung} alone`;
+  const alone = `${top_rung} alone would cost an estimated ${formatUsd(top_rung_usd)}${priced_as ? ` (priced as ${priced_as})` : ''}`;
+  if (net_usd === null) return `${spending}; ${alone}`;
   const balance =
     net_usd === 0 ? 'no saving' : `an estimated ${net_usd < 0 ? 'loss' : 'saving'} of ${formatUsd(Math.abs(net_usd))}`;
-  return `${spending}; ${top_rung} alone would cost an estimated ${formatUsd(top_rung_usd)}: ${balance}, net of ${formatUsd(overhead_usd)} overhead`;
+  return `${spending}; ${alone}: ${balance}, net of ${formatUsd(overhead_usd)} overhead`;
 }
 
 function whereabouts({ result, applied, branch, patch, changed_files, attempts }: TaskSummary): string[] {

@@ -7,10 +7,10 @@ const MAX_LISTED = 30;
 
 export function planText(plan: Plan): string {
   const estimate = (usd: number | null): string => (usd === null ? 'unknown' : `~${formatUsd(usd)}`);
-  const source = ({ basis, tasks }: PlannedRung): string =>
+  const source = ({ basis, tasks, priced_as }: PlannedRung): string =>
     ({
       history: plural(tasks, 'earlier task'),
-      list_price: 'list price, a typical task',
+      list_price: `a typical task at ${priced_as ? `the list price of ${priced_as}` : 'list price'}`,
       unknown: 'no history and no known price',
     })[basis];
   const table = formatTable<PlannedRung>(

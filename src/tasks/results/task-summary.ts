@@ -7,6 +7,7 @@ import type { AttemptRecord, TaskRecord, Verdict } from '../store/records.js';
 import type { Conclusion } from '../task.js';
 import { verdictOf } from '../verifiers/checks.js';
 import { type Savings, savingsOf } from './savings.js';
+import type { TopRungCost } from './top-rung.js';
 import { totalCost, totalSummary, wholeUsd } from './total-summary.js';
 
 const EXIT_UNVERIFIED = 1;
@@ -50,7 +51,7 @@ export function summariseTask(
   state: TaskState,
   conclusion: Conclusion,
   own: Summary,
-  hourlyRateUsd: number,
+  { top, hourlyRateUsd }: { top: TopRungCost | undefined; hourlyRateUsd: number },
 ): TaskSummary {
   const { winner, stop, status } = conclusion;
   const total = totalSummary(summariesOf(state.attempts), [own]);
@@ -86,7 +87,7 @@ export function summariseTask(
     answer: winner?.answer && redact(winner.answer),
     cached: winner?.kind === 'reuse',
     experience: state.experience,
-    savings: savingsOf(state, winner, overhead.usd),
+    savings: savingsOf(state, top, overhead.usd),
   };
 }
 
@@ -101,7 +102,7 @@ export function isOver({ status, attempts, spec }: TaskState): boolean {
 }
 
 export function attemptRecord({ id }: TaskState, attempt: Attempt): AttemptRecord {
-  const { slot, workspace, commit, changes, summary, answer, trajectory, trouble, ...record } = attempt;
+  const { slot, workspace, commit, changes, summary, answer, trajectory, trouble, stash, ...record } = attempt;
   return {
     task: id,
     ...record,

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { SetupError } from '../../errors/setup-error.js';
 import { openForReading } from '../../store/database.js';
-import { checkoutOf } from '../../store/repository.js';
 import { findRun } from '../../store/run-queries.js';
 import type { TaskState } from '../state.js';
+import { pathWithin } from '../workspaces/relocate.js';
 import { taskOfRun } from './queries.js';
 import { TASKS_SCHEMA } from './schema.js';
 import { readTaskFile, storedIds, taskFolder } from './task-folder.js';
@@ -22,8 +22,11 @@ export function findTask(home: string, cwd: string, name: string): string {
 
 function latestHere(home: string, cwd: string, ids: readonly string[]): string[] {
   const changedAt = (id: string): number => statSync(taskFolder(home, id)).mtimeMs;
-  const root = checkoutOf(cwd) ?? cwd;
-  const here = ids.filter((id) => readTaskFile<TaskState>(home, id, 'state')?.base.root === root);
+
+  const here = ids.filter((id) => {
+    const root = readTaskFile<TaskState>(home, id, 'state')?.base.root;
+    return root !== undefined && pathWithin(root, cwd) !== undefined;
+  });
   return here.sort((a, b) => changedAt(b) - changedAt(a)).slice(0, 1);
 }
 

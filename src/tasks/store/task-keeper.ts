@@ -1,11 +1,12 @@
 import { messageOf } from '../../errors/setup-error.js';
-import { type Database, openDatabase } from '../../store/database.js';
+import { type Database, isBusy, openDatabase } from '../../store/database.js';
 import { repositoryOf } from '../../store/repository.js';
 import { preview } from '../../supervisor/loop/digest.js';
 import { attemptRecord, type TaskSummary } from '../results/task-summary.js';
 import { totalCost, wholeUsd } from '../results/total-summary.js';
 import { summariesOf, type TaskState } from '../state.js';
-import type { TaskRecord } from './records.js';
+import { listTasks, rungOutcomes } from './queries.js';
+import type { RungOutcome, TaskRecord } from './records.js';
 import { TASKS_SCHEMA } from './schema.js';
 import { writeTaskFile } from './task-folder.js';
 import { writeTask } from './write.js';
@@ -24,22 +25,34 @@ export class TaskKeeper {
 
   save(state: TaskState, summary?: TaskSummary): void {
     writeTaskFile(this.home, state.id, 'state', state);
-    if (this.#isBroken) return;
-    try {
-      this.#db ??= openDatabase(this.home, TASKS_SCHEMA);
-      writeTask(
-        this.#db,
-        taskRecord(state, summary),
-        state.attempts.map((attempt) => attemptRecord(state, attempt)),
-      );
-    } catch (error) {
-      this.#isBroken = true;
-      this.warn(`${messageOf(error)}; the task goes on, but reports may not show it`);
-    }
+    const attempts = state.attempts.map((attempt) => attemptRecord(state, attempt));
+    this.#use((db) => writeTask(db, taskRecord(state, summary), attempts));
+  }
+
+  earlierTask(task: string): TaskRecord | undefined {
+    return this.#use((db) => listTasks(db, { task })[0]);
+  }
+
+  /** Of the repository that holds a folder. */
+  outcomes(folder: string): RungOutcome[] {
+    return this.#use((db) => rungOutcomes(db, { repository: repositoryOf(folder).identity })) ?? [];
   }
 
   close(): void {
     this.#db?.close();
+  }
+
+  #use<Result>(action: (db: Database) => Result): Result | undefined {
+    if (this.#isBroken) return undefined;
+    try {
+      this.#db ??= openDatabase(this.home, TASKS_SCHEMA);
+      return action(this.#db);
+    } catch (error) {
+      // A lock passes, and the next save writes everything again.
+      this.#isBroken = !isBusy(error);
+      this.warn(`${messageOf(error)}; the task goes on, but reports may not show it`);
+      return undefined;
+    }
   }
 }
 

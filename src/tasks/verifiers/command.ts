@@ -5,6 +5,7 @@ import { runShell, type ShellResult } from '../../system/shell-command.js';
 import { plainText } from '../../text/plain-text.js';
 import { formatDuration } from '../../text/units.js';
 import type { Evidence } from '../store/records.js';
+import { refuseOutsideImports } from '../workspaces/outside-imports.js';
 import type { Place, Site } from '../workspaces/site.js';
 import { type Candidate, type Checks, decisive, verdictOf } from './checks.js';
 
@@ -24,8 +25,10 @@ export function runCommands(site: Site, checks: Checks, subject: Subject, signal
   return site.inspect(subject.commit, async (place) => {
     const paths = subject.changes.map(({ path }) => posix.relative(`/${site.base.prefix}`, `/${path}`));
     const evidence: Evidence[] = [];
+    const isUntouched = subject.commit === site.base.commit;
     const steps = checks.commands.map((line) => ['command', line] as const);
     for (const [verifier, line] of checks.setup === undefined ? steps : [['setup', checks.setup] as const, ...steps]) {
+      if (isUntouched && verifier === 'command') await refuseOutsideImports(site, place, line);
       const call = { line, paths, answer: subject.answer, timeoutMs: checks.timeoutMs, signal };
       evidence.push({ verifier, ...(await runCommand(place, call)) });
       if (verdictOf(evidence) !== 'PASS') break;

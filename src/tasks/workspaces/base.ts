@@ -1,8 +1,8 @@
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Environment } from '../../../protocol/bridge.js';
 import { SetupError } from '../../errors/setup-error.js';
-import { checkoutOf } from '../../store/repository.js';
+
 import { Git } from './git.js';
 import { pathWithin } from './relocate.js';
 import type { Base } from './site.js';
@@ -36,12 +36,12 @@ export async function takeBase({ cwd, env, home, folder, inPlace }: BaseRequest)
 export type Location = Pick<Base, 'root' | 'prefix' | 'gitFolder'>;
 
 export async function locateCheckout(cwd: string, env: Environment): Promise<Location> {
-  if (checkoutOf(cwd) === undefined) {
+  const git = new Git(cwd, env, { LC_ALL: 'C' });
+  if ((await git.attempt(['rev-parse', '--git-dir'])).stderr.includes('not a git repository')) {
     throw new SetupError(
       `${cwd} is not in a git repository, so attempts cannot be isolated; run \`git init\`, or add --in-place`,
     );
   }
-  const git = new Git(cwd, env);
   const ask = (flag: string): Promise<string> => git.line(['rev-parse', flag]);
   const [root, prefix, gitFolder] = await Promise.all([
     ask('--show-toplevel'),
@@ -59,13 +59,12 @@ export function usersFolder(base: Omit<Base, 'commit'>, env: Environment, scratc
   return { git: gitAt(base, env), index: join(base.gitFolder, 'index'), scratch, leftOut: base.leftOut };
 }
 
-/** Snapshots of a folder that need leave nothing in it. */
+/** For snapshots that leave nothing in the folder, and never reach above it. */
 async function privateRepository(cwd: string, env: Environment, folder: string): Promise<Location> {
   const gitFolder = join(folder, 'snapshots.git');
   await new Git(folder, env).run(['init', '--quiet', '--bare', '--template=', gitFolder]);
   mkdirSync(join(gitFolder, 'info'), { recursive: true });
   writeFileSync(join(gitFolder, 'info/exclude'), `${NEVER_RESTORED.join('\n')}\n`);
   writeFileSync(join(gitFolder, 'info/attributes'), '* -text -filter -ident -working-tree-encoding\n');
-  const root = checkoutOf(cwd) ?? cwd;
-  return { root, gitFolder, prefix: root === cwd ? '' : `${relative(root, cwd).replaceAll(sep, '/')}/` };
+  return { root: cwd, gitFolder, prefix: '' };
 }

@@ -1,5 +1,6 @@
 import type { Environment } from '../../../protocol/bridge.js';
 import type { Git } from './git.js';
+import type { Move } from './relocate.js';
 
 /** The user's files as a task found them. */
 export interface Base {
@@ -20,6 +21,8 @@ export interface Place {
   env: Environment;
   /** Points a command line's paths into the user's checkout at this place instead. */
   relocate(line: string): string;
+  /** Absent in the user's own folder. */
+  move?: Move;
 }
 
 export interface Workspace extends Place {

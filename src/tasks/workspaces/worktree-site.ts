@@ -9,7 +9,7 @@ import { applyCommit } from './apply.js';
 import { gitAt, usersFolder } from './base.js';
 import { carryInto } from './carry.js';
 import { Git } from './git.js';
-import { refuseOutsideImports } from './outside-imports.js';
+
 import { checkoutNames, type Move, relocateEnvironment, relocateExisting } from './relocate.js';
 import type { Application, Base, Place, Site, Workspace } from './site.js';
 import { commitFolder, copyIndex } from './snapshot.js';
@@ -81,7 +81,7 @@ export class WorktreeSite implements Site {
 
   inspect<Result>(commit: string, work: (place: Place) => Promise<Result>): Promise<Result> {
     return this.#checks(async () => {
-      this.#checkPlace ??= await this.#createCheckPlace();
+      this.#checkPlace ??= await this.#create(CHECK);
       const git = new Git(this.#pathsOf(CHECK).root, this.options.env);
       const kept = this.options.carried.flatMap((path) => ['-e', `/${path.replace(/[\\*?[ ]/g, '\\$&')}`]);
       await git.run(['checkout', '--quiet', '--force', '--detach', commit]);
@@ -131,20 +131,13 @@ export class WorktreeSite implements Site {
     const { env } = this.options;
     return {
       cwd,
+      move,
       // A set-up command may yet make what the variables name.
       get env(): Environment {
         return relocateEnvironment(env, move, cwd);
       },
       relocate: (line) => relocateExisting(line, move),
     };
-  }
-
-  async #createCheckPlace(): Promise<Place> {
-    const place = await this.#create(CHECK);
-    if (this.options.setUp) return place;
-    const tracked = await this.git.fields(['ls-tree', '-r', '-z', '--name-only', this.base.commit]);
-    await refuseOutsideImports(place, this.#moveTo(CHECK), tracked);
-    return place;
   }
 
   #snapshot(name: string, message: string): Promise<string> {

@@ -1,0 +1,70 @@
+import { posix } from 'node:path';
+import { rememberAnswer, rememberFailure, rememberResult } from '../../experience/remember.js';
+import { noteUse, retire } from '../../experience/write.js';
+import { totalCost, wholeUsd } from '../results/total-summary.js';
+import { type Attempt, summariesOf, type TaskState } from '../state.js';
+import type { Task } from '../task.js';
+import { decisive, type ToolCall } from '../verifiers/checks.js';
+import { exactPatch } from '../workspaces/changes.js';
+import { type Past, withExperience } from './experience-store.js';
+
+/** Stores what a task that is over has shown: its verified result, and the approaches that failed. */
+export async function keepExperience(task: Task, winner: Attempt | undefined): Promise<void> {
+  const { state } = task;
+  await settleReuse(task);
+  await withExperience(task, async (past) => {
+    const lastOfEachRung = new Map(
+      state.attempts.filter(({ verdict }) => verdict === 'FAIL').map((each) => [each.rung, each]),
+    );
+    for (const failed of lastOfEachRung.values()) {
+      if (failed.rung === null || failed.rung === winner?.rung || failed.changes.length === 0) continue;
+      const reason = decisive(failed.evidence)?.detail ?? '';
+      rememberFailure(past.db, { ...past.at, ...workOf(state, failed), changed: pathsOf(failed), reason });
+    }
+    if (winner && winner.kind !== 'reuse') await keepWinner(task, past, winner);
+  });
+}
+
+/** A reuse that passed is counted, and one that failed is never offered again. */
+export async function settleReuse(task: Task): Promise<void> {
+  const { state } = task;
+  const attempt = state.attempts.find(({ kind }) => kind === 'reuse');
+  const id = state.reused?.id;
+  const outcome = attempt?.verdict === 'PASS' ? 'hit' : attempt?.verdict === 'FAIL' ? 'rejected' : undefined;
+  if (id === undefined || outcome === undefined || state.experience === outcome) return;
+  state.experience = outcome;
+  const reason = decisive(attempt?.evidence ?? [])?.detail ?? '';
+  await withExperience(task, ({ db }) => (outcome === 'hit' ? noteUse(db, id) : retire(db, id, reason)));
+}
+
+async function keepWinner({ state, site, say }: Task, { db, at, tree }: Past, winner: Attempt): Promise<void> {
+  const work = { ...at, tree, ...workOf(state, winner) };
+  if (state.spec.kind === 'question') return void rememberAnswer(db, { ...work, answer: winner.answer ?? '' });
+  if (winner.commit === undefined || winner.changes.length === 0) return;
+  const patch = await exactPatch(site.git, site.base.commit, winner.commit);
+  const read = mentionedPaths(work.trajectory, at.folder);
+  const { withheld } = rememberResult(db, { ...work, patch, changed: pathsOf(winner), read, summary: winner.answer });
+  if (withheld !== undefined) say(`the patch is not kept for reuse, because ${withheld}`);
+}
+
+function workOf(
+  state: TaskState,
+  last: Attempt,
+): { task: string; model: string | null; usd: number | null; trajectory: ToolCall[] } {
+  const line = state.attempts.filter(({ workspace }) => workspace === last.workspace);
+  const usd = wholeUsd(totalCost(summariesOf(line)));
+  return { task: state.id, model: last.rung, usd, trajectory: line.flatMap(({ trajectory }) => trajectory) };
+}
+
+function pathsOf({ changes }: Attempt): string[] {
+  return changes.map(({ path }) => path);
+}
+
+/** Agents also read with the shell, so every word of a command may be a file. Those that are not get dropped later. */
+function mentionedPaths(trajectory: readonly ToolCall[], folder: string): string[] {
+  const words = trajectory.flatMap(({ paths = [], input, kind }) => [
+    ...paths,
+    ...(kind === 'shell' ? input.split(/[\s"';|&<>()]+/) : []),
+  ]);
+  return [...new Set(words.flatMap((word) => [posix.normalize(word), posix.join(folder, word)]))];
+}
