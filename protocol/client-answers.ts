@@ -1,8 +1,11 @@
 import type { Decision } from './decision.js';
+import type { Fetched } from './experience.js';
 
 const LINE_FEED = 0x0a;
-/** aac starts every answer with exactly these bytes. */
-const ANSWER_START = Buffer.from('{"aac":1,"type":"decision"');
+/** aac starts every answer with exactly one of these. */
+const ANSWER_STARTS = ['decision', 'experience'].map((type) => Buffer.from(`{"aac":1,"type":"${type}"`));
+
+export type Answer = Decision | Fetched;
 
 /** Takes aac's answers out of a byte stream. All else goes on unchanged, as soon as it cannot be an answer. */
 export class AnswerFilter {
@@ -10,7 +13,7 @@ export class AnswerFilter {
   #isInOtherLine = false;
 
   constructor(
-    private readonly answered: (decision: Decision) => void,
+    private readonly answered: (answer: Answer) => void,
     private readonly passed: (bytes: Buffer) => void,
   ) {}
 
@@ -21,10 +24,10 @@ export class AnswerFilter {
       const piece = lineEnd > 0 ? rest.subarray(0, lineEnd) : rest;
       const mayBeAnswer = !this.#isInOtherLine && startsLikeAnswer(piece);
       if (mayBeAnswer && lineEnd === 0) break;
-      const decision = mayBeAnswer ? parseAnswer(piece) : undefined;
+      const answer = mayBeAnswer ? parseAnswer(piece) : undefined;
       this.#isInOtherLine = lineEnd === 0;
       rest = rest.subarray(piece.length);
-      if (decision) this.answered(decision);
+      if (answer) this.answered(answer);
       else this.passed(piece);
     }
     this.#held = rest;
@@ -37,14 +40,16 @@ export class AnswerFilter {
 }
 
 function startsLikeAnswer(piece: Buffer): boolean {
-  const length = Math.min(piece.length, ANSWER_START.length);
-  return ANSWER_START.compare(piece, 0, length, 0, length) === 0;
+  return ANSWER_STARTS.some((start) => {
+    const length = Math.min(piece.length, start.length);
+    return start.compare(piece, 0, length, 0, length) === 0;
+  });
 }
 
-function parseAnswer(line: Buffer): Decision | undefined {
+function parseAnswer(line: Buffer): Answer | undefined {
   try {
-    const { aac: _aac, type: _type, ...decision } = JSON.parse(line.toString());
-    return typeof decision.action === 'string' ? decision : undefined;
+    const { aac: _aac, type, ...answer } = JSON.parse(line.toString());
+    return (type === 'decision' ? typeof answer.action === 'string' : 'experience' in answer) ? answer : undefined;
   } catch {
     // It only looked like an answer, so it is the user's.
     return undefined;

@@ -1,7 +1,6 @@
 import { connect } from 'node:net';
 import { Readable } from 'node:stream';
-import { AnswerFilter } from './client-answers.js';
-import type { Decision } from './decision.js';
+import { type Answer, AnswerFilter } from './client-answers.js';
 
 /** A stream that nobody reads must not fill the agent's memory. */
 const MAX_UNSENT_BYTES = 64 * 1024 * 1024;
@@ -16,7 +15,7 @@ export interface Channel {
 }
 
 interface Listener {
-  answered(decision: Decision): void;
+  answered(answer: Answer): void;
   /** No more answers can come. */
   ended(): void;
 }

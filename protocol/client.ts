@@ -1,10 +1,12 @@
 import { inspect } from 'node:util';
+import type { Answer } from './client-answers.js';
 import { type Channel, socketChannel, stdioChannel } from './client-channel.js';
 import type { Decision } from './decision.js';
 import type { AgentEvent, DecisionRequest } from './events.js';
+import type { Experience } from './experience.js';
 import { fallbackDecision } from './fallback.js';
 
-export type { AgentEvent, Decision, DecisionRequest };
+export type { AgentEvent, Decision, DecisionRequest, Experience };
 
 const DEFAULT_TIMEOUT_MS = 2000;
 /** Node fires a longer timer at once. */
@@ -24,6 +26,8 @@ export interface Client {
   emit(event: AgentEvent): void;
   /** Never rejects. Without an answer in time, or without aac, the action is `FALLBACK_TO_HARNESS`. */
   decide(request?: Omit<DecisionRequest, 'id'>): Promise<Decision>;
+  /** The trajectory and patch behind a `REUSE_EXPERIENCE` decision's `resource`. Never rejects. */
+  fetch(experience: string): Promise<Experience | undefined>;
   /** Ends the run on a socket. A client that is left open does not keep the process alive. */
   close(): void;
 }
@@ -31,17 +35,17 @@ export interface Client {
 /** Speaks aac's protocol for an agent. Make one for a process's stdio, or one for each run on a socket. */
 export function createClient({ socket, timeoutMs = DEFAULT_TIMEOUT_MS }: ClientOptions = {}): Client {
   if (!(timeoutMs > 0)) throw new RangeError(`timeoutMs must be a positive number, not ${timeoutMs}`);
-  const waiting = new Map<Decision['id'], (decision: Decision) => void>();
+  const waiting = new Map<Answer['id'], (answer: Answer | string) => void>();
   let unreachable: string | undefined;
   let questions = 0;
 
   function giveUp(reason: string): void {
     unreachable ??= reason;
-    for (const [id, settle] of waiting) settle(fallbackDecision(id, reason));
+    for (const settle of waiting.values()) settle(reason);
   }
 
   const listener = {
-    answered: (decision: Decision) => waiting.get(decision.id)?.(decision),
+    answered: (answer: Answer) => waiting.get(answer.id)?.(answer),
     ended: () => giveUp('aac_unreachable'),
   };
   let channel: Channel | undefined;
@@ -50,29 +54,38 @@ export function createClient({ socket, timeoutMs = DEFAULT_TIMEOUT_MS }: ClientO
   else giveUp('aac_absent');
 
   const emit = (event: AgentEvent): void => channel?.send(toLine(event));
+
+  /** Gives the answer, or the reason why there is none. */
+  function ask(question: AgentEvent & { id: string }): Promise<Answer | string> {
+    if (unreachable !== undefined) return Promise.resolve(unreachable);
+    return new Promise((resolve) => {
+      const settle = (answer: Answer | string): void => {
+        clearTimeout(timer);
+        waiting.delete(question.id);
+        if (waiting.size === 0) channel?.expectAnswers(false);
+        resolve(answer);
+      };
+      const timer = setTimeout(() => settle('timeout'), Math.min(timeoutMs, LONGEST_TIMEOUT_MS));
+      waiting.set(question.id, settle);
+      channel?.expectAnswers(true);
+      emit(question);
+    });
+  }
+
   return {
     emit,
     get stdin() {
       return channel?.userInput ?? process.stdin;
     },
-    decide(request = {}) {
+    async decide(request = {}) {
       const id = `d${++questions}`;
-      if (unreachable !== undefined) return Promise.resolve(fallbackDecision(id, unreachable));
-      return new Promise((resolve) => {
-        const settle = (decision: Decision): void => {
-          clearTimeout(timer);
-          waiting.delete(id);
-          if (waiting.size === 0) channel?.expectAnswers(false);
-          resolve(decision);
-        };
-        const timer = setTimeout(
-          () => settle(fallbackDecision(id, 'timeout')),
-          Math.min(timeoutMs, LONGEST_TIMEOUT_MS),
-        );
-        waiting.set(id, settle);
-        channel?.expectAnswers(true);
-        emit({ type: 'decide', ...request, id });
-      });
+      const answer = await ask({ type: 'decide', ...request, id });
+      if (typeof answer === 'string') return fallbackDecision(id, answer);
+      return 'action' in answer ? answer : fallbackDecision(id, 'no_objection');
+    },
+    async fetch(experience) {
+      const answer = await ask({ type: 'fetch', experience, id: `f${++questions}` });
+      return (typeof answer === 'object' && 'experience' in answer && answer.experience) || undefined;
     },
     close() {
       giveUp('client_closed');

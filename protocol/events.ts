@@ -49,6 +49,11 @@ const decide = event('decide', {
   remaining_steps: count.optional().describe('How many more requests the agent expects to make'),
 });
 
+const fetch = event('fetch', {
+  id: id.optional(),
+  experience: text.optional().describe('The `resource` of a `REUSE_EXPERIENCE` decision'),
+}).describe('Asks for the trajectory and patch of an experience. It gets exactly one answer, of the type `experience`');
+
 const step = event('step', {
   tokens: count.optional().describe('At least this many, of kinds not known yet. Only the token limit counts them'),
 }).describe('One step of a stream that has no usage for each request');
@@ -128,6 +133,7 @@ export const agentEventSchema = z.discriminatedUnion('type', [
   conversation,
   goal,
   decide,
+  fetch,
   step,
   usage,
   gap,

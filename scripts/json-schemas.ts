@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { decisionSchema } from '../protocol/decision.js';
 import { agentEventSchema } from '../protocol/events.js';
+import { fetchedSchema } from '../protocol/experience.js';
 import { summarySchema } from '../protocol/summary.js';
 import { settingsSchema } from '../src/settings/schema.js';
 
@@ -15,6 +16,10 @@ export const JSON_SCHEMAS = {
   decision: jsonSchema(
     "aac's answer to a decide",
     z.object({ ...mark, type: z.literal('decision'), ...decisionSchema.shape }),
+  ),
+  experience: jsonSchema(
+    "aac's answer to a fetch",
+    z.object({ ...mark, type: z.literal('experience'), ...fetchedSchema.shape }),
   ),
   summary: jsonSchema('The summary of a run', summarySchema),
   settings: jsonSchema('aac.yaml', settingsSchema),

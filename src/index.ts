@@ -3,6 +3,7 @@ export type { Action, Tier } from '../protocol/actions.js';
 export type { Bridge, Host, Launch, LineVerdict, Session, SteeringHost, Visibility } from '../protocol/bridge.js';
 export type { Decision } from '../protocol/decision.js';
 export type { AgentEvent, DecisionRequest } from '../protocol/events.js';
+export type { Experience } from '../protocol/experience.js';
 export type { Summary } from '../protocol/summary.js';
 export { type Adapter, BRIDGE_API } from './adapters/adapter.js';
 export { type BridgeFinding, type BridgeSamples, checkBridge } from './adapters/conformance.js';

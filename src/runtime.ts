@@ -1,5 +1,6 @@
 import type { Decision } from '../protocol/decision.js';
 import type { AgentEvent, DecisionRequest } from '../protocol/events.js';
+import type { Experience } from '../protocol/experience.js';
 import type { Summary } from '../protocol/summary.js';
 import type { Policy } from './controller/policy.js';
 import { createContext } from './runs/context.js';
@@ -17,6 +18,8 @@ export interface RuntimeOptions {
   policy?: Policy;
   /** Whether the run goes into the ledger. Default: true. */
   ledger?: boolean;
+  /** Whether a verified earlier result is offered for a goal. It needs the ledger. Default: true. */
+  reuse?: boolean;
   /** Default: the current folder. */
   cwd?: string;
   /** Default: warnings are only listed in the summary. */
@@ -29,6 +32,8 @@ export interface Runtime {
   emit(event: AgentEvent): void;
   /** Never rejects. After a limit is reached, every answer is `STOP`. */
   decide(request?: DecisionRequest): Promise<Decision>;
+  /** The trajectory and patch behind a `REUSE_EXPERIENCE` decision's `resource`. Never rejects. */
+  fetch(experience: string): Promise<Experience | undefined>;
   /** The figures so far. */
   summary(): Summary;
   /** Ends the run and writes it to the ledger. */
@@ -37,13 +42,13 @@ export interface Runtime {
 
 /** Rejects, naming the key and the value, when the settings are bad. */
 export async function createRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
-  const { cwd = process.cwd(), policy, onWarning } = options;
+  const { cwd = process.cwd(), policy, reuse, onWarning } = options;
   const { env } = process;
   const loaded = options.settings
     ? { settings: parseOrExplain(settingsSchema, options.settings, 'settings'), home: dataFolder(env), withheld: [] }
     : await loadSettings({ cwd, env });
   const ledger = options.ledger === false ? undefined : startLedgerWorker(loaded.home);
-  const context = await createContext(loaded, { cwd, env, ledger }, { policy });
+  const context = await createContext(loaded, { cwd, env, ledger }, { policy, reuse });
   const fed = await openFedRun(context, {
     source: 'library',
     prepare: (opened) => opened.watch({ name: 'warning handler', warned: onWarning }),
@@ -53,6 +58,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   return {
     emit: fed.emit,
     decide: fed.decide,
+    fetch: async (experience) => fed.fetch(experience),
     summary: () => fed.run.summary(),
     close() {
       closing ??= fed.close().finally(() => ledger?.('close', undefined));

@@ -69,7 +69,7 @@ export function overridesFrom(flags: Flags): Overrides {
     const value = readFlag(flagOf(name), LIMIT_SCHEMAS[name], flags[flagOf(name).slice(2)]);
     if (value !== undefined) limits[name] = value;
   }
-  const { models, model, policy, strategy, steer, stopLoops } = flags as Overrides & { models?: string };
+  const { models, model, policy, strategy, steer, stopLoops, reuse } = flags as Overrides & { models?: string };
   return {
     limits,
     ladder: models === undefined ? undefined : listFlag('--models', models),
@@ -78,5 +78,6 @@ export function overridesFrom(flags: Flags): Overrides {
     strategy,
     steer,
     stopLoops,
+    reuse,
   };
 }

@@ -1,5 +1,6 @@
 import type { CommandEntry, CommandGroup } from './command.js';
 import { DEMO_COMMANDS } from './groups/demo.js';
+import { EXPERIENCE_COMMANDS } from './groups/experience.js';
 import { INSTALL_COMMANDS } from './groups/install.js';
 import { LEARNING_COMMANDS } from './groups/learning.js';
 import { REPORTS_COMMANDS } from './groups/reports.js';
@@ -44,6 +45,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
         load: () => import('./commands/replay.js'),
       },
       ...REPORTS_COMMANDS,
+      ...EXPERIENCE_COMMANDS,
     ],
   },
   {

@@ -39,7 +39,7 @@ export function actionSpace(
   const standby = state.config.fallback_models.filter((id) => isAdvertised(state, id));
 
   return [
-    ...state.experience.map((known) => offer('REUSE_EXPERIENCE', known, known.confidence)),
+    ...conversation.experience.map((known) => offer('REUSE_EXPERIENCE', known, known.confidence)),
     ...toolsOf(state).map((tool) =>
       tool.deterministic
         ? offer('CALL_DETERMINISTIC_TOOL', tool, 0.99, denial(tool.id))

@@ -16,12 +16,13 @@ export function commit(state: State, conversation: Conversation, answer: Answer)
 
   const isForThisConversation = input !== undefined && input.situation.point !== 'subagent';
   const switches = isForThisConversation && isModelAction(action);
+  const retried = action === 'RETRY' ? conversation.lastDecision : undefined;
   const open: OpenDecision = {
     seq: state.decisions.total,
     conversation: decision.conversation,
     // A retry is the same work again, so its outcome is the verdict on that work.
-    action: action === 'RETRY' ? (conversation.lastDecision?.action ?? action) : action,
-    resource,
+    action: retried?.action ?? action,
+    resource: retried && !isModelAction(retried.action) ? retried.resource : resource,
     switches,
     overheadUsd: overheadOf(state, conversation, answer),
     settled: false,
@@ -29,6 +30,7 @@ export function commit(state: State, conversation: Conversation, answer: Answer)
   remember(state.open, String(decision.id), open);
   if (isForThisConversation) {
     conversation.lastDecision = open;
+    if (action === 'REUSE_EXPERIENCE') conversation.experience = [];
     noteResponse(state, conversation, answer, input);
     // An agent that follows decisions sends no confirmation before it asks again.
     if (switches && input.situation.follows) moveToRung(conversation, resource);

@@ -42,7 +42,7 @@ export type SystemEvent =
   | { type: 'tick'; idle_ms: number }
   | { type: 'finding'; conversation?: string; message: string }
   | { type: 'halt'; stop: Stop }
-  | { type: 'experience'; offers: ExperienceOffer[] }
+  | { type: 'experience'; conversation?: string; offers: ExperienceOffer[] }
   /** What a policy has learned, as plain JSON. It reaches the policy as `situation.memory`. */
   | { type: 'memory'; memory: unknown };
 

@@ -51,6 +51,9 @@ export function observe(state: State, event: LogEvent): Observed {
       state.announcedTokens += event.tokens ?? 0;
       conversation.turnOpen = true;
       break;
+    case 'experience':
+      conversation.experience = event.offers;
+      break;
     case 'finding':
       conversation.findings.push(event.message);
       break;
@@ -100,9 +103,6 @@ function observeRun(state: State, event: LogEvent): void {
       break;
     case 'quota':
       state.quotas.set(event.window ?? '', { used: event.used, resets_at: event.resets_at });
-      break;
-    case 'experience':
-      state.experience = event.offers;
       break;
     case 'memory':
       state.memory = event.memory;
@@ -183,5 +183,11 @@ function observeGoal(state: State, conversation: Conversation, text: string): vo
   // A person who asks for the same thing again is not an agent in a loop.
   if (state.session.interactive && conversation.window.response === undefined) conversation.window.streaks.fill(0);
   if (!follows(state)) return;
-  Object.assign(conversation, { rung: undefined, failure: undefined, escalations: 0, failedResources: [] });
+  Object.assign(conversation, {
+    rung: undefined,
+    failure: undefined,
+    escalations: 0,
+    failedResources: [],
+    experience: [],
+  });
 }

@@ -49,6 +49,8 @@ export interface Conversation {
   failure?: Failure & { fresh: boolean };
   /** Tools, sub-agents and experiences that failed since the last success. */
   failedResources: string[];
+  /** What fits its goal, until that has been decided on once. */
+  experience: ExperienceOffer[];
   lastDecision?: OpenDecision;
   findings: string[];
   reviewDue: boolean;
@@ -68,7 +70,6 @@ export interface State {
   ladder?: (ModelOffer & { tier: Tier })[];
   goal?: string;
   memory?: unknown;
-  experience: ExperienceOffer[];
   unavailable: Set<string>;
   mainId?: string;
   main: Conversation;
@@ -110,7 +111,6 @@ export function createState(): State {
     offered: {},
     hasGreeted: false,
     prices: new Map(),
-    experience: [],
     unavailable: new Set(),
     main: createConversation(),
     others: createRecent(500),
@@ -169,6 +169,7 @@ function createConversation(): Conversation {
     hasEdited: false,
     frozen: false,
     failedResources: [],
+    experience: [],
     findings: [],
     reviewDue: false,
     turnOpen: false,

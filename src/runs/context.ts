@@ -21,6 +21,7 @@ export interface Overrides {
   strategy?: ControllerConfig['strategy'];
   steer?: boolean;
   stopLoops?: boolean;
+  reuse?: boolean;
 }
 
 /** All that is needed to open runs. One serves any number of them. */
@@ -33,6 +34,8 @@ export interface RunContext extends LoadedSettings {
   bridges: readonly Bridge[];
   /** Without it nothing is stored, as in a replay. */
   ledger?: LedgerPort;
+  /** False keeps experience from a native agent. */
+  reuse?: boolean;
 }
 
 export async function createContext(
@@ -50,6 +53,7 @@ export async function createContext(
     ...place,
     config,
     policy,
+    reuse: overrides.reuse,
     prices: priceSources(settings),
     bridges: await availableBridges(loaded),
   };

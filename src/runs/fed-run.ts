@@ -2,6 +2,7 @@ import { native } from '../../bridges/native/index.js';
 import { readEvent } from '../../bridges/native/read-event.js';
 import type { Decision } from '../../protocol/decision.js';
 import type { AgentEvent, DecisionRequest } from '../../protocol/events.js';
+import type { Experience } from '../../protocol/experience.js';
 import type { JsonObject } from '../../protocol/json.js';
 import type { Summary } from '../../protocol/summary.js';
 import { Connection } from '../supervisor/connection.js';
@@ -17,6 +18,7 @@ export interface FedRun {
   /** A bad field is dropped with a warning. */
   emit(event: AgentEvent | JsonObject): void;
   decide(request?: DecisionRequest | JsonObject): Promise<Decision>;
+  fetch(experience: unknown): Experience | undefined;
   close(ending?: Ending): Promise<Summary>;
 }
 
@@ -38,6 +40,11 @@ export async function openFedRun(context: RunContext, options: OpenOptions): Pro
       deadlines.touch();
       const checked = readEvent({ ...request, type: 'decide' }, connection.host);
       return connection.ask(checked?.type === 'decide' ? checked : {});
+    },
+    fetch(experience) {
+      deadlines.touch();
+      connection.decoder.object({ aac: 1, type: 'fetch', experience });
+      return typeof experience === 'string' ? run.fetchable.get(experience) : undefined;
     },
     close(ending = { exitCode: null }) {
       deadlines.cancel();

@@ -3,6 +3,7 @@ import { join as quoteForShell } from 'shlex';
 import type { Command } from '../../protocol/bridge.js';
 import { MAX_DEPTH } from '../controller/config.js';
 import { SetupError } from '../errors/setup-error.js';
+import { hasAnyExperience } from '../experience/marker.js';
 import { pruneWhenDue } from '../retention/schedule.js';
 import { teamUrl } from '../settings/team-url.js';
 import { withheldNotice } from '../settings/withheld.js';
@@ -12,6 +13,9 @@ import { preview } from '../supervisor/loop/digest.js';
 import { Run, type RunOptions, steadyClock } from '../supervisor/loop/run.js';
 import type { RunContext } from './context.js';
 import { LedgerRecorder } from './ledger-recorder.js';
+
+/** Those whose agent can fetch an experience. A task does its own reuse, with a check. */
+const OFFERED_EXPERIENCE: readonly RunSource[] = ['proxy', 'socket', 'library', 'http'];
 
 export interface OpenOptions extends Pick<RunOptions, 'progress'> {
   source: RunSource;
@@ -59,6 +63,15 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
   const recorder: LedgerRecorder | undefined = ledger && new LedgerRecorder(run, identity, ledger);
   if (recorder) run.watch(recorder);
   const warnings = recorder ? await joinFleet(context, run, identity) : [];
+  if (
+    ledger &&
+    context.reuse !== false &&
+    OFFERED_EXPERIENCE.includes(options.source) &&
+    hasAnyExperience(context.home)
+  ) {
+    const { ExperienceOffers } = await import('../experience/native/offers.js');
+    run.watch(new ExperienceOffers(run, ledger, context));
+  }
   await options.prepare?.(run);
   if (options.progress === undefined) run.start();
   if (recorder) pruneWhenDue(context, (message) => run.warn(message));

@@ -1,4 +1,3 @@
-import type { Decision } from '../../protocol/decision.js';
 import type { JsonObject } from '../../protocol/json.js';
 import type { Summary } from '../../protocol/summary.js';
 import { type FedRun, openFedRun } from '../runs/fed-run.js';
@@ -48,9 +47,7 @@ export function nativeRoutes(server: ServerContext): Route[] {
     const open = named(call);
     const answering = open.taken.then(() => feed(open.fed, lines));
     open.taken = Promise.allSettled([answering]);
-    const answers = (await answering).map(
-      (decision) => `${JSON.stringify({ aac: 1, type: 'decision', ...decision })}\n`,
-    );
+    const answers = (await answering).map((answer) => `${JSON.stringify({ aac: 1, ...answer })}\n`);
     call.response.writeHead(200, { 'content-type': 'application/x-ndjson' }).end(answers.join(''));
   };
 
@@ -77,12 +74,14 @@ function linesOf(body: string): JsonObject[] {
   });
 }
 
-async function feed(fed: FedRun, lines: readonly JsonObject[]): Promise<Decision[]> {
-  const decisions: Decision[] = [];
+async function feed(fed: FedRun, lines: readonly JsonObject[]): Promise<object[]> {
+  const answers: object[] = [];
   for (const line of lines) {
-    if (line.type === 'decide') decisions.push(await fed.decide(line));
+    if (line.type === 'decide') answers.push({ type: 'decision', ...(await fed.decide(line)) });
+    else if (line.type === 'fetch')
+      answers.push({ type: 'experience', id: line.id, experience: fed.fetch(line.experience) ?? null });
     else fed.emit(line);
     await fed.run.backlog();
   }
-  return decisions;
+  return answers;
 }

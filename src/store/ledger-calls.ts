@@ -1,17 +1,29 @@
+import type { Experience } from '../../protocol/experience.js';
 import { messageOf } from '../errors/setup-error.js';
 import { isBusy, ledgerPath } from './database.js';
-import { type Ledger, openLedger } from './ledger-writer.js';
+import type { Ledger } from './ledger-writer.js';
 
-export type LedgerMethod = keyof Ledger;
+export interface ExperienceCalls {
+  /** The verified result for this goal, if the files that it rested on are unchanged. */
+  recall(query: { cwd: string; goal: string }): Experience | undefined;
+  /** Counts a use; with a `failure`, retires it. */
+  judgeReuse(verdict: { id: string; failure?: string }): void;
+}
+
+export type LedgerCalls = Ledger & ExperienceCalls;
+export type LedgerMethod = keyof LedgerCalls;
 export type LedgerReply<Value = unknown> = { value: Value } | { error: string; busy: boolean };
 
 /** Runs calls on a ledger that is opened on first use. This is the boundary at which the store fails open. */
-export function ledgerCaller(home: string): (method: LedgerMethod, argument: unknown) => LedgerReply {
-  let ledger: Ledger | undefined;
+export function ledgerCaller(
+  home: string,
+  open: () => LedgerCalls,
+): (method: LedgerMethod, argument: unknown) => LedgerReply {
+  let ledger: LedgerCalls | undefined;
   return (method, argument) => {
     if (method === 'close' && ledger === undefined) return { value: undefined };
     try {
-      ledger ??= openLedger(home);
+      ledger ??= open();
       return { value: (ledger[method] as (argument: unknown) => unknown)(argument) };
     } catch (error) {
       const where = ledger ? `cannot use the store ${ledgerPath(home)}: ` : '';

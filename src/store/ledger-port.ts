@@ -1,13 +1,12 @@
 import { Worker } from 'node:worker_threads';
 import { packageFile } from '../package/paths.js';
-import type { LedgerMethod, LedgerReply } from './ledger-calls.js';
-import type { Ledger } from './ledger-writer.js';
+import type { LedgerCalls, LedgerMethod, LedgerReply } from './ledger-calls.js';
 
 /** Calls are answered in order, and never reject. */
 export type LedgerPort = <Method extends LedgerMethod>(
   method: Method,
-  argument: Parameters<Ledger[Method]>[0],
-) => Promise<LedgerReply<ReturnType<Ledger[Method]>>>;
+  argument: Parameters<LedgerCalls[Method]>[0],
+) => Promise<LedgerReply<ReturnType<LedgerCalls[Method]>>>;
 
 const early = new Map<string, LedgerPort>();
 

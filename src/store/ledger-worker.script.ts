@@ -1,11 +1,14 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { withExperience } from '../experience/native/ledger-calls.js';
 import { warmUpSqlite } from './database.js';
 import { type LedgerMethod, ledgerCaller } from './ledger-calls.js';
+import { openLedger } from './ledger-writer.js';
 
 // Loads SQLite and its native code while the main thread is still starting.
 setImmediate(warmUpSqlite);
 
-const call = ledgerCaller(workerData as string);
+const home = workerData as string;
+const call = ledgerCaller(home, () => withExperience(openLedger(home), home));
 
 parentPort?.on('message', ([method, argument]: [LedgerMethod, unknown]) =>
   parentPort?.postMessage(call(method, argument)),

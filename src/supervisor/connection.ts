@@ -130,6 +130,9 @@ export class Connection {
     if (this.#recordsEvents) this.options.recorder?.({ event });
     if (event.type === 'decide' && follows(this.run.state)) this.#answer(event);
     else this.run.report(event);
+    if (event.type !== 'fetch') return;
+    const experience = this.run.fetchable.get(event.experience ?? '') ?? null;
+    this.options.reply?.(JSON.stringify({ aac: 1, type: 'experience', id: event.id, experience }));
   }
 
   #answer(request: DecisionRequest): void {

@@ -14,6 +14,7 @@ export const PROXY_OPTIONS = {
     group: 'Decisions:',
   },
   ...ROUTING_OPTIONS,
+  reuse: { type: 'boolean', describe: '--no-reuse offers a native agent no earlier result', group: 'Decisions:' },
   summary: textFlag('Write the summary to this file, as JSON', 'Output:'),
   record: textFlag('Keep the raw stream, with timing, in this file', 'Output:'),
   ...VIEW_OPTIONS,

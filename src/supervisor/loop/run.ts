@@ -1,4 +1,5 @@
 import type { AgentEvent, EventOf } from '../../../protocol/events.js';
+import type { Experience } from '../../../protocol/experience.js';
 import type { Stop, Summary } from '../../../protocol/summary.js';
 import { advance, type MadeDecision } from '../../controller/advance.js';
 import type { ControllerConfig } from '../../controller/config.js';
@@ -40,6 +41,9 @@ export class Run {
   readonly agentEnv: Record<string, string> = {};
   /** Called before the agent may spend. It gives a promise while the agent must wait, and refuses by logging a `halt`. */
   gate?: () => Promise<void> | undefined;
+  /** The experiences that were offered, by ID, so that a `fetch` needs no store. */
+  readonly fetchable = new Map<string, Experience>();
+  readonly #awaited = new Set<Promise<unknown>>();
   readonly #options: RunOptions;
   readonly #prices: PriceEvents;
   readonly #baselines: Baselines;
@@ -151,9 +155,16 @@ export class Run {
     }
   }
 
-  /** A promise while some reported usage is not counted yet. */
+  /** Holds the next decisions until something that they need is logged. The promise must not reject. */
+  awaitBeforeDeciding(work: Promise<unknown>): void {
+    const awaited: Promise<unknown> = work.then(() => this.#awaited.delete(awaited));
+    this.#awaited.add(awaited);
+  }
+
+  /** A promise while some reported usage is not counted yet, or a look-up is under way. */
   counting(): Promise<unknown> | undefined {
-    return this.#baselines.pending();
+    const totals = this.#baselines.pending();
+    return this.#awaited.size === 0 ? totals : Promise.all([totals, ...this.#awaited]);
   }
 
   /** A promise while the source should wait, so that memory stays bounded. */
