@@ -5,6 +5,7 @@ import type { Advisor } from './advisor.js';
 import { defineTool, type McpTool } from './tool.js';
 
 const MAX_OFFERS = 200;
+const MAX_GOAL = 20_000;
 
 const id = z.string().min(1);
 
@@ -49,6 +50,13 @@ export function controllerTools(place: SettingsPlace, advisor: () => Promise<Adv
       input: {},
       isReadOnly: true,
       handle: async () => (await import('./budget.js')).lookUpBudget(place),
+    }),
+    defineTool({
+      name: 'aac_experience',
+      description: 'What was verified, or failed, on similar goals in this repository.',
+      input: { goal: z.string().min(1).max(MAX_GOAL) },
+      isReadOnly: true,
+      handle: async ({ goal }) => (await import('./experience.js')).lookUpExperience(place, goal),
     }),
   ];
 }

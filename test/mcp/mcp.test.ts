@@ -3,9 +3,13 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { LATEST_PROTOCOL_VERSION } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { rememberFailure } from '../../src/experience/remember.js';
+import { EXPERIENCE_SCHEMA } from '../../src/experience/schema.js';
+import { openDatabase } from '../../src/store/database.js';
+import { repositoryOf } from '../../src/store/repository.js';
 import { AAC, ndjson, parseLines, sandbox } from '../support/aac.js';
 
-const OWN_TOOLS = ['aac_controller_decide', 'aac_report_outcome', 'aac_budget'];
+const OWN_TOOLS = ['aac_controller_decide', 'aac_report_outcome', 'aac_budget', 'aac_experience'];
 
 async function connected(box: ReturnType<typeof sandbox>) {
   const client = new Client({ name: 'test', version: '1' });
@@ -80,6 +84,22 @@ test('shows what is left of the daily cap, and advises STOP once it is spent', a
   expect(await call('aac_budget')).toMatchObject({ today: { usd: 0.75, remaining_usd: 1.25 } });
   box.write('aac.yaml', 'limits: {max_daily_cost: 0.5}');
   expect(await call('aac_controller_decide')).toMatchObject({ action: 'STOP' });
+});
+
+test("looks up this repository's experience, and no other's", async () => {
+  const box = sandbox();
+  const db = openDatabase(box.home, EXPERIENCE_SCHEMA);
+  const failure = { folder: '', goal: 'Fix the flaky login test', changed: ['login.js'] };
+  rememberFailure(db, {
+    ...failure,
+    repository: repositoryOf(box.cwd).identity,
+    reason: 'a longer timeout did not help',
+  });
+  rememberFailure(db, { ...failure, repository: 'path:/elsewhere', reason: 'not this one' });
+  db.close();
+  expect(await (await connected(box)).call('aac_experience', { goal: 'flaky login' })).toMatchObject({
+    experiences: [{ kind: 'failure', changed: ['login.js'], text: 'a longer timeout did not help' }],
+  });
 });
 
 test('falls back, naming the cause, when the settings are bad', async () => {

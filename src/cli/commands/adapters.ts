@@ -1,0 +1,36 @@
+import { installedNames } from '../../adapters/folder.js';
+import { findHarnesses, type HarnessState } from '../../adapters/harnesses.js';
+import { availableBridges, SHIPPED_BRIDGES } from '../../runs/bridges.js';
+import { type Column, formatTable } from '../../text/table.js';
+import { defineCommand } from '../command.js';
+import { settingsFrom, TRUST_OPTION } from '../flags.js';
+import { JSON_OPTION, print, printJson } from '../output.js';
+
+const COLUMNS: Column<HarnessState & { origin: string }>[] = [
+  { title: 'BRIDGE', cell: ({ name }) => name },
+  { title: 'ORIGIN', cell: ({ origin }) => origin },
+  {
+    title: 'VERSION',
+    cell: ({ executable, path, version }) => version ?? (path ? 'unknown' : executable ? 'not installed' : '-'),
+  },
+  { title: 'LEVERS', cell: ({ levers }) => levers.join(', ') || '-' },
+];
+
+export default defineCommand({
+  usage: ['[OPTIONS]'],
+  options: (parser) => parser.options({ ...JSON_OPTION, ...TRUST_OPTION }),
+  async run(flags) {
+    const loaded = await settingsFrom(flags);
+    const added = installedNames(loaded.home);
+    const originOf = (name: string): string => {
+      if (added.includes(name)) return 'third-party';
+      return SHIPPED_BRIDGES.some((bridge) => bridge.name === name) ? 'aac' : 'settings';
+    };
+    const harnesses = await findHarnesses(await availableBridges(loaded), process.env);
+    const adapters = harnesses.map((harness) => ({ ...harness, origin: originOf(harness.name) }));
+    if (flags.json) return printJson({ adapters });
+    return print(
+      `${formatTable(COLUMNS, adapters)}\n\nThe levers are those that --steer reaches on the tested versions.`,
+    );
+  },
+});

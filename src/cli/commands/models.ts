@@ -1,0 +1,35 @@
+import { type KnownModel, knownModels } from '../../adapters/models.js';
+import { openForReading } from '../../store/database.js';
+import { type Column, formatTable } from '../../text/table.js';
+import { defineCommand } from '../command.js';
+import { overridesFrom, ROUTING_OPTIONS, settingsFrom, TRUST_OPTION } from '../flags.js';
+import { JSON_OPTION, print, printJson } from '../output.js';
+
+const rate = (dollars: number | undefined): string =>
+  dollars === undefined ? '-' : `$${Number(dollars.toPrecision(6))}`;
+
+const COLUMNS: Column<KnownModel>[] = [
+  { title: 'MODEL', cell: ({ id }) => id },
+  { title: 'TIER', cell: ({ tier }) => tier ?? '-' },
+  { title: 'INPUT', align: 'right', cell: ({ price }) => rate(price?.input) },
+  { title: 'CACHED', align: 'right', cell: ({ price }) => rate(price?.cache_read ?? price?.input) },
+  { title: 'OUTPUT', align: 'right', cell: ({ price }) => rate(price?.output) },
+  { title: 'PRICE FROM', cell: ({ price_source }) => price_source ?? 'unknown' },
+  { title: 'KNOWN FROM', cell: ({ sources }) => sources.join(', ') },
+];
+
+export default defineCommand({
+  usage: ['[OPTIONS]'],
+  options: (parser) => parser.options({ models: ROUTING_OPTIONS.models, ...JSON_OPTION, ...TRUST_OPTION }),
+  async run(flags) {
+    const { settings, home } = await settingsFrom(flags);
+    const models = knownModels(settings, openForReading(home), overridesFrom(flags).ladder);
+    if (flags.json) return printJson({ models });
+    if (models.length === 0)
+      return print('No models yet. Give --models A,B, set models: in aac.yaml, or run an agent.');
+    const note = models.some(({ price }) => price === null)
+      ? ' A short name is priced once its agent has said which model it stands for.'
+      : '';
+    return print(`${formatTable(COLUMNS, models)}\n\nDollars for a million tokens.${note}`);
+  },
+});
