@@ -143,6 +143,14 @@ test('an exported result is reused from another store, byte for byte', () => {
   expect(lookUp(theirs, here, tree).reuse).toMatchObject({ id, patch: result.patch, origin: 'imported' });
 });
 
+test('the largest patch makes the round trip, and a larger one is only a hint', () => {
+  const [mine, theirs] = [store(), store()];
+  const largest = { ...result, goal: 'Add this line. '.repeat(20_000), patch: Buffer.alloc(2 ** 21, '+a line\n') };
+  importInto(theirs, exportExperience(findExperience(mine, rememberResult(mine, largest).id)));
+  expect(lookUp(theirs, largest, tree).reuse?.patch.equals(largest.patch)).toBe(true);
+  expect(rememberResult(mine, { ...result, patch: Buffer.alloc(2 ** 21 + 1, '+') }).withheld).toMatch(/too large/);
+});
+
 test('an import that is malformed, or names a file outside the repository, is refused', () => {
   const [mine, theirs] = [store(), store()];
   const json = exportExperience(findExperience(mine, rememberResult(mine, result).id));

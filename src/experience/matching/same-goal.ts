@@ -7,6 +7,8 @@ import { type Token, tokenize } from './tokens.js';
 
 /** From this many words on, a goal is a pasted text and not a typed line. */
 const LONG_GOAL = 20;
+/** A longer goal is the same only as an exact copy, so that it is never taken apart. */
+const MAX_LENGTH = 200_000;
 /** A space between a word and one of these changes nothing. Next to a dot, slash, dash or quote it does. */
 const LOOSE = /^[,;:()[\]{}=+<>!?&|%^]$/;
 
@@ -15,6 +17,7 @@ const LOOSE = /^[,;:()[\]{}=+<>!?&|%^]$/;
  * goals apart that differ only in a masked value.
  */
 export function goalKey(goal: string): string {
+  if (goal.length > MAX_LENGTH) return hash('sha256', goal).slice(0, 32);
   const redacted = redact(goal);
   const shown = new Set(redacted.split(/\s+/));
   const masked = redacted === goal ? [] : goal.split(/\s+/).filter((part) => !shown.has(part));
