@@ -14,7 +14,7 @@ const BATCH_EVENTS = 500;
 const MAX_QUEUED_BATCHES = 8;
 const MAX_BATCHES_WHILE_LOCKED = 200;
 
-type Draft = Pick<Batch, 'firstEvent' | 'decisions' | 'receipts' | 'spend'> & { events: string[] };
+type Draft = Pick<Batch, 'firstEvent' | 'receipts' | 'spend'> & { events: string[]; decisions: string[] };
 
 /** Writes a run to the ledger in batches, and brings back what other processes have to tell it. */
 export class LedgerRecorder implements RunObserver {
@@ -38,8 +38,12 @@ export class LedgerRecorder implements RunObserver {
     if (this.#condition === 'broken') return;
     const draft = this.#draft;
     if (draft.events.push(JSON.stringify(event)) === 1) draft.firstEvent = seq;
-    if (made)
-      draft.decisions.push([made.seq, seq, event.ts, made.decision.action, latencyMs, JSON.stringify(made.decision)]);
+    if (made) {
+      const { decision } = made;
+      draft.decisions.push(
+        `${made.seq}\t${seq}\t${event.ts}\t${decision.action}\t${latencyMs}\t${JSON.stringify(decision)}`,
+      );
+    }
     if (receipt) draft.receipts.push(receipt);
     if (charge) draft.spend.push(charge);
     if (settlement) draft.spend.push(settlement);
@@ -65,7 +69,14 @@ export class LedgerRecorder implements RunObserver {
     if (this.#condition === 'broken') return Promise.resolve();
     const { run, identity } = this;
     const about = { run: identity, goal: run.state.goal, summary: last ?? run.summary(), isLast: last !== undefined };
-    this.#queue.push({ ...this.#draft, ...about, events: this.#draft.events.join('\n'), now: Date.now() });
+    const { events, decisions, ...rest } = this.#draft;
+    this.#queue.push({
+      ...rest,
+      ...about,
+      events: events.join('\n'),
+      decisions: decisions.join('\n'),
+      now: Date.now(),
+    });
     this.#draft = emptyDraft();
     this.#writtenAt = performance.now();
     this.#writing ??= this.#writeQueue();

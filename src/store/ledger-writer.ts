@@ -23,12 +23,13 @@ export interface RunIdentity {
   startedAt: number;
 }
 
-/** What a run has to add since its last batch. Events and decisions are JSON, a line each, which is cheap to send. */
+/** What a run has to add since its last batch. Events and decisions are a line each: text is cheap to send to a thread. */
 export interface Batch {
   run: RunIdentity;
   firstEvent: number;
   events: string;
-  decisions: [seq: number, event: number, ts: number, action: string, latencyMs: number, data: string][];
+  /** Tab-separated: its place, its event's place, time, action, milliseconds taken, and JSON. */
+  decisions: string;
   receipts: Receipt[];
   spend: (Charge | Settlement)[];
   goal?: string;
@@ -98,7 +99,7 @@ function batchWriter(db: Database): (batch: Batch) => void {
   const updateRun = db.prepare(`
     UPDATE runs SET bridge = ?, conversation = ?, goal = coalesce(goal, ?), status = ?, seen_at = ?, ended_at = ?, summary = ?
     WHERE key = ?`);
-  const insertEvent = db.prepare('INSERT OR REPLACE INTO events VALUES (?, ?, ?)');
+  const insertEvents = db.prepare('INSERT OR REPLACE INTO events VALUES (?, ?, ?)');
   const insertDecision = db.prepare(
     'INSERT OR REPLACE INTO decisions (run, seq, event, ts, action, latency_ms, data) VALUES (?, ?, ?, ?, ?, ?, ?)',
   );
@@ -107,9 +108,8 @@ function batchWriter(db: Database): (batch: Batch) => void {
 
   return ({ run, firstEvent, events, decisions, receipts, spend, goal, summary, isLast, now }) => {
     const key = findRun.get(run.id) ?? addRun(run);
-    let seq = firstEvent;
-    if (events !== '') for (const event of events.split('\n')) insertEvent.run(key, seq++, event);
-    for (const decision of decisions) insertDecision.run(key, decision);
+    if (events !== '') insertEvents.run(key, firstEvent, events);
+    if (decisions !== '') for (const decision of decisions.split('\n')) insertDecision.run(key, decision.split('\t'));
     for (const receipt of receipts) insertReceipt.run(key, receipt.seq, receipt.status, receipt.detail ?? null);
     usage.write({ key, id: run.id, harness: summary.bridge, source: run.source }, spend);
     const [status, endedAt] = isLast ? [summary.status, now] : ['running', null];

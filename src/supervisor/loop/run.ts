@@ -115,7 +115,7 @@ export class Run {
   append(event: LogEvent, source?: AgentEvent): MadeDecision | undefined {
     const began = performance.now();
     const entry = advance(this.state, event, this.#options.policy) as Entry;
-    entry.latencyMs = entry.made ? performance.now() - began : 0;
+    entry.latencyMs = entry.made ? Math.round((performance.now() - began) * 1e4) / 1e4 : 0;
     entry.seq = ++this.progress.events;
     entry.event = event;
     entry.source = source;
