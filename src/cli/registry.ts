@@ -4,7 +4,7 @@ import { EXPERIENCE_COMMANDS } from './groups/experience.js';
 import { INSTALL_COMMANDS } from './groups/install.js';
 import { LEARNING_COMMANDS } from './groups/learning.js';
 import { REPORTS_COMMANDS } from './groups/reports.js';
-import { SERVE_COMMANDS } from './groups/serve.js';
+import { completionEntry, INVENTORY_COMMANDS, SERVE_COMMANDS } from './groups/serve.js';
 import { STACK_COMMANDS } from './groups/stack.js';
 import { TASKS_COMMANDS } from './groups/tasks.js';
 import { TEAM_COMMANDS } from './groups/team.js';
@@ -56,6 +56,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
         summary: 'One decision, with the candidates and why each lost',
         load: () => import('./commands/route.js'),
       },
+      ...INVENTORY_COMMANDS,
       ...LEARNING_COMMANDS,
     ],
   },
@@ -69,6 +70,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
         load: () => import('./commands/trust.js'),
       },
       ...SERVE_COMMANDS,
+      completionEntry(() => COMMANDS),
     ],
   },
   { title: 'Share with a team', commands: TEAM_COMMANDS },

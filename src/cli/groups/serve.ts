@@ -1,6 +1,6 @@
 import type { CommandEntry } from '../command.js';
 
-const INVENTORY_COMMANDS: readonly CommandEntry[] = [
+export const INVENTORY_COMMANDS: readonly CommandEntry[] = [
   {
     name: 'adapters',
     summary: 'The agents that aac knows, their versions and levers',
@@ -31,7 +31,6 @@ export const SERVE_COMMANDS: readonly CommandEntry[] = [
     summary: 'Offer decisions and look-ups as MCP tools, on stdio',
     load: () => import('../commands/mcp.js'),
   },
-  ...INVENTORY_COMMANDS,
   {
     name: 'adapter install',
     summary: 'Check and add a third-party bridge',
