@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { isAbsolute } from 'node:path';
 import type { Summary } from '../../protocol/summary.js';
 import { roundUsd } from '../reports/period.js';
 import { costOf } from '../reports/totals.js';
@@ -54,6 +55,7 @@ export class ImportedRuns {
       update: db.prepare(`
         UPDATE runs SET bridge = @harness, conversation = @conversation, goal = coalesce(goal, @goal), status = 'completed',
           started_at = @first, seen_at = @last, ended_at = @last, summary = @summary WHERE key = @key`),
+      place: db.prepare("UPDATE runs SET project = @cwd, repository = 'path:' || @cwd WHERE key = @key"),
       remove: db.prepare('DELETE FROM runs WHERE key = ?'),
     };
   }
@@ -107,11 +109,13 @@ export class ImportedRuns {
     this.#statements.update.run({ ...row, summary: JSON.stringify(summary) });
   }
 
-  #open(id: string, { cwd }: Facts, startedAt: number): number {
-    return (
-      this.#statements.find.get(id)?.key ??
-      this.#addRun({ id, source: 'import', cwd: cwd ?? UNKNOWN_PROJECT, startedAt })
-    );
+  #open(id: string, { cwd = UNKNOWN_PROJECT }: Facts, startedAt: number): number {
+    const known = this.#statements.find.get(id)?.key;
+    if (known !== undefined) return known;
+    const key = this.#addRun({ id, source: 'import', cwd, startedAt });
+    // A folder of another system would be looked for below the current one, and get that one's repository.
+    if (!isAbsolute(cwd)) this.#statements.place.run({ key, cwd });
+    return key;
   }
 }
 

@@ -77,7 +77,7 @@ export class LogMeter {
 
   #request(event: EventOf<'usage'>, ts: number, offset: number): void {
     const request = event.request ?? `at:${event.ts ?? `byte-${offset}`}:${totalTokens(toTokens(event))}`;
-    const { charge } = observe(this.#state, { ...event, request, ts });
+    const { charge } = observe(this.#state, Object.assign(event, { request, ts }));
     if (charge) this.#latest = this.#keep(charge, request);
   }
 
@@ -99,9 +99,24 @@ export class LogMeter {
     if (this.isCatchingUp) return undefined;
     const account = charge.account || this.defaultConversation;
     const key = `${account}\n${request}`;
-    const { ts, toolCalls, waste } = this.#charges.get(key) ?? { ...charge, toolCalls: 0 };
-    const facts = this.#factsOf({ conversation: charge.account });
-    const kept = { ...charge, account, request, ts, loggedAt: ts, toolCalls, waste: charge.waste ?? waste, facts };
+    const earlier = this.#charges.get(key);
+    const ts = earlier?.ts ?? charge.ts;
+    // Field by field, because spreading a charge into a larger object took a tenth of an import's time.
+    const kept: LoggedCharge = {
+      ts,
+      loggedAt: ts,
+      account,
+      request,
+      model: charge.model,
+      remainder: charge.remainder,
+      tokens: charge.tokens,
+      usd: charge.usd,
+      basis: charge.basis,
+      total: charge.total,
+      waste: charge.waste ?? earlier?.waste,
+      toolCalls: earlier?.toolCalls ?? 0,
+      facts: this.#factsOf({ conversation: charge.account }),
+    };
     this.#charges.set(key, kept);
     return kept;
   }

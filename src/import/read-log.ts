@@ -9,7 +9,8 @@ import type { Bookmark, Rewind, Span } from './bookmarks.js';
 import type { LogFile } from './find-logs.js';
 import { type LoggedCharge, LogMeter } from './log-meter.js';
 
-const CHUNK_BYTES = 256 * 1024;
+/** A larger chunk becomes a string that V8 maps pages of its own for, which is slower. */
+const CHUNK_BYTES = 64 * 1024;
 const FINGERPRINT_BYTES = 1024;
 const MAX_PENDING_CHARGES = 2000;
 

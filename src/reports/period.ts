@@ -28,6 +28,14 @@ export function spendIn(period: Period): string {
   return `(SELECT * FROM (${[whole, ...parts].join(' UNION ALL ')}) WHERE ${IS_SPEND})`;
 }
 
+/** The period widened to quarters of an hour, for a store that has the roll-up and no single requests. */
+export function inWholeSlots({ since, until }: Period): Period {
+  return {
+    since: since && Math.floor(since / SLOT_MS) * SLOT_MS,
+    until: until && Math.ceil(until / SLOT_MS) * SLOT_MS,
+  };
+}
+
 /** Sums of floating-point dollars, without the noise in their last digits. */
 export function roundUsd(usd: number): number {
   return Number(usd.toFixed(10)) || 0;

@@ -1,3 +1,4 @@
+import { POLICY_SCHEMA } from '../learning/policy/records.js';
 import type { Database } from '../store/database.js';
 import type { Schema } from '../store/migrate.js';
 import { TASKS_SCHEMA } from '../tasks/store/schema.js';
@@ -9,7 +10,7 @@ import type { Activity, Grouping, Period, Report, Totals } from './types.js';
 import { wasteOf } from './waste.js';
 
 /** The tables that reports read besides the ledger's. */
-export const REPORT_SCHEMAS: readonly Schema[] = [TASKS_SCHEMA];
+export const REPORT_SCHEMAS: readonly Schema[] = [TASKS_SCHEMA, POLICY_SCHEMA];
 
 /** Reads only roll-ups and summaries, all as of one moment. */
 export function buildReport(db: Database, by: Grouping, period: Period = {}): Report {
@@ -36,7 +37,9 @@ function notesOn({ cost }: Totals, { on_plan, billing_unknown, incomplete }: Act
   else if (billing_unknown > 0)
     notes.push('If you pay by subscription, dollars are list-price equivalents, not a bill.');
   if (cost.unpriced) {
-    notes.push(`No price is known for ${cost.unpriced.join(', ')}: those tokens count, but add no dollars.`);
+    notes.push(
+      `No price is known for ${cost.unpriced.join(', ')}: those tokens count, but add no dollars. Set prices: in aac.yaml.`,
+    );
   }
   if (incomplete > 0) notes.push(`Some usage was never reported in ${plural(incomplete, 'run')}.`);
   return notes;

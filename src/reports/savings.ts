@@ -1,3 +1,4 @@
+import { shadowProjections } from '../learning/policy/projections.js';
 import type { Database } from '../store/database.js';
 import { boundsOf, roundUsd, spendIn } from './period.js';
 import type { Period, Projection, Savings } from './types.js';
@@ -20,6 +21,7 @@ export function savingsOf(db: Database, period: Period = {}): Savings {
         total(summary ->> '$.overhead.total_ms') AS ms
       FROM runs WHERE ${STARTED_IN_PERIOD} AND source != 'import'`)
     .get(bounds) as Savings['overhead'];
+  const inShadow = shadowProjections(db, period).map((found): Projection => ({ source: 'shadow_policy', ...found }));
   const overhead = tasks.overhead + runs.usd;
   return {
     achieved: {
@@ -28,7 +30,7 @@ export function savingsOf(db: Database, period: Period = {}): Savings {
       gross_usd: roundUsd(tasks.gross),
       net_usd: roundUsd(tasks.gross - overhead),
     },
-    projected: unappliedAdvice(db, period),
+    projected: [...unappliedAdvice(db, period), ...inShadow],
     overhead: { usd: roundUsd(overhead), ms: runs.ms },
   };
 }

@@ -40,10 +40,11 @@ export function prune(db: Database, { max_age = Infinity, max_size = Infinity }:
   return { ...result, bytes_after: bytesOnDisk(db), over_size: bytesInUse(db) > max_size };
 }
 
-/** Oldest first. An imported run has no detail. */
+/** Oldest first. A pruned session that was taken up again has detail once more. */
 function prunableRuns(db: Database, now: number): StoredRun[] {
+  const hasEvents = db.prepare('SELECT 1 FROM events WHERE run = ? LIMIT 1');
   return listRuns(db, -1)
-    .filter((run) => !run.pruned && run.source !== 'import')
+    .filter((run) => hasEvents.get(run.key) !== undefined)
     .filter((run) => run.status !== 'running' || now - run.seen_at > ABANDONED_MS)
     .sort((a, b) => a.seen_at - b.seen_at);
 }

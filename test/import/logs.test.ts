@@ -155,6 +155,12 @@ test('leaves an unknown model unpriced until a price is set, and redacts the goa
   expect(box.total().cost).toEqual({ usd: 2, basis: 'estimated' });
 });
 
+test("a log from another system keeps its own project's name", () => {
+  const box = storeBox();
+  box.import(box.log('a.jsonl', twoSteps('a', { cwd: 'C:\\work\\shop' }).lines));
+  expect(box.report('project').rows).toMatchObject([{ key: 'C:\\work\\shop' }]);
+});
+
 const WILD = [
   'claude-transcript-edge-cases',
   'claude-transcript-many-types',

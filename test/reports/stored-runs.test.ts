@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { fixture, ndjson, parseLines, sandbox } from '../support/aac.js';
 import { call, decide, end, goal, hello, outcome, times, usage } from '../support/native.js';
+import { FIX, project, WRONG } from '../tasks/project.js';
 
 const ALWAYS_LARGE = `export default { name: 'mine', decide: () => ({ action: 'RUN_LARGE_MODEL', resource: 'l', reason: 'habit' }) };`;
 const ESCALATION = ndjson(
@@ -74,4 +75,16 @@ test('refuses a damaged export, and a name that is neither a file nor a run', as
   });
   expect(damaged).toMatchObject({ exitCode: 125, stderr: expect.stringContaining('line 2 is not an event') });
   expect((await box.run(['replay', 'abc'])).stderr).toMatch(/no such file, and there is no run abc/);
+});
+
+test('a task and its attempts replay as they ran, and its failed attempts are waste', async () => {
+  const box = project({ small: [WRONG], large: [FIX] });
+  await box.task([]);
+  const { runs } = await box.json(['status']);
+  expect(runs.length).toBeGreaterThan(2);
+  const { stdout } = await box.run(['replay', '--json', ...runs.map(({ run }) => run)]);
+  expect(parseLines(stdout).map(({ differences }) => differences)).toEqual(runs.map(() => []));
+  const report = await box.json(['report', '--by', 'model']);
+  const small = report.rows.find(({ key }) => key === 'small');
+  expect(report.waste).toMatchObject([{ kind: 'failed_attempt', usd: small.cost.usd }]);
 });
