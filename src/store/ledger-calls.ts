@@ -1,7 +1,7 @@
 import type { Experience } from '../../protocol/experience.js';
 import { messageOf } from '../errors/setup-error.js';
 import { isBusy, ledgerPath } from './database.js';
-import type { Ledger } from './ledger-writer.js';
+import { type Ledger, openLedger } from './ledger-writer.js';
 
 export interface ExperienceCalls {
   /** The verified result for this goal, if the files that it rested on are unchanged. */
@@ -17,9 +17,9 @@ export type LedgerReply<Value = unknown> = { value: Value } | { error: string; b
 /** Runs calls on a ledger that is opened on first use. This is the boundary at which the store fails open. */
 export function ledgerCaller(
   home: string,
-  open: () => LedgerCalls,
+  open: () => Ledger & Partial<ExperienceCalls> = () => openLedger(home),
 ): (method: LedgerMethod, argument: unknown) => LedgerReply {
-  let ledger: LedgerCalls | undefined;
+  let ledger: ReturnType<typeof open> | undefined;
   return (method, argument) => {
     if (method === 'close' && ledger === undefined) return { value: undefined };
     try {
