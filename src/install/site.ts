@@ -8,7 +8,6 @@ import { realTarget } from '../changes/files.js';
 import { SetupError } from '../errors/setup-error.js';
 import { packageFile } from '../package/paths.js';
 import { dataFolder } from '../settings/home.js';
-import { checkoutOf } from '../store/repository.js';
 
 /** Where aac is installed, or is to be. */
 export interface Site extends Pick<InstallPlace, 'scope' | 'project' | 'home' | 'env'> {
@@ -19,7 +18,8 @@ export interface Site extends Pick<InstallPlace, 'scope' | 'project' | 'home' | 
 }
 
 export function siteOf(scope: InstallScope, cwd: string, env: Environment): Site {
-  const project = realTarget(checkoutOf(cwd) ?? cwd);
+  // Not the top of the checkout: harnesses look for a project's settings in the folder where they start.
+  const project = realTarget(cwd);
   const owner = scope === 'user' ? 'install:user' : `install:${project}`;
   return { scope, project, home: env.HOME || homedir(), env, data: dataFolder(env), owner };
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Environment } from '../../../protocol/bridge.js';
 import { type Addition, hookAdditions, type Installer } from '../../../protocol/install.js';
 import { asObject } from '../../../protocol/json.js';
@@ -75,6 +75,8 @@ async function listAsFile(text: string, file: string, env: Environment): Promise
 function obstacleIn(config: string, project: string | false): string | undefined {
   const { features, projects } = readToml(config);
   if (asObject(features)?.hooks === false) return `features.hooks is false in ${config}`;
-  const isTrusted = !project || asObject(asObject(projects)?.[project])?.trust_level === 'trusted';
+  const trusts = ([folder, entry]: [string, unknown]): boolean =>
+    `${project}${sep}`.startsWith(folder + sep) && asObject(entry)?.trust_level === 'trusted';
+  const isTrusted = !project || Object.entries(asObject(projects) ?? {}).some(trusts);
   return isTrusted ? undefined : "it reads a project's settings only once you have trusted that folder in Codex";
 }

@@ -7,7 +7,7 @@ import { plainLine } from '../../../text/plain-text.js';
 import { note, print, printJson } from '../../output.js';
 
 export const INSTALL_OPTIONS = {
-  scope: { choices: ['user', 'project'], default: 'user', describe: 'All your projects, or only this one' },
+  scope: { choices: ['user', 'project'], default: 'user', describe: 'All your projects, or only this folder' },
   ...CONSENT_OPTIONS,
 } as const;
 

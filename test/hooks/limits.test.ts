@@ -1,0 +1,59 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { claudeSession } from './session.js';
+
+test('warns near a limit, stops at it, and goes on only while it is lifted', async () => {
+  const session = claudeSession('limits: {max_cost: 0.2, warn_at: 40%}');
+  await session.prompt();
+  expect(await session.step()).toMatchObject({
+    hookSpecificOutput: { additionalContext: expect.stringContaining('Wrap up') },
+    systemMessage: 'aac: this session has used 50% of max_cost $0.20',
+  });
+  expect(await session.step()).toEqual({ continue: false, stopReason: expect.stringContaining('aac lift 1h') });
+  expect(await session.prompt()).toMatchObject({ decision: 'block' });
+  expect(await session.runs()).toMatchObject([{ status: 'stopped', stop_reason: 'max_cost' }]);
+
+  await session.box.run(['lift', '1h', '--limit', 'max_cost']);
+  expect(await session.prompt()).toBeUndefined();
+  expect(await session.step()).toBeUndefined();
+  expect(await session.runs()).toMatchObject([{ status: 'running', cost: { usd: 0.3 } }]);
+
+  writeFileSync(join(session.box.home, 'lifted.json'), JSON.stringify({ max_cost: Date.now() }));
+  expect(await session.step()).toMatchObject({ continue: false });
+  session.configure('limits: {max_cost: 10}');
+  expect(await session.prompt()).toBeUndefined();
+});
+
+test("refuses a prompt once other sessions have spent the day's cap", async () => {
+  const first = claudeSession();
+  await first.step();
+  const second = claudeSession('limits: {max_daily_cost: 0.1}', first.box, 'session-2');
+  expect(await second.prompt()).toMatchObject({ decision: 'block', reason: expect.stringContaining('max_daily_cost') });
+  second.configure('limits: {max_daily_cost: 0.1}\nhooks: {ignore_limits: [max_daily_cost]}');
+  expect(await second.prompt()).toBeUndefined();
+});
+
+test('aac stop ends the run at its next step, and the next prompt starts another', async () => {
+  const session = claudeSession();
+  await session.prompt();
+  await session.box.run(['stop', 'last']);
+  expect(await session.step()).toMatchObject({ continue: false, stopReason: expect.stringContaining('aac stop') });
+  expect(await session.prompt()).toBeUndefined();
+  expect(await session.runs()).toMatchObject([
+    { status: 'running', steps: 0 },
+    { stop_reason: 'user', steps: 1 },
+  ]);
+});
+
+test('the status line has the spend and the nearest limit', async () => {
+  const { box, step, payloadOf } = claudeSession('limits: {max_cost: 1, max_daily_cost: 0.5, max_steps: 100}');
+  const line = async (env = {}) => (await box.run(['statusline'], { input: payloadOf('Status'), env })).stdout;
+  expect(await line()).toMatch(/^aac: today \$0\.00 · 0% of /);
+  await step();
+  expect(await line()).toBe('aac: session ~$0.10 · today ~$0.10 · 20% of max_daily_cost $0.50\n');
+  await box.run(['lift', '10m']);
+  expect(await line()).toMatch(/\$0\.50, lifted until \d\d:\d\d\n$/);
+  expect(await box.json(['lift', '--end'])).toEqual({ lifted: {} });
+  expect(await line({ AAC_DISABLE: '1' })).toBe('');
+});
