@@ -13,6 +13,10 @@ const KINDS = new Map<unknown, ToolKind>([
   ['agent', 'delegate'],
 ]);
 const MAX_RUNNING = 1000;
+const LOOP_GAP = {
+  type: 'gap',
+  reason: 'Qwen Code does not count the request at which its loop check ends a run',
+} as const;
 
 /** Reads `--output-format stream-json`. */
 export class QwenStream {
@@ -91,6 +95,7 @@ export class QwenStream {
     const failure = providerFailure(error);
     this.#owesTotal = false;
     if (tokens) this.host.emit({ type: 'usage', conversation, scope: 'conversation', ...tokens });
+    if (error?.startsWith('Loop detection')) this.host.emit(LOOP_GAP);
     if (failure) this.host.emit({ ...failure, conversation });
     this.host.emit({ type: 'end', conversation, ok: line.is_error !== true, error });
   }

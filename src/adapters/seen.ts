@@ -1,5 +1,6 @@
 import type { LogEvent, Logged } from '../controller/log.js';
 import type { Database } from '../store/database.js';
+import { eventsOf, findRun } from '../store/run-queries.js';
 
 const RECENT_RUNS = 200;
 const FIRST_EVENTS = 2000;
@@ -26,12 +27,18 @@ export function latestEvents<Type extends LogEvent['type']>(
   db: Database,
   type: Type,
 ): { agent: string; event: Logged<Type> }[] {
-  return db
-    .prepare<[number, string], { agent: string; data: string }>(`
-      SELECT bridge AS agent, data
-      FROM (SELECT bridge, max(key) AS key FROM runs WHERE source != 'import' GROUP BY bridge) latest
-        CROSS JOIN events ON events.run = latest.key
-      WHERE seq <= ? AND data ->> 'type' = ? ORDER BY agent, seq`)
-    .all(FIRST_EVENTS, type)
-    .map(({ agent, data }) => ({ agent, event: JSON.parse(data) as Logged<Type> }));
+  const latest = db
+    .prepare<[], string>(`
+      SELECT id FROM runs WHERE key IN (SELECT max(key) FROM runs WHERE source != 'import' GROUP BY bridge)
+      ORDER BY bridge`)
+    .pluck()
+    .all();
+  return latest.flatMap((id) => {
+    const run = findRun(db, id);
+    const first: LogEvent[] = [];
+    for (const event of eventsOf(db, run)) if (first.push(event) === FIRST_EVENTS) break;
+    return first
+      .filter((event) => event.type === type)
+      .map((event) => ({ agent: run.bridge, event: event as Logged<Type> }));
+  });
 }

@@ -2,13 +2,11 @@ import { quote } from 'shlex';
 import type { Bridge, Environment } from '../../protocol/bridge.js';
 import { findHarnesses } from '../adapters/harnesses.js';
 import { loadAdapters } from '../adapters/load.js';
+import { checkHooks } from '../install/check.js';
 import { advice, type Finding, ok, problem } from './finding.js';
 
-export async function checkHarnesses(
-  bridges: readonly Bridge[],
-  place: { cwd: string; env: Environment },
-): Promise<Finding[]> {
-  const harnesses = await findHarnesses(bridges, place.env);
+export async function checkHarnesses(bridges: readonly Bridge[], env: Environment): Promise<Finding[]> {
+  const harnesses = await findHarnesses(bridges, env);
   const found = harnesses.flatMap(({ name, path, version }) => {
     if (path === null) return [];
     if (version !== null) return ok(name, `${version} at ${path}`);
@@ -16,6 +14,16 @@ export async function checkHarnesses(
   });
   const sought = harnesses.flatMap(({ executable }) => executable ?? []).join(', ');
   return found.length > 0 ? found : [advice('agents', `none of ${sought} is on PATH`, 'aac adapters')];
+}
+
+export async function checkInstalls(bridges: readonly Bridge[], cwd: string, env: Environment): Promise<Finding[]> {
+  return (await checkHooks({ cwd, env, bridges })).flatMap(({ harness, scopes, problems }) => {
+    const check = `${harness} hooks`;
+    if (problems.length > 0)
+      return problems.map((found) => problem(check, found.problem.replace(`${harness}: `, ''), found.remedy));
+    if (scopes.length > 0) return ok(check, `installed for the ${scopes.join(' and the ')}`);
+    return advice(check, 'not installed, so aac sees only the runs that it starts', `aac install ${harness}`);
+  });
 }
 
 export async function checkAdapters(home: string): Promise<Finding[]> {

@@ -16,7 +16,7 @@ export function checkModels(loaded: LoadedSettings, db: Database | undefined): F
   const rungs = settings.models.filter(({ permitted }) => permitted !== false).map(({ id }) => id);
   const ladder =
     rungs.length > 1
-      ? ok('models', rungs.join(' → '))
+      ? ok('models', rungs.join(', '))
       : advice('models', 'there is nothing to route between; list two or more under models:, or give --models', edit);
 
   const { configured, catalog } = priceSources(settings);

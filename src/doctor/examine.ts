@@ -9,7 +9,7 @@ import { teamUrl } from '../settings/team-url.js';
 import { checkStack } from '../stack/checkup.js';
 import { configuredCatalog } from '../stack/configured.js';
 import { type Place, placeOf } from '../stack/place.js';
-import { checkAdapters, checkHarnesses } from './check-harnesses.js';
+import { checkAdapters, checkHarnesses, checkInstalls } from './check-harnesses.js';
 import { checkModels } from './check-models.js';
 import { checkSettings } from './check-settings.js';
 import { checkStore } from './check-store.js';
@@ -29,7 +29,8 @@ export async function examine(place: SettingsPlace): Promise<Finding[]> {
     store: () => store,
     changes: () => checkJournal(home),
     server: () => checkServer(home),
-    agents: () => checkHarnesses(bridges, place),
+    agents: () => checkHarnesses(bridges, place.env),
+    hooks: () => checkInstalls(bridges, place.cwd, place.env),
     adapters: () => checkAdapters(home),
     models: () => checkModels(loaded, db),
     team: () => checkTeamStore(loaded, place),

@@ -33,12 +33,12 @@ test('counts a steered task and its resumption as the provider served them, and 
   expect(resumed.summary.tokens).toMatchObject({ ...served(resumed.requests), complete: true });
 });
 
-test('a nudge reaches a model that repeats itself, and an endless loop ends within 12 requests', async () => {
+test('a nudge reaches a model that repeats itself, before Qwen Code ends the loop itself', async () => {
   const run = await runProxy(await testWorkspace(qwen), ['--steer'], COMMAND, { scenario: 'loop' });
   expect(run.steps.findIndex(({ text }) => NUDGE.test(text))).toBe(3);
   expect(run.summary.decisions.applied).toBeGreaterThan(0);
-  expect(run.steps.length).toBeLessThanOrEqual(12);
-  expect(run.summary.status).not.toBe('completed');
+  expect(run.stdout).toContain('Loop detection halted the run');
+  expect(run.summary).toMatchObject({ status: 'failed', tokens: { complete: false } });
 });
 
 test('a token cap stops the run before one more request', async () => {
@@ -55,4 +55,13 @@ test('says so, and lets the agent finish, when hooks are off', async () => {
   const run = await runProxy(await testWorkspace(qwen), ['--steer'], [...COMMAND, '--safe-mode'], { scenario });
   expect(run).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('gets no nudges') });
   expect(run.summary.tokens).toMatchObject(served(run.requests));
+});
+
+test('aac run climbs to the model that passes the check', async () => {
+  const fix = { shell: "echo 'exports.sum = (a, b) => a + b;' > sum.js" };
+  const scenario = { small: [{ shell: 'echo // >> sum.js' }, { text: 'Fixed.' }], large: [fix, { text: 'Fixed.' }] };
+  const task = 'aac run "Fix sum" --agent qwen --models $SMALL,$LARGE --verify "node test.js" --repairs 0';
+  const run = await (await testWorkspace(qwen)).run(`${task} -- ${ARGS.join(' ')}`, { scenario });
+  expect(run.exitCode, run.stderr).toBe(0);
+  expect([...new Set(run.steps.map(({ size }) => size))]).toEqual(['small', 'large']);
 });

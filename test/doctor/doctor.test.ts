@@ -30,6 +30,7 @@ test('finds no problem in a fresh home, and creates nothing, even through a CLI 
     sqlite: { status: 'ok' },
     store: { status: 'ok' },
     codex: { status: 'ok', detail: expect.stringContaining('1.2.3') },
+    'codex hooks': { status: 'advice', remedy: 'aac install codex' },
     server: { status: 'advice', remedy: 'aac serve' },
     models: { status: 'advice', remedy: expect.stringContaining('aac init') },
   });

@@ -24,7 +24,7 @@ function report(findings: readonly Finding[]): string {
   const width = Math.max(...findings.map(({ check }) => check.length));
   const lines = findings.flatMap(({ check, status, detail, remedy }) => {
     const head = `${MARKS[status]}  ${plainLine(check).padEnd(width)}  `;
-    return [head + plainLine(detail), ...(remedy ? [`${' '.repeat(head.length)}$ ${plainLine(remedy)}`] : [])];
+    return [head + plainLine(detail), ...(remedy ? [`${' '.repeat(head.length)}→ ${plainLine(remedy)}`] : [])];
   });
   return lines.join('\n');
 }
