@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isObject, type JsonObject } from '../../protocol/json.js';
 import { messageOf, SetupError } from '../errors/setup-error.js';
+import { checkoutOf } from '../store/repository.js';
 import { decodeText } from '../text/decode-text.js';
 import { parseOrExplain } from './explain-issue.js';
 import { type Settings, settingsSchema } from './schema.js';
@@ -20,12 +21,11 @@ export interface SettingsFile {
 
 /** The nearest `aac.yaml` in this folder or above it, within the repository. */
 export function findProjectFile(folder: string): string | undefined {
-  let nearest: string | undefined;
+  const top = checkoutOf(folder) ?? folder;
   for (let current = folder; ; current = dirname(current)) {
     const path = join(current, SETTINGS_FILE);
-    nearest ??= existsSync(path) ? path : undefined;
-    if (existsSync(join(current, '.git')) || (nearest && current === folder)) return nearest;
-    if (dirname(current) === current) return undefined;
+    if (existsSync(path)) return path;
+    if (current === top) return undefined;
   }
 }
 

@@ -23,7 +23,13 @@ export function repositoryOf(cwd: string): Repository {
 
 /** The top of the git checkout that holds a folder. */
 export function checkoutOf(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
+  const dotGit = join(folder, '.git');
+  // An agent's sandbox can leave an empty `.git` behind, in the temporary folder too.
+  if (
+    existsSync(dotGit) &&
+    (statSync(dotGit).isFile() || ['HEAD', 'config'].some((name) => existsSync(join(dotGit, name))))
+  )
+    return folder;
   return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder));
 }
 

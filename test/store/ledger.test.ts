@@ -156,7 +156,7 @@ test('applies each migration once, and refuses a store from a newer version', ()
 test('knows a repository by its remote, without the password', async () => {
   const box = sandbox();
   box.write('.git/config', '[remote "origin"]\n\turl = https://me:secret@Example.org/team/app.git\n');
-  mkdirSync(box.path('sub'));
+  mkdirSync(box.path('sub/.git'), { recursive: true });
   await box.proxy([], { cwd: box.path('sub') });
   expect((await box.json(['status'])).runs).toMatchObject([{ project: box.cwd, repository: 'example.org/team/app' }]);
 });
