@@ -59,7 +59,8 @@ test.each([
   const { stdout } = await box.run(['export', 'last']);
   expect(parseLines(stdout).every(({ aac }) => aac === 1)).toBe(true);
   const { status, tokens, cost, decisions, steps } = summary;
-  const file = elsewhere.write('run.ndjson', `\ufeff${stdout.replaceAll('\n', '\r\n')}`);
+  // As Windows PowerShell saves what is redirected.
+  const file = elsewhere.write('run.ndjson', Buffer.from(`\ufeff${stdout.replaceAll('\n', '\r\n')}`, 'utf16le'));
   expect(await elsewhere.json(['replay', file])).toMatchObject({
     ...{ status, tokens, cost, decisions, steps },
     compared: decisions.total,

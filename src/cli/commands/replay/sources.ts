@@ -5,6 +5,7 @@ import { messageOf, SetupError } from '../../../errors/setup-error.js';
 import { isExport, logOf, type RunLog, readExport } from '../../../retention/run-log.js';
 import { openForReading } from '../../../store/database.js';
 import { findRun } from '../../../store/run-queries.js';
+import { decodeText } from '../../../text/decode-text.js';
 
 /** Opens what a word names: an agent's stream, or a run's log from the store or from an export. */
 export type Source = () => Promise<Readable | RunLog>;
@@ -37,6 +38,6 @@ async function streamOrExport(stream: Readable): Promise<Readable | RunLog> {
       stream.destroy();
     }
   }
-  const [firstLine = ''] = head.toString().trimStart().split('\n', 1);
-  return isExport(firstLine) ? readExport((await buffer(all())).toString().split('\n')) : Readable.from(all());
+  const [firstLine = ''] = decodeText(head).trimStart().split('\n', 1);
+  return isExport(firstLine) ? readExport(decodeText(await buffer(all())).split('\n')) : Readable.from(all());
 }
