@@ -46,7 +46,7 @@ function fill(home: string, events: number): void {
       run: { id, source: 'proxy', cwd: `/projects/${index % 8}`, startedAt },
       firstEvent: 1,
       events: new Array(events / RUNS).fill(event).join('\n'),
-      decisions: [],
+      decisions: '',
       receipts: [],
       spend,
       summary: summarise(id, progress, { exitCode: 0 }, 0),

@@ -14,7 +14,6 @@ export interface Retention {
 
 export interface Pruned {
   runs: number;
-  events: number;
   bytes_before: number;
   bytes_after: number;
   /** What is kept for good, with the runs under way, is more than `max_size`. */
@@ -26,11 +25,11 @@ export interface Pruned {
  * spend stay, and with them totals, waste, resume baselines and the knowledge of what was imported.
  */
 export function prune(db: Database, { max_age = Infinity, max_size = Infinity }: Retention, now: number): Pruned {
-  const result = { runs: 0, events: 0, bytes_before: bytesOnDisk(db) };
+  const result = { runs: 0, bytes_before: bytesOnDisk(db) };
   const removeDetail = detailRemover(db);
   for (const run of prunableRuns(db, now)) {
     if (now - run.seen_at <= max_age && bytesInUse(db) <= max_size) break;
-    result.events += patiently(db, () => removeDetail(run));
+    patiently(db, () => removeDetail(run));
     result.runs += 1;
   }
   if (result.runs > 0 || pages(db, 'freelist_count') > pages(db, 'page_count') / 10) {
@@ -49,17 +48,16 @@ function prunableRuns(db: Database, now: number): StoredRun[] {
     .sort((a, b) => a.seen_at - b.seen_at);
 }
 
-function detailRemover(db: Database): (run: StoredRun) => number {
-  const events = db.prepare('DELETE FROM events WHERE run = @key');
-  const others = [
+function detailRemover(db: Database): (run: StoredRun) => void {
+  const statements = [
+    'DELETE FROM events WHERE run = @key',
     'DELETE FROM decisions WHERE run = @key',
     'DELETE FROM receipts WHERE run = @key',
     "UPDATE attempts SET diff = NULL, evidence = '[]' WHERE run = @id OR (run IS NULL AND task = @id)",
     'UPDATE runs SET pruned = 1 WHERE key = @key',
   ].map((statement) => db.prepare(statement));
   return db.transaction(({ key, id }: StoredRun) => {
-    for (const statement of others) statement.run({ key, id });
-    return events.run({ key }).changes;
+    for (const statement of statements) statement.run({ key, id });
   }).immediate;
 }
 

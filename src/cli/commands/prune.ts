@@ -45,11 +45,11 @@ export default defineCommand({
   },
 });
 
-function resultText({ runs, events, bytes_before, bytes_after, over_size }: Pruned): string {
+function resultText({ runs, bytes_before, bytes_after, over_size }: Pruned): string {
   const [before, after] = [bytes_before, bytes_after].map((size) => `${formatCompact(size)}B`);
   const done =
     runs === 0
       ? `Nothing to prune; the store is ${after}.`
-      : `Pruned ${plural(events, 'event')} of ${plural(runs, 'run')}; the store went from ${before} to ${after}.`;
+      : `Pruned ${plural(runs, 'run')}; the store went from ${before} to ${after}.`;
   return over_size ? `${done} That is over the limit, but the rest is totals and runs under way.` : done;
 }
