@@ -1,6 +1,7 @@
+import { dashboardRoutes } from '../dashboard/routes.js';
 import { metricsRoute } from '../telemetry/metrics-route.js';
 import { nativeRoutes } from './native-routes.js';
 import type { Mount } from './route.js';
 
 /** Every part of the HTTP server, in the order in which its routes are tried. */
-export const MOUNTS: readonly Mount[] = [nativeRoutes, metricsRoute];
+export const MOUNTS: readonly Mount[] = [nativeRoutes, dashboardRoutes, metricsRoute];

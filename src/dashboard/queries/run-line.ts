@@ -1,0 +1,72 @@
+import { toTokens, totalTokens } from '../../../protocol/tokens.js';
+import { roundUsd } from '../../reports/period.js';
+import { costOf } from '../../reports/totals.js';
+import type { Database } from '../../store/database.js';
+import { findRun, type StoredRun } from '../../store/run-queries.js';
+import { listTasks } from '../../tasks/store/queries.js';
+import type { Cost, RunLine } from '../api.js';
+
+export const UNKNOWN_COST: Cost = { usd: null, basis: 'unknown' };
+
+export function runLine(db: Database, run: StoredRun): RunLine {
+  const line: RunLine = {
+    run: run.id,
+    title: run.goal ?? run.command,
+    project: run.project,
+    agent: run.bridge,
+    source: run.source,
+    status: run.status,
+    stop_reason: run.summary?.stop_reason ?? null,
+    started_at: run.started_at,
+    duration_ms: Math.max(0, (run.ended_at ?? run.seen_at) - run.started_at),
+    ...workOf([run]),
+    cost: run.summary?.cost ?? UNKNOWN_COST,
+  };
+  const [task] = run.source === 'task' ? listTasks(db, { task: run.id }) : [];
+  if (task === undefined) return line;
+
+  const family = descendantsOf(db, run);
+  const attempts = family.filter(({ bridge }) => bridge !== 'task');
+  const isLive = [run, ...family].some(({ status }) => status === 'running');
+  return {
+    ...line,
+    title: task.goal,
+    status: task.status === 'running' && !isLive ? 'interrupted' : task.status,
+    ...workOf(attempts),
+    cost: costOfAll(attempts),
+  };
+}
+
+/** The attempts of a task, and the runs that resumed it with theirs. */
+function descendantsOf(db: Database, run: StoredRun): StoredRun[] {
+  return db
+    .prepare<[string], string>(`
+      WITH RECURSIVE family (id) AS (
+        SELECT ? UNION SELECT runs.id FROM runs JOIN family ON runs.parent = family.id WHERE source = 'task'
+      )
+      SELECT id FROM family`)
+    .pluck()
+    .all(run.id)
+    .filter((id) => id !== run.id)
+    .map((id) => findRun(db, id));
+}
+
+function workOf(runs: readonly StoredRun[]): Pick<RunLine, 'steps' | 'tokens' | 'models'> {
+  const summaries = runs.flatMap(({ summary }) => summary ?? []);
+  const models = [...new Set(summaries.flatMap((summary) => summary.models))];
+  const total = summaries.reduce((sum, { tokens }) => sum + totalTokens(toTokens(tokens)), 0);
+  const complete = runs.every(({ summary }) => summary?.tokens.complete);
+  return {
+    steps: summaries.reduce((sum, { steps }) => sum + steps, 0),
+    tokens: runs.length > 0 && models.length === 0 ? null : { total, complete },
+    models,
+  };
+}
+
+function costOfAll(runs: readonly StoredRun[]): Cost {
+  const costs = runs.map(({ summary }) => summary?.cost ?? UNKNOWN_COST);
+  const usd = costs.reduce((sum, cost) => sum + (cost.usd ?? 0), 0);
+  const unpriced = costs.flatMap((cost) => cost.unpriced ?? (/partial|unknown/.test(cost.basis) ? ['unknown'] : []));
+  const isEstimate = costs.some(({ basis }) => basis === 'estimated');
+  return costOf(roundUsd(usd), isEstimate, [...new Set(unpriced)]);
+}

@@ -1,0 +1,74 @@
+import { type Call, HttpError, type Route, type ServerContext, sendJson } from '../server/route.js';
+import { sendAsset } from './assets.js';
+import { evaluate } from './evaluate.js';
+import { streamEvents } from './event-stream.js';
+import { readerThread } from './reader-thread.js';
+import type { Reply } from './store-reader.js';
+
+const MAX_STREAMS = 64;
+const MAX_DAYS = 3660;
+const RUNS = { byDefault: 50, atMost: 200 };
+
+/** The page and its API. They only observe, so they need no token. */
+export function dashboardRoutes(server: ServerContext): Route[] {
+  // Two threads, so that a long timeline does not hold up live updates.
+  const [read, readNews] = [readerThread(server), readerThread(server)];
+  let streams = 0;
+
+  const stream = async ({ request, response, url }: Call): Promise<void> => {
+    const resumeAt = request.headers['last-event-id'];
+    const after = resumeAt ? wholeNumber('Last-Event-ID', String(resumeAt)) : numberIn(url, 'after');
+    if (streams >= MAX_STREAMS) throw new HttpError(429, `${MAX_STREAMS} event streams are open; close some`);
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    if (request.method === 'HEAD') return void response.end();
+    streams += 1;
+    await streamEvents(response, readNews, after).finally(() => {
+      streams -= 1;
+    });
+  };
+
+  return [
+    { method: 'GET', path: '/', handle: ({ response }) => sendAsset(response, 'index.html') },
+    { method: 'GET', path: '/assets/:name', handle: ({ response, params }) => sendAsset(response, params.name ?? '') },
+    query('/api/overview', ({ url }) => read('overview', { days: numberIn(url, 'days', 1, MAX_DAYS) })),
+    query('/api/runs', ({ url }) =>
+      read('runList', {
+        search: url.searchParams.get('search')?.trim() ?? '',
+        offset: numberIn(url, 'offset') ?? 0,
+        limit: numberIn(url, 'limit', 1, RUNS.atMost) ?? RUNS.byDefault,
+      }),
+    ),
+    query('/api/runs/:run', ({ url, params }) =>
+      read('runDetail', { name: params.run ?? '', from: numberIn(url, 'from') }),
+    ),
+    { method: 'GET', path: '/api/events', handle: stream },
+    {
+      method: 'POST',
+      path: '/api/decision',
+      handle: async ({ response, json }) => sendJson(response, await evaluate(server, await json())),
+    },
+  ];
+}
+
+function query(path: string, ask: (call: Call) => Promise<Reply>): Route {
+  return {
+    method: 'GET',
+    path,
+    async handle(call) {
+      const reply = await ask(call);
+      if ('missing' in reply) throw new HttpError(404, reply.missing);
+      sendJson(call.response, 'value' in reply ? reply.value : reply);
+    },
+  };
+}
+
+function numberIn(url: URL, name: string, min?: number, max?: number): number | undefined {
+  const text = url.searchParams.get(name);
+  return text === null ? undefined : wholeNumber(name, text, min, max);
+}
+
+function wholeNumber(name: string, text: string, min = 0, max = Number.MAX_SAFE_INTEGER): number {
+  if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  const range = max === Number.MAX_SAFE_INTEGER ? '' : ` from ${min} to ${max}`;
+  throw new HttpError(400, `${name}: expected a whole number${range}, not ${JSON.stringify(text)}`);
+}

@@ -1,0 +1,64 @@
+import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { type Route, useRoute } from './data/use-route.js';
+import { type Stream, useStream } from './data/use-stream.js';
+import { OverviewPage } from './overview/overview-page.js';
+import { Boundary } from './parts/boundary.js';
+import { RunPage } from './runs/run-page.js';
+import { RunsPage } from './runs/runs-page.js';
+
+const ReviewPage = lazy(() => import('./skills/review-page.js'));
+
+const SECTIONS = { overview: 'Overview', runs: 'Runs', skills: 'Skill review' };
+const CONNECTION = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting' };
+
+export function App(): ReactNode {
+  const route = useRoute();
+  const stream = useStream();
+  const main = useRef<HTMLElement>(null);
+  const page = `${route.section}/${route.run ?? ''}`;
+  const shown = useRef(page);
+
+  useEffect(() => {
+    if (shown.current === page) return;
+    shown.current = page;
+    // As after a page load, the keyboard and a screen reader start from the top of what is new.
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [page]);
+
+  return (
+    <>
+      <header className="top">
+        <button type="button" className="skip" onClick={() => main.current?.focus()}>
+          Skip to content
+        </button>
+        <span className="brand">
+          <img src="/assets/icon.svg" alt="" width="26" height="26" />
+          aac
+        </span>
+        <nav aria-label="Sections">
+          {Object.entries(SECTIONS).map(([section, label]) => (
+            <a key={section} href={`#/${section}`} aria-current={section === route.section ? 'page' : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+        <span className={`connection ${stream.connection}`} role="status">
+          {CONNECTION[stream.connection]}
+        </span>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        <Boundary key={page}>
+          <Suspense>{pageFor(route, stream)}</Suspense>
+        </Boundary>
+      </main>
+      <footer>~ is an estimate and ≥ a lower bound. This page only observes.</footer>
+    </>
+  );
+}
+
+function pageFor({ section, run, query }: Route, stream: Stream): ReactNode {
+  if (section === 'skills') return <ReviewPage />;
+  if (section === 'runs') return run ? <RunPage run={run} /> : <RunsPage />;
+  return <OverviewPage days={query.get('days')} decisions={stream.decisions} />;
+}

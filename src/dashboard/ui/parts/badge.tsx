@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import { spaced } from './wording.js';
+
+const TONES: Record<string, readonly string[]> = {
+  good: ['completed', 'verified', 'answered', 'PASS', 'applied', 'install'],
+  bad: ['failed', 'exhausted', 'blocked', 'FAIL', 'refused', 'remove'],
+  warn: ['stopped', 'interrupted', 'inconclusive', 'INCONCLUSIVE', 'gave_up', 'denied', 'update'],
+  live: ['running'],
+};
+
+/** A status, a verdict or a receipt. */
+export function Badge({ word, detail }: { word: string; detail?: string | null }): ReactNode {
+  const tone = Object.keys(TONES).find((name) => TONES[name]?.includes(word)) ?? '';
+  return <span className={`badge ${tone}`}>{spaced(detail ? `${word}: ${detail}` : word)}</span>;
+}
