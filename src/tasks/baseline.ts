@@ -2,6 +2,7 @@ import { haltedConclusion } from './ladder/conclusions.js';
 import type { Conclusion, Task } from './task.js';
 import { decisive } from './verifiers/checks.js';
 import { runCommands } from './verifiers/command.js';
+import { linksIntoCheckout } from './workspaces/survey.js';
 
 const SHOWN_OUTPUT = 400;
 
@@ -10,6 +11,11 @@ export async function checkBeforehand(task: Task): Promise<Conclusion | undefine
   const { state, site, signal } = task;
   const { checks, kind } = state.spec;
   if (state.baseline || kind === 'question' || checks.commands.length === 0) return undefined;
+  const [link] = site.base.inPlace ? [] : await linksIntoCheckout(site.git, site.base.commit);
+  if (link !== undefined) {
+    const detail = `the link ${link} leads into your checkout by its full path, so through it an attempt would edit, and a check would test, your own files; make it relative`;
+    return { status: 'blocked', detail };
+  }
   const evidence = await runCommands(
     site,
     checks,

@@ -56,7 +56,10 @@ export async function cleanTask(
       }
       await site.close(forget);
     }
-    if (forget) rmSync(folder, { recursive: true, force: true });
+    const batch = state?.spec.batch;
+    const owners =
+      batch !== undefined && existsSync(taskFolder(home, batch)) && !holderOf(home, batch) ? [id, batch] : [id];
+    if (forget) for (const owner of owners) rmSync(taskFolder(home, owner), { recursive: true, force: true });
   } finally {
     release();
   }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { FIX, project } from './project.js';
+import { FIX, project, WRONG } from './project.js';
 
 const hasPython = spawnSync('python3', ['-c', 'import venv']).status === 0;
 const breakThenMend = (file: string) => [
@@ -123,4 +123,22 @@ test('points the checkout’s own path in a check at the candidate', async () =>
   expect((await p.task(['--verify', `cd ${p.cwd} && grep -q "a + b" ${p.cwd}/sum.js`])).summary.verdicts).toEqual([
     'PASS',
   ]);
+});
+
+test('leads the agent to its own worktree, wherever the goal or a failure names a path', async () => {
+  const p = project({ small: [WRONG, FIX] });
+  p.write('.gitignore', '*.log\n');
+  p.write('crash.log', '');
+  const flags = ['--verify', 'echo "at $PWD/sum.js:1"; grep -q "a + b" sum.js'];
+  const { summary } = await p.raw(p.usual(flags, `See ${p.cwd}/crash.log and fix ${p.cwd}/sum.js in ${p.cwd}.`));
+  const [{ prompt, cwd }, repair] = p.calls();
+  expect(prompt).toBe(`See ${p.cwd}/crash.log and fix ${cwd}/sum.js in ${cwd}.`);
+  expect(repair.prompt).toContain(`at ${cwd}/sum.js:1`);
+  expect(summary.attempts[0].evidence.at(-1).output).toBe(`at ${p.cwd}/sum.js:1`);
+});
+
+test('refuses a link that leads into the checkout by its full path', async () => {
+  const p = project({ small: [FIX] });
+  p.sh('ln -s "$PWD/sum.js" alias.js');
+  expect(await p.task()).toMatchObject({ exitCode: 125, stderr: expect.stringContaining('the link alias.js') });
 });

@@ -11,6 +11,7 @@ import { attemptLabel } from '../progress.js';
 import type { RungSpec } from '../spec.js';
 import type { Attempt } from '../state.js';
 import type { Task } from '../task.js';
+import { inUsersTerms } from '../workspaces/relocate.js';
 import type { Workspace } from '../workspaces/site.js';
 import { listStash, restoreStash } from '../workspaces/stash-guard.js';
 import { CANCELLED, INTERRUPTED, troubleOf } from './trouble.js';
@@ -27,7 +28,8 @@ export interface Invocation {
 
 /** Runs an attempt's agent as a child run, which holds its spend, and notes in the attempt what it did. */
 export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invocation): Promise<void> {
-  const { rung, workspace, prompt, conversation, signal } = invocation;
+  const { rung, workspace, conversation, signal } = invocation;
+  const prompt = workspace.relocate(invocation.prompt);
   const { context, budget, progress, state } = task;
   const bridge = bridgeNamed(context.bridges, rung.bridge);
   const command = commandFor(bridge, rung, prompt, conversation);
@@ -77,7 +79,8 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
   const refusal = outcome.error === undefined ? undefined : ({ cause: 'agent', detail: outcome.error } as const);
   const cut = task.interrupted.aborted ? INTERRUPTED : wasCut && !task.signal.aborted ? CANCELLED : undefined;
   const trouble = cut ?? refusal ?? troubleOf(summary, witness, run.state.lastEnd?.error);
-  Object.assign(attempt, { summary, trouble, answer: witness.answer, trajectory: witness.trajectory });
+  const answer = witness.answer && inUsersTerms(witness.answer, workspace.move);
+  Object.assign(attempt, { summary, trouble, answer, trajectory: witness.trajectory });
 }
 
 /** The task's controller has chosen the model, so an agent that asks is given just that one. */

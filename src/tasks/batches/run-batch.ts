@@ -12,6 +12,9 @@ import { claimTask, readTaskFile, writeTaskFile } from '../store/task-folder.js'
 import type { Surroundings } from '../task.js';
 import type { Base } from '../workspaces/site.js';
 
+/** What has ended one task for one of these reasons would end the next ones too. */
+const ENDS_ALL = ['quota', 'max_quota', 'max_daily_cost', 'team_budget', 'permission'];
+
 export interface Batch {
   id: string;
   base: Base;
@@ -50,7 +53,6 @@ export async function runBatch(
   for (const state of waiting) recoverSpend(home, state);
   budget.count([...summaries.values(), ...waiting.flatMap(({ attempts }) => summariesOf(attempts))]);
 
-  // What ended one task for want of quota, permission or money would end the next ones too.
   let isHopeless = false;
   const mayStart = (): boolean => !isHopeless && !interrupted.aborted && budget.reached() === undefined;
   const keepTime = (): void => writeTaskFile(home, batch.id, 'batch', { ...batch, elapsedMs: budget.elapsedMs });
@@ -61,10 +63,7 @@ export async function runBatch(
       const release = claimTask(home, state.id);
       const { summary } = await runTask(around, state).finally(release);
       summaries.set(state.id, summary);
-      isHopeless ||=
-        summary.stop_reason === 'quota' ||
-        summary.stop_reason === 'max_daily_cost' ||
-        summary.attempts.at(-1)?.cause === 'permission';
+      isHopeless ||= ENDS_ALL.includes(summary.stop_reason ?? summary.attempts.at(-1)?.cause ?? '');
       keepTime();
     }
   };
@@ -76,6 +75,19 @@ export async function runBatch(
   const stop = finished.find((summary) => summary.stop)?.stop ?? (waiting.length > 0 ? budget.reached() : undefined);
   const exitCode = Math.max(waiting.length > 0 && budget.reached() ? EXIT_STOPPED : 0, ...finished.map(exitCodeOf));
   const isOver = waiting.length === 0 && finished.every((summary) => summary.resume_command === undefined);
+  if (isOver) {
+    const tasks = batch.tasks.map(({ id, spec }) => ({
+      id,
+      spec: {
+        ...spec,
+        goal: preview(spec.goal),
+        ladder: [],
+        checks: { ...spec.checks, commands: [], setup: undefined },
+      },
+    }));
+    // Nothing will run again, so only what the table shows is kept.
+    writeTaskFile(home, batch.id, 'batch', { ...batch, tasks, elapsedMs: budget.elapsedMs });
+  }
   const summary: BatchSummary = {
     ...totalSummary([...finished, ...waiting.flatMap(({ attempts }) => summariesOf(attempts))]),
     run: batch.id,

@@ -2,6 +2,7 @@ import { messageOf } from '../../errors/setup-error.js';
 import { readTree } from '../../experience/git-tree.js';
 import type { Situation, Tree } from '../../experience/records.js';
 import { EXPERIENCE_SCHEMA } from '../../experience/schema.js';
+import { teamUrl } from '../../settings/team-url.js';
 import { type Database, openDatabase } from '../../store/database.js';
 import { repositoryOf } from '../../store/repository.js';
 import type { Task } from '../task.js';
@@ -31,4 +32,22 @@ export async function withExperience<Result>(
   } finally {
     db?.close();
   }
+}
+
+/** Fetches what the team knows about the goal, if it shares experience. */
+export async function pullFromTeam(task: Task, { repository, goal }: Situation): Promise<void> {
+  if (!sharesExperience(task)) return;
+  const { pullExperience } = await import('../../team/experience.js');
+  for (const warning of await pullExperience(task.context, repository, goal)) task.run.warn(warning);
+}
+
+/** Tells the team of an experience that was stored or retired. */
+export async function pushToTeam(task: Task, id: string): Promise<void> {
+  if (!sharesExperience(task)) return;
+  const { pushExperience } = await import('../../team/experience.js');
+  for (const warning of await pushExperience(task.context, id)) task.run.warn(warning);
+}
+
+function sharesExperience({ context }: Task): boolean {
+  return context.settings.team.share_experience && teamUrl(context.env) !== undefined;
 }

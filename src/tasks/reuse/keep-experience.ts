@@ -6,7 +6,7 @@ import { type Attempt, summariesOf, type TaskState } from '../state.js';
 import type { Task } from '../task.js';
 import { decisive, type ToolCall } from '../verifiers/checks.js';
 import { exactPatch } from '../workspaces/changes.js';
-import { type Past, withExperience } from './experience-store.js';
+import { type Past, pushToTeam, withExperience } from './experience-store.js';
 
 /** Stores what a task that is over has shown: its verified result, and the approaches that failed. */
 export async function keepExperience(task: Task, winner: Attempt | undefined): Promise<void> {
@@ -19,7 +19,8 @@ export async function keepExperience(task: Task, winner: Attempt | undefined): P
     for (const failed of lastOfEachRung.values()) {
       if (failed.rung === null || failed.rung === winner?.rung || failed.changes.length === 0) continue;
       const reason = decisive(failed.evidence)?.detail ?? '';
-      rememberFailure(past.db, { ...past.at, ...workOf(state, failed), changed: pathsOf(failed), reason });
+      const failure = { ...past.at, ...workOf(state, failed), changed: pathsOf(failed), reason };
+      await pushToTeam(task, rememberFailure(past.db, failure));
     }
     if (winner && winner.kind !== 'reuse') await keepWinner(task, past, winner);
   });
@@ -35,16 +36,25 @@ export async function settleReuse(task: Task): Promise<void> {
   state.experience = outcome;
   const reason = decisive(attempt?.evidence ?? [])?.detail ?? '';
   await withExperience(task, ({ db }) => (outcome === 'hit' ? noteUse(db, id) : retire(db, id, reason)));
+  if (outcome === 'rejected') await pushToTeam(task, id);
 }
 
-async function keepWinner({ state, site, say }: Task, { db, at, tree }: Past, winner: Attempt): Promise<void> {
+async function keepWinner(task: Task, { db, at, tree }: Past, winner: Attempt): Promise<void> {
+  const { state, site, say } = task;
   const work = { ...at, tree, ...workOf(state, winner) };
   if (state.spec.kind === 'question') return void rememberAnswer(db, { ...work, answer: winner.answer ?? '' });
   if (winner.commit === undefined || winner.changes.length === 0) return;
   const patch = await exactPatch(site.git, site.base.commit, winner.commit);
   const read = mentionedPaths(work.trajectory, at.folder);
-  const { withheld } = rememberResult(db, { ...work, patch, changed: pathsOf(winner), read, summary: winner.answer });
+  const { id, withheld } = rememberResult(db, {
+    ...work,
+    patch,
+    changed: pathsOf(winner),
+    read,
+    summary: winner.answer,
+  });
   if (withheld !== undefined) say(`the patch is not kept for reuse, because ${withheld}`);
+  await pushToTeam(task, id);
 }
 
 function workOf(

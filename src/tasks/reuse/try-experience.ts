@@ -10,7 +10,7 @@ import { addAttempt } from '../state.js';
 import { taskFolder } from '../store/task-folder.js';
 import type { Conclusion, Task } from '../task.js';
 import { commitTree } from '../workspaces/snapshot.js';
-import { type Past, withExperience } from './experience-store.js';
+import { type Past, pullFromTeam, pushToTeam, withExperience } from './experience-store.js';
 import { settleReuse } from './keep-experience.js';
 
 const REUSE = 'reuse';
@@ -48,13 +48,15 @@ export async function tryExperience(task: Task): Promise<{ end?: Conclusion; mad
 }
 
 /** Also leaves, in the state, the hint for the agents that may follow. */
-async function findOffer({ state, site, context }: Task, { db, at, tree }: Past): Promise<Offer | undefined> {
+async function findOffer(task: Task, { db, at, tree }: Past): Promise<Offer | undefined> {
+  const { state, site, context } = task;
   const base = site.base.commit;
   state.experience = 'miss';
   if (state.spec.kind === 'question') {
     const found = findAnswer(db, at, tree);
     return found && { id: found.id, task: found.task, commit: base, answer: found.text };
   }
+  await pullFromTeam(task, at);
   const { reuse, ...recall } = lookUp(db, at, tree);
   // A stored patch comes with no answer for a schema to check, so there it is only a hint.
   const needsAnswer = state.spec.checks.schema !== undefined;
@@ -64,6 +66,7 @@ async function findOffer({ state, site, context }: Task, { db, at, tree }: Past)
   const patched = await patchedTree(site.git, base, reuse, taskFolder(context.home, state.id));
   if (patched === undefined) {
     retire(db, reuse.id, 'its patch does not apply');
+    await pushToTeam(task, reuse.id);
     return undefined;
   }
   return { id: reuse.id, task: reuse.task, commit: await commitTree(site.git, patched, base, commitMessage(state)) };

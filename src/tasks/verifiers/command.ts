@@ -6,6 +6,7 @@ import { plainText } from '../../text/plain-text.js';
 import { formatDuration } from '../../text/units.js';
 import type { Evidence } from '../store/records.js';
 import { refuseOutsideImports } from '../workspaces/outside-imports.js';
+import { inUsersTerms } from '../workspaces/relocate.js';
 import type { Place, Site } from '../workspaces/site.js';
 import { type Candidate, type Checks, decisive, verdictOf } from './checks.js';
 
@@ -75,7 +76,9 @@ export async function runCommand(place: Place, call: Call): Promise<Omit<Evidenc
     command: redact(line),
     exit_code: result.exitCode,
     duration_ms: Math.round(performance.now() - began),
-    output: redact(plainText(result.output)).trim().slice(-KEPT_OUTPUT),
+    output: redact(plainText(inUsersTerms(result.output, place.move)))
+      .trim()
+      .slice(-KEPT_OUTPUT),
   };
 }
 

@@ -20,7 +20,10 @@ export async function carryInto(move: Move, paths: readonly string[]): Promise<v
     try {
       const [source, target] = [await realpath(join(root, path)), join(move.to, path)];
       await mkdir(dirname(target), { recursive: true });
-      await copyEntry(source, target, await stat(source), [{ from: [source], to: target }, move]);
+      await copyEntry(source, target, await stat(source), [
+        { from: [source], to: target },
+        { from: move.from, to: move.to },
+      ]);
     } catch (error) {
       throw new SetupError(`cannot carry ${path} into a worktree: ${messageOf(error)}; use --setup COMMAND instead`);
     }

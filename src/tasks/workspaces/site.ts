@@ -19,7 +19,7 @@ export interface Base {
 export interface Place {
   cwd: string;
   env: Environment;
-  /** Points a command line's paths into the user's checkout at this place instead. */
+  /** Points a prompt's or a command line's paths into the user's checkout at this place instead. */
   relocate(line: string): string;
   /** Absent in the user's own folder. */
   move?: Move;

@@ -1,5 +1,6 @@
-import { existsSync, lstatSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import { basename, isAbsolute, join } from 'node:path';
+import { unlessGone } from '../../system/process-table.js';
 import { pathMatcher } from '../path-patterns.js';
 import type { Git } from './git.js';
 import { pathWithin } from './relocate.js';
@@ -9,7 +10,7 @@ const DEPENDENCIES =
   /^(node_modules|bower_components|vendor|deps|Pods|__pypackages__|\.bundle|\.yarn|\.pnp\..+|.+\.egg-info)$/;
 /** Harnesses name their instruction files in capitals, as in `NAME.md` and `NAME.local.md`. */
 const INSTRUCTIONS = /^[A-Z]+(\.\w+)?\.md$/;
-const GITLINK = '160000 ';
+const [GITLINK, LINK] = ['160000 ', '120000 '];
 
 export interface CarryRules {
   /** The user's own patterns. */
@@ -50,7 +51,7 @@ export async function surveyCheckout(git: Git, prefix: string, home: string, rul
   );
   const isOurs = (path: string): boolean => pathWithin(home, join(root, path)) !== undefined;
   const ignored = [...marked('!! ').map(withoutSlash), ...linked].filter((path) => !isOurs(path));
-  const submodules = staged.filter((row) => row.startsWith(GITLINK)).map((row) => row.slice(row.indexOf('\t') + 1));
+  const submodules = staged.filter((row) => row.startsWith(GITLINK)).map(pathOfRow);
   const nested = marked('?? ').filter((path) => path.endsWith('/') && !isOurs(path));
   const insideIgnored = rules.patterns
     .map((pattern) => withoutSlash(prefix + pattern))
@@ -68,6 +69,21 @@ export async function surveyCheckout(git: Git, prefix: string, home: string, rul
     else ignored.push(path);
   }
   return { carried: [...carried], leftBehind: ignored.filter((path) => !carried.has(path)) };
+}
+
+/** Links of a commit that name the checkout by its full path. In a worktree, they still lead to the user's files. */
+export async function linksIntoCheckout(git: Git, commit: string): Promise<string[]> {
+  const links = (await git.fields(['ls-tree', '-r', '-z', commit]))
+    .filter((row) => row.startsWith(LINK))
+    .map(pathOfRow);
+  return links.filter((path) => {
+    const target = unlessGone(() => readlinkSync(join(git.cwd, path))) ?? '';
+    return isAbsolute(target) && pathWithin(git.cwd, target) !== undefined;
+  });
+}
+
+function pathOfRow(row: string): string {
+  return row.slice(row.indexOf('\t') + 1);
 }
 
 function withoutSlash(path: string): string {

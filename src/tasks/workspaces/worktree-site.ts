@@ -10,7 +10,7 @@ import { gitAt, usersFolder } from './base.js';
 import { carryInto } from './carry.js';
 import { Git } from './git.js';
 
-import { checkoutNames, type Move, relocateEnvironment, relocateExisting } from './relocate.js';
+import { checkoutNames, type Move, relocateEnvironment, relocateText } from './relocate.js';
 import type { Application, Base, Place, Site, Workspace } from './site.js';
 import { commitFolder, copyIndex } from './snapshot.js';
 
@@ -136,7 +136,7 @@ export class WorktreeSite implements Site {
       get env(): Environment {
         return relocateEnvironment(env, move, cwd);
       },
-      relocate: (line) => relocateExisting(line, move),
+      relocate: (line) => relocateText(line, move),
     };
   }
 
@@ -148,7 +148,11 @@ export class WorktreeSite implements Site {
   }
 
   #moveTo(name: string): Move {
-    return { from: checkoutNames(this.base.root, this.options.env), to: this.#pathsOf(name).root };
+    return {
+      from: checkoutNames(this.base.root, this.options.env),
+      to: this.#pathsOf(name).root,
+      leftOut: this.base.leftOut,
+    };
   }
 
   /** The worktree has the checkout's name, which some tools take for the project's. */
