@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { codeOf, messageOf, SetupError } from '../errors/setup-error.js';
 import { hookHandler } from '../hooks/served.js';
 import { VERSION } from '../package/paths.js';
-import { loadSettings, type SettingsPlace } from '../settings/load.js';
+import { loadSettings, type SettingsPlace, withheldNotice } from '../settings/load.js';
 import { startLedgerWorker } from '../store/ledger-port.js';
 import { listenOn } from '../supervisor/transports/listen.js';
 import { DEFAULT_PORT, LOOPBACK, serverSocket } from './address.js';
@@ -37,6 +37,8 @@ export async function startServer({ port = DEFAULT_PORT, warn, ...place }: Serve
   const { home } = loaded;
   await refuseSecond(home);
   mkdirSync(home, { recursive: true, mode: 0o700 });
+  const notice = withheldNotice(loaded);
+  if (notice) warn(notice);
   const ledger = startLedgerWorker(home);
   const closers: (() => unknown)[] = [];
   const runContext = currentContext(place, ledger);

@@ -2,6 +2,7 @@ import { execSync } from 'node:child_process';
 import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openJournal } from '../../src/changes/journal.js';
 import { openDatabase } from '../../src/store/database.js';
 import { readTree } from '../changes/tree.js';
 import { serving } from '../server/serving.js';
@@ -78,13 +79,16 @@ test('reports bad settings, a corrupt store and a lost adapter together, with co
   expect((await box.findings()).store.status).toBe('ok');
 });
 
-test('reports a store from a newer aac, and a project that is not trusted', async () => {
+test('reports a store from a newer aac, an interrupted change, and a project that is not trusted', async () => {
   const box = bareSandbox();
   mkdirSync(box.home);
   openDatabase(box.home).exec('UPDATE schema_versions SET version = 999').close();
+  const vacated = { before: [], after: [] };
+  openJournal(box.home, { version: 1, id: 'a', owner: 'install', digest: '', steps: [], vacated }, []);
   box.write('aac.yaml', 'agents: {mine: ./agent}');
   expect(await box.findings()).toMatchObject({
     store: { status: 'problem', detail: expect.stringContaining('newer aac') },
+    changes: { status: 'problem', remedy: 'aac recover' },
     settings: { status: 'advice', remedy: 'aac trust' },
   });
 });
