@@ -32,6 +32,5 @@ export function Notes({ notes }: { notes: readonly string[] }): ReactNode {
 
 /** One of aac's own messages, whose commands are in backticks. */
 export function WithCode({ text }: { text: string }): ReactNode {
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text have only their place
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
 }

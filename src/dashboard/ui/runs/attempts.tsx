@@ -61,7 +61,6 @@ function Attempt(props: { attempt: Task['attempts'][number]; isLinked: boolean; 
         )}
       </div>
       {evidence.map((found, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: evidence never changes its order
         <Finding key={index} {...found} />
       ))}
       {diff ? (

@@ -16,7 +16,6 @@ export function Diff({ text }: { text: string }): ReactNode {
   return (
     <pre className="diff">
       {lines.map((line, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a line has only its place
         <span key={index} className={kindOf(line)}>
           {`${line}\n`}
         </span>

@@ -21,7 +21,6 @@ export function PlanCard({ plan: { digest, operations, tokens_per_request } }: {
       {operations.length === 0 && <p className="empty">It changes nothing.</p>}
       <ul className="attempts">
         {operations.map(({ action, skill, target, folder, files }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a pasted document may repeat anything
           <li key={index}>
             <div className="attempt-head">
               <h3>
