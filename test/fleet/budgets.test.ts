@@ -32,7 +32,10 @@ test('a runner gets all of a cap while another sits on a lease, and the next one
   const idle = await team.runner({ lease_time: '12s' }).startSpending(0.1, 5, 0);
   expect((await team.status()).budgets).toMatchObject([{ period: 'monthly', cap_usd: 2, leased_usd: 0.5 }]);
 
-  expect((await team.runner().spend(0.1, 100)).summary).toMatchObject({ steps: 20, stop: { limit: 2, used: 2 } });
+  const busy = team.runner();
+  expect((await busy.spend(0.1, 100)).summary).toMatchObject({ steps: 20, stop: { limit: 2, used: 2 } });
+  const replayed = await busy.run(['replay', 'last', '--json'], { env: { AAC_TEAM_URL: undefined } });
+  expect(JSON.parse(replayed.stdout)).toMatchObject({ stop_reason: 'team_budget', compared: 22, differences: [] });
   const late = await team.runner().spend(0.1, 1);
   expect([late.exitCode, late.stdout]).toEqual([124, '']);
   expect(late.stderr).toContain("the team's monthly budget is spent, $2.00 of $2.00");

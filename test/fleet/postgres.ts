@@ -32,7 +32,7 @@ export async function startPostgres() {
   async function start() {
     let log = '';
     // A time zone far from UTC shows any day that is not counted in UTC.
-    const args = ['-D', data, '-h', '127.0.0.1', '-p', String(port), '-k', '', '-c', 'timezone=Etc/GMT-14'];
+    const args = ['-D', data, '-h', '127.0.0.1', '-p', String(port), '-k', root, '-c', 'timezone=Etc/GMT-14'];
     server = spawn(program('postgres'), args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
     server.stderr?.on('data', (chunk) => {
       log += chunk;
@@ -52,11 +52,14 @@ export async function startPostgres() {
   return {
     start,
     crash,
+    query: (text: string, values?: unknown[]) => query(urlOf('postgres'), text, values),
     async createDatabase() {
       const name = `team_${++databases}`;
       await query(urlOf('postgres'), `CREATE DATABASE ${name}`);
       const url = urlOf(name);
-      return { url, query: (text: string, values?: unknown[]) => query(url, text, values) };
+      // For an agent that runs in a network namespace of its own.
+      const socketUrl = `${url}?host=${root}`;
+      return { name, url, socketUrl, query: (text: string, values?: unknown[]) => query(url, text, values) };
     },
     async close() {
       await crash();
