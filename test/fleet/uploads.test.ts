@@ -133,3 +133,12 @@ test('a late upload counts on the day of its run, and a cut-off one never lowers
     { day: new Date().toISOString().slice(0, 10), usd: 2 },
   ]);
 });
+
+test('doctor creates nothing in the database, and names a wrong password without showing it', async () => {
+  const team = await newTeam();
+  expect((await team.admin.run(['doctor'])).stdout).not.toContain('cannot use');
+  expect(await team.query("SELECT 1 FROM pg_namespace WHERE nspname = 'aac'")).toEqual([]);
+  const { stdout } = await team.admin.run(['doctor'], { env: { AAC_TEAM_URL: team.url.replace('word', 'wrong') } });
+  expect(stdout).toContain('password authentication failed');
+  expect(stdout).not.toContain('c4nary');
+});

@@ -15,6 +15,8 @@ export interface TeamDatabase {
   name: string;
   /** One statement, which is one transaction: a runner that freezes or dies can never be holding a lock. */
   query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
+  /** Connects, and creates nothing. */
+  ping(): Promise<void>;
 }
 
 const connections = new Map<string, TeamDatabase>();
@@ -47,23 +49,29 @@ function connect({ url, name }: Address, timeoutMs: number): TeamDatabase {
   let migrated: Promise<void> | undefined;
   let resting: { until: number; failure: SetupError } | undefined;
 
+  async function attempt<Result>(action: () => Promise<Result>): Promise<Result> {
+    const began = performance.now();
+    if (resting && began < resting.until) throw resting.failure;
+    try {
+      return await action();
+    } catch (cause) {
+      migrated = undefined;
+      const why = redact(messageOf(cause) || (codeOf(cause) ?? 'no reason given'));
+      const failure = new SetupError(`cannot use the team's database at ${name}: ${why}`, { cause });
+      const now = performance.now();
+      if (now - began >= timeoutMs * 0.9) resting = { until: now + REST_MS, failure };
+      throw failure;
+    }
+  }
+
   return {
     name,
-    async query<Row>(text: string, values?: unknown[]): Promise<Row[]> {
-      const began = performance.now();
-      if (resting && began < resting.until) throw resting.failure;
-      try {
+    query: <Row>(text: string, values?: unknown[]) =>
+      attempt(async () => {
         migrated ??= migrate(pool);
         await migrated;
         return (await pool.query(text, values)).rows as Row[];
-      } catch (cause) {
-        migrated = undefined;
-        const why = redact(messageOf(cause) || (codeOf(cause) ?? 'no reason given'));
-        const failure = new SetupError(`cannot use the team's database at ${name}: ${why}`, { cause });
-        const now = performance.now();
-        if (now - began >= timeoutMs * 0.9) resting = { until: now + REST_MS, failure };
-        throw failure;
-      }
-    },
+      }),
+    ping: async () => void (await attempt(() => pool.query('SELECT 1'))),
   };
 }
