@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { PATIENT, usePostgres } from '../fleet/team.js';
 import { claude, codex, gemini, opencode, runProxy, testWorkspace } from '../rig/index.js';
 import { readScenario } from '../rig/scenario.js';
-import { PATIENT, usePostgres } from '../fleet/team.js';
 
 const newTeam = usePostgres();
 const TASK = 'Fix the failing test.';

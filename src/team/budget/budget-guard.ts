@@ -63,7 +63,7 @@ export class BudgetGuard {
 
   #mayGoOn(): boolean {
     const isExcused = this.lease.failure !== undefined && this.settings.when_unreachable === 'continue';
-    return this.#isOver() || this.lease.hasRoom || isExcused;
+    return this.#isOver() || this.lease.hasRoom || (isExcused && this.#refusal() === undefined);
   }
 
   #check(): void {
@@ -86,7 +86,10 @@ export class BudgetGuard {
 
   #refusal(): Stop | undefined {
     const { grant, failure, hasExpired } = this.lease;
-    if (failure === undefined) return grant?.verdict === 'spent' ? spentStop(grant.budget) : undefined;
+    // An outage does not bring back a budget that was known to be spent.
+    if (grant?.verdict === 'spent' && (failure === undefined || grant.budget.resets_at > Date.now()))
+      return spentStop(grant.budget);
+    if (failure === undefined) return undefined;
     // A restart of the database that is shorter than a lease only makes the agent wait.
     const isRefused = this.settings.when_unreachable === 'refuse' && hasExpired && grant?.verdict !== 'uncapped';
     return isRefused ? unreachableStop(failure) : undefined;
