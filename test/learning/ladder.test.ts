@@ -102,6 +102,7 @@ describe('aac ladder', () => {
   });
 
   test.each([
+    [['--team'], 'AAC_TEAM_URL'],
     [['--outcomes', 'none.csv'], 'cannot read none.csv: there is no such file'],
     [['--outcomes', 'o.csv', '--false-pass', '10'], '--false-pass: expected a share'],
     [['--outcomes', 'o.csv', '--models', 'cheap,tpo'], 'no outcomes for "tpo"; there are for cheap, top'],

@@ -38,7 +38,7 @@ async function runTasks(box, count, attemptsOf) {
 }
 
 test('a candidate is promoted once the evidence is enough, decides tasks, and can be rolled back', async () => {
-  const box = project({ small: [WRONG], large: [FIX] });
+  const box = project({ small: [WRONG], large: [FIX] }, { settings: { learning: { exploration: 0 } } });
   const early = await runTasks(box, 35, SMALL_NEVER_HELPS);
   expect(early.shadow.obstacles).toEqual(['may_solve_fewer']);
   expect(await box.run(['policy', 'promote'])).toMatchObject({
@@ -48,9 +48,8 @@ test('a candidate is promoted once the evidence is enough, decides tasks, and ca
 
   const { shadow, projections } = await runTasks(box, 65, SMALL_NEVER_HELPS);
   expect(shadow).toMatchObject({ tasks: 100, obstacles: [], achieved: { solve_rate: 1, cost_usd: 1.5 } });
-  // It gives the small rung five tasks before it skips it, and explores a little after that.
-  expect(shadow.projected.cost_usd).toBeGreaterThanOrEqual(1 + (5 * 0.5) / 100 - 1e-9);
-  expect(shadow.projected.cost_usd).toBeLessThan(1.1);
+  // It gives the small rung five tasks before it skips it.
+  expect(shadow.projected.cost_usd).toBeCloseTo(1 + (5 * 0.5) / 100, 6);
   expect(projections[0].usd).toBeCloseTo((1.5 - shadow.projected.cost_usd) * 100);
   expect((await box.run(['policy', 'status'])).stdout).toMatch(/candidate, projected: .* \(not run\)/);
 

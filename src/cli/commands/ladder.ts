@@ -2,14 +2,14 @@ import { describeRecommendation } from '../../learning/ladder/describe.js';
 import { recommendLadder } from '../../learning/ladder/recommend.js';
 import { readInputFile } from '../../learning/outcomes/input-file.js';
 import { parseOutcomes } from '../../learning/outcomes/read-csv.js';
-import { localOutcomes, type Outcomes } from '../../learning/outcomes/sources.js';
+import { localOutcomes, type Outcomes, pooledOutcomes } from '../../learning/outcomes/sources.js';
 import { modelsNamed, tableOf } from '../../learning/outcomes/table.js';
 import { dataFolder } from '../../settings/home.js';
 import { share } from '../../settings/quantities.js';
 import { repositoryOf } from '../../store/repository.js';
 import { plural } from '../../text/units.js';
 import { defineCommand } from '../command.js';
-import { listFlag, readFlag, textFlag } from '../flags.js';
+import { listFlag, readFlag, settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';
 
 const DEFAULT_FALSE_PASS = 0.1;
@@ -21,12 +21,14 @@ export default defineCommand({
       .options({
         outcomes: textFlag('A CSV with task_id, model, resolved and cost_usd, instead of the ledger; - is stdin'),
         'all-projects': { type: 'boolean', describe: "Use the whole ledger, not only this project's tasks" },
+        team: { type: 'boolean', describe: "Use the team's tasks as well" },
         models: textFlag('Choose only among these: A,B,C'),
         'false-pass': textFlag('The share of failures that the verifier wrongly passes [default: 10%]'),
         target: textFlag('The solve rate to reach [default: that of the best single model]'),
         ...JSON_OPTION,
+        ...TRUST_OPTION,
       })
-      .conflicts('outcomes', 'all-projects'),
+      .conflicts('outcomes', ['all-projects', 'team']),
   async run(flags) {
     const falsePass = readFlag('--false-pass', share, flags.falsePass) ?? DEFAULT_FALSE_PASS;
     const target = readFlag('--target', share, flags.target);
@@ -38,13 +40,11 @@ export default defineCommand({
   },
 });
 
-async function outcomesFrom({
-  outcomes,
-  allProjects,
-}: {
-  outcomes?: string;
-  allProjects?: boolean;
-}): Promise<Outcomes> {
+type Source = { outcomes?: string; allProjects?: boolean; team?: boolean; trust?: string };
+
+async function outcomesFrom({ outcomes, allProjects, team, trust }: Source): Promise<Outcomes> {
   if (outcomes !== undefined) return { rows: parseOutcomes(await readInputFile(outcomes), outcomes), unpriced: 0 };
-  return localOutcomes(dataFolder(process.env), allProjects ? undefined : repositoryOf(process.cwd()).identity);
+  const repository = allProjects ? undefined : repositoryOf(process.cwd()).identity;
+  if (team) return pooledOutcomes({ ...(await settingsFrom({ trust })), env: process.env }, repository);
+  return localOutcomes(dataFolder(process.env), repository);
 }

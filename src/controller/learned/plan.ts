@@ -11,6 +11,8 @@ const COST_SPREAD = 0.6;
 const UNSEEN_MARKUP = 3;
 /** An attempt also takes time and risks a false pass, so a rung must pay with this much to spare. */
 const MARGIN = 1.1;
+/** A task that a rung passes would have cost at least this share of the usual further up, whatever a few costs say. */
+const EASY_TASK_SHARE = 0.5;
 
 export interface Plan {
   /** The rungs to try in turn. The top one is always the last. */
@@ -31,7 +33,8 @@ export function planLadder(memory: LearnedMemory): Plan {
   const likely = beliefsOf(memory);
   const best = cheapestPath(memory, likely);
   const drawn = cheapestPath(memory, beliefsOf(memory, seededRandom(memory.seed)));
-  const extra = Math.max(0, costOf(drawn, likely, MARGIN) - costOf(best, likely, MARGIN));
+  // A plan that looks cheaper only by a few noisy costs is a risk as well.
+  const extra = Math.abs(costOf(drawn, likely, MARGIN) - costOf(best, likely, MARGIN));
   const path = extra <= memory.exploration_usd ? drawn : best;
   return {
     rungs: memory.ladder.filter((_, rung) => path.includes(rung)),
@@ -46,12 +49,14 @@ function cheapestPath({ ladder, statistics }: LearnedMemory, beliefs: Beliefs): 
   const onward = new Map([[top, { usd: 0, path: [] as number[] }]]);
   for (let after = top - 1; after >= -1; after -= 1) {
     let best = { usd: Number.POSITIVE_INFINITY, path: [] as number[] };
-    for (let rung = after + 1; rung <= top; rung += 1) {
+    for (let rung = top; rung > after; rung -= 1) {
       const { usd, pass } = beliefs(rung, after);
       const rest = onward.get(rung) ?? best;
       const total = usd * (rung === top ? 1 : MARGIN) + (1 - pass) * rest.usd;
-      if (total < best.usd) best = { usd: total, path: [rung, ...rest.path] };
-      if (totalOf(statistics, ladder[rung]).attempts < FAIR_TRIAL) break;
+      const atWorst = rung === top ? total : usd * MARGIN + best.usd * (1 - pass * EASY_TASK_SHARE);
+      const isOnTrial = totalOf(statistics, ladder[rung]).attempts < FAIR_TRIAL;
+      const expected = Math.min(total, atWorst);
+      if (isOnTrial || expected < best.usd) best = { usd: expected, path: [rung, ...rest.path] };
     }
     onward.set(after, best);
   }

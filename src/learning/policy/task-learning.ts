@@ -5,11 +5,14 @@ import type { Policy } from '../../controller/policy.js';
 import { messageOf } from '../../errors/setup-error.js';
 import { loadPolicy } from '../../policies/load-policy.js';
 import type { RunContext } from '../../runs/context.js';
+import { teamUrl } from '../../settings/team-url.js';
 import { repositoryOf } from '../../store/repository.js';
+import type { OutcomeRow } from '../outcomes/outcome.js';
+import { pooledOutcomes } from '../outcomes/sources.js';
 import { buildMemory } from './build-memory.js';
 import { climb } from './climb.js';
 import { type ProjectPolicies, projectPolicies } from './project-policies.js';
-import { projectRecord } from './project-record.js';
+import { type ProjectRecord, projectRecord } from './project-record.js';
 import { type PolicyId, type PolicyTask, saveTask } from './records.js';
 
 /** A module has a thread of its own, which the tasks of a batch share. */
@@ -36,9 +39,11 @@ export interface TaskLearning {
 /** The project's active policy and what it has learned. This boundary fails open, to the context's own policy. */
 export async function startLearning(context: RunContext, task: TaskToLearnFrom): Promise<TaskLearning> {
   try {
-    const { changes, outcomes, history } = projectRecord(context);
+    const record = projectRecord(context);
+    const { changes, history } = record;
     const policies = await projectPolicies(context, changes, task.policyFlag);
     const policy = policies.chosen_by === 'promotion' ? await loaded(policies.active) : context.policy;
+    const { outcomes, warning } = await outcomesToLearnFrom(context, record);
     const memory = buildMemory({
       ladder: task.ladder,
       outcomes: outcomes.filter((row) => row.task_id !== task.id),
@@ -46,7 +51,13 @@ export async function startLearning(context: RunContext, task: TaskToLearnFrom):
       seed: hash('sha1', task.id, 'buffer').readUInt32BE(),
       exploration: context.settings.learning.exploration,
     });
-    return { policy, memory: { type: 'memory', memory }, warnings: policies.warnings, task, policies };
+    return {
+      policy,
+      memory: { type: 'memory', memory },
+      warnings: policies.warnings.concat(warning ?? []),
+      task,
+      policies,
+    };
   } catch (error) {
     const warning = `what was learned cannot be used (${messageOf(error)}); the policy ${context.policy.name} decides`;
     return { policy: context.policy, warnings: [warning], task };
@@ -90,6 +101,18 @@ export async function finishLearning(
     warnings.push(`this task was not added to the policy's record: ${messageOf(error)}`);
   }
   return warnings;
+}
+
+async function outcomesToLearnFrom(
+  context: RunContext,
+  { repository, outcomes }: ProjectRecord,
+): Promise<{ outcomes: OutcomeRow[]; warning?: string }> {
+  if (teamUrl(context.env) === undefined) return { outcomes };
+  try {
+    return { outcomes: (await pooledOutcomes(context, repository)).rows };
+  } catch (error) {
+    return { outcomes, warning: `${messageOf(error)}; the policy learns from this machine's tasks alone` };
+  }
 }
 
 function loaded({ name, version }: PolicyId): Promise<Policy> {
