@@ -1,4 +1,5 @@
 import type { CommandEntry, CommandGroup } from './command.js';
+import { DASHBOARD_COMMANDS } from './groups/dashboard.js';
 import { DEMO_COMMANDS } from './groups/demo.js';
 import { EXPERIENCE_COMMANDS } from './groups/experience.js';
 import { INSTALL_COMMANDS } from './groups/install.js';
@@ -45,6 +46,7 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
         load: () => import('./commands/replay.js'),
       },
       ...REPORTS_COMMANDS,
+      ...DASHBOARD_COMMANDS,
       ...EXPERIENCE_COMMANDS,
     ],
   },
