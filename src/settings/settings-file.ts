@@ -30,12 +30,22 @@ export function findProjectFile(folder: string): string | undefined {
 }
 
 export async function readSettingsFile(path: string): Promise<SettingsFile> {
+  try {
+    return parseSettings(readFileSync(path), path);
+  } catch (error) {
+    throw new SetupError(`${path}: ${messageOf(error)}`);
+  }
+}
+
+export async function parseSettings(bytes: Uint8Array, path: string): Promise<SettingsFile> {
   const { parse } = await import('yaml').then((yaml) => yaml.default ?? yaml);
   let text: string;
   let written: unknown;
   try {
-    text = decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
+    text = decodeText(bytes).replace(/\r\n?/g, '\n');
     written = withoutEmptyKeys(parse(text, { merge: true, logLevel: 'error' }) ?? {});
+    // An alias can make a value that holds itself, and this refuses it.
+    JSON.stringify(written);
   } catch (error) {
     throw new SetupError(`${path}: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}`);
   }
