@@ -1,5 +1,7 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { AAC, ndjson, until } from '../support/aac.js';
+import { AAC, ndjson, ROOT, until } from '../support/aac.js';
 import { nodeAgent, usage } from '../support/native.js';
 import { PASSWORD } from './postgres.js';
 import { SHOP, spender, usePostgres } from './team.js';
@@ -118,4 +120,21 @@ test('the password is in no child, log or summary', async () => {
   for (const environment of environments) expect(environment).toContain('AAC_HOME');
   expect(JSON.stringify([environments, stderr, summary, stored])).not.toMatch(/c4nary|AAC_TEAM_URL/);
   expect(JSON.stringify(await team.query('SELECT * FROM aac.runs'))).not.toMatch(/log in|a\.js|aac-test/);
+});
+
+test('the library is held to the cap too, and leaves no connection that keeps its host alive', async () => {
+  const team = await newTeam();
+  await team.admin.run(['team', 'budget', '--daily', '0.3']);
+  const { cwd, env } = team.runner();
+  const script = `
+    const runtime = await (await import(${JSON.stringify(join(ROOT, 'dist/index.js'))})).createRuntime();
+    while ((await runtime.decide()).action !== 'STOP') runtime.emit({ type: 'usage', model: 'm', input: 1, cost_usd: 0.1 });
+    console.log(JSON.stringify(await runtime.close()));`;
+  const { stdout } = await execa(process.execPath, ['--input-type=module', '-e', script], {
+    cwd,
+    env,
+    extendEnv: false,
+  });
+  expect(JSON.parse(stdout)).toMatchObject({ steps: 3, stop_reason: 'team_budget' });
+  expect(await team.uploaded()).toMatchObject([{ status: 'stopped', usd: 0.3 }]);
 });

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { createRedactor } from '../../src/redaction/redact.js';
 import { teamAddress } from '../../src/team/database/address.js';
 import { sharedIdentity } from '../../src/team/repository.js';
+import { claudeSession } from '../hooks/session.js';
 import { ndjson, sandbox } from '../support/aac.js';
 import { usage } from '../support/native.js';
 
@@ -65,6 +66,12 @@ test.each([
 ])('an address is named without its password, which is redacted: %j', (AAC_TEAM_URL, name) => {
   expect(teamAddress({ AAC_TEAM_URL }).name).toBe(name);
   expect(createRedactor({ AAC_TEAM_URL })('it is p@ss-word')).toBe('it is [redacted]');
+});
+
+test('a bad address keeps an agent from starting, and is a warning in a session that has started', async () => {
+  const env = { AAC_TEAM_URL: 'canary' };
+  expect(await sandbox().proxy(['--', 'echo', 'started'], { env })).toMatchObject({ exitCode: 125, stdout: '' });
+  expect(JSON.stringify(await claudeSession().prompt(env))).toContain('AAC_TEAM_URL: expected');
 });
 
 test('the team commands say what to set, and refuse a project or a cap that makes no sense', async () => {

@@ -1,9 +1,7 @@
 import { messageOf } from '../../errors/setup-error.js';
-import type { RunContext } from '../../runs/context.js';
 import { teamDatabase } from '../database/connection.js';
 import { usingLocalStore } from '../local-store.js';
 import type { TeamPlace } from '../place.js';
-import { outboxEntry } from './entry.js';
 import { enqueue, type OutboxEntry } from './outbox.js';
 import { uploadWaiting } from './upload.js';
 
@@ -19,11 +17,6 @@ export async function uploadRun(place: TeamPlace, entry: OutboxEntry, deadline: 
   } catch (error) {
     return [uploadLater(messageOf(error))];
   }
-}
-
-/** A task's savings are stored after its run has ended and been uploaded, so the run goes once more. */
-export function uploadTask(context: RunContext, run: string): Promise<string[]> {
-  return uploadRun(context, outboxEntry(context, run), 0);
 }
 
 export function uploadLater(failure: string): string {
