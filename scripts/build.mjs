@@ -20,7 +20,7 @@ const shared = {
   minifySyntax: true,
   logLevel: 'warning',
   // Native code, and large packages that few commands load, stay in node_modules.
-  external: ['better-sqlite3', 'cli-progress', '@pydantic/genai-prices', '@opentelemetry/*', 'pg'],
+  external: ['better-sqlite3', 'cli-progress', '@pydantic/genai-prices', '@opentelemetry/*', 'pg', 'prom-client'],
   alias: {
     'react-devtools-core': './scripts/empty-module.mjs',
     'string-width': './scripts/lazy-string-width.mjs',
