@@ -6,6 +6,7 @@ import { writeTask } from '../../src/tasks/store/write.js';
 import { serving } from '../server/serving.js';
 import { sandbox, until } from '../support/aac.js';
 import { call, decide, goal, hello, outcome, TIERS, times, usage } from '../support/native.js';
+import { FIX, LARGE_USD, project, SMALL_USD, WRONG } from '../tasks/project.js';
 import { attemptRecords, taskRecord } from '../tasks/records.js';
 import { liveRun, type Server, storedRun } from './feeding.js';
 
@@ -77,6 +78,31 @@ test('a task stands for its attempts, and costs at least what is known of them',
     { verdict: 'FAIL', cost: { usd: 0.5 } },
     { verdict: 'PASS', cost: { usd: null }, diff: '+fixed' },
   ]);
+});
+
+test('a task that aac ran has its rungs, verdicts and diffs, and its reuse is a hit that cost nothing', async () => {
+  const box = project({ small: [WRONG], large: [FIX] });
+  await box.task(['--repairs', '0']);
+  box.sh('git checkout -q .');
+  await box.task(['--repairs', '0']);
+  const server = await serving(box);
+  const { runs, live } = await get(server, '/api/runs');
+  expect(live).toEqual([]);
+  expect(runs).toMatchObject([
+    { status: 'verified', cost: { usd: 0 } },
+    {
+      status: 'verified',
+      models: ['small', 'large'],
+      cost: { usd: expect.closeTo(SMALL_USD + LARGE_USD, 8), basis: 'estimated' },
+    },
+  ]);
+  const { task, timeline } = await get(server, `/api/runs/${runs[1].run}`);
+  expect(task.attempts).toMatchObject([
+    { verdict: 'FAIL', diff: expect.stringContaining('a * b') },
+    { verdict: 'PASS', diff: expect.stringContaining('a + b') },
+  ]);
+  expect(timeline.moments.flatMap((moment) => moment.decision?.resource ?? [])).toEqual(['small', 'large']);
+  expect((await get(server, '/api/overview')).report.activity.experience).toEqual({ lookups: 2, hits: 1 });
 });
 
 test('a timeline has calls, verdicts and explained decisions in the order of the log, a page at a time', async () => {

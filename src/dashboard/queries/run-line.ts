@@ -18,7 +18,7 @@ export function runLine(db: Database, run: StoredRun): RunLine {
     status: run.status,
     stop_reason: run.summary?.stop_reason ?? null,
     started_at: run.started_at,
-    duration_ms: Math.max(0, (run.ended_at ?? run.seen_at) - run.started_at),
+    duration_ms: durationOf(run),
     ...workOf([run]),
     cost: run.summary?.cost ?? UNKNOWN_COST,
   };
@@ -28,8 +28,11 @@ export function runLine(db: Database, run: StoredRun): RunLine {
   const family = descendantsOf(db, run);
   const attempts = family.filter(({ bridge }) => bridge !== 'task');
   const isLive = [run, ...family].some(({ status }) => status === 'running');
+  const resumed = family.filter(({ bridge }) => bridge === 'task').sort((a, b) => a.started_at - b.started_at);
   return {
     ...line,
+    stop_reason: (resumed.at(-1) ?? run).summary?.stop_reason ?? null,
+    duration_ms: resumed.reduce((sum, part) => sum + durationOf(part), line.duration_ms),
     title: task.goal,
     status: task.status === 'running' && !isLive ? 'interrupted' : task.status,
     ...workOf(attempts),
@@ -49,6 +52,10 @@ function descendantsOf(db: Database, run: StoredRun): StoredRun[] {
     .all(run.id)
     .filter((id) => id !== run.id)
     .map((id) => findRun(db, id));
+}
+
+function durationOf({ started_at, seen_at, ended_at }: StoredRun): number {
+  return Math.max(0, (ended_at ?? seen_at) - started_at);
 }
 
 function workOf(runs: readonly StoredRun[]): Pick<RunLine, 'steps' | 'tokens' | 'models'> {

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { ReportRow } from '../../../reports/types.js';
 import { formatCost } from '../../../text/units.js';
 import type { Overview } from '../../api.js';
-import { Card } from '../parts/layout.js';
+import { Bar, Card } from '../parts/layout.js';
 import { folderName } from '../parts/wording.js';
 
 const SHOWN = 6;
@@ -15,14 +15,12 @@ export function Breakdown({ by, rows }: { by: keyof Overview['by']; rows: readon
   return (
     <Card title={`By ${by}`} span={1}>
       {rows.length === 0 && <p className="empty">Nothing was spent in this period.</p>}
-      <ul className="bars">
+      <ul className="bars spend">
         {(showsAll ? rows : rows.slice(0, SHOWN)).map(({ key, cost }) => (
           <li key={key}>
             <span title={key}>{by === 'project' && !isAmbiguous(key) ? folderName(key) : key}</span>
             <span className="number">{formatCost(cost)}</span>
-            <span className="track">
-              <span style={{ width: `${(100 * (cost.usd ?? 0)) / dearest}%` }} />
-            </span>
+            <Bar share={(cost.usd ?? 0) / dearest} />
           </li>
         ))}
       </ul>

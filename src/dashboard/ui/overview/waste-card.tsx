@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Totals, Waste } from '../../../reports/types.js';
 import { plural } from '../../../text/units.js';
 import { runLink } from '../data/use-route.js';
-import { Card } from '../parts/layout.js';
+import { Bar, Card } from '../parts/layout.js';
 import { WithCode } from '../parts/notices.js';
 import { estimate } from '../parts/wording.js';
 
@@ -12,24 +12,21 @@ export function WasteCard({ waste }: { waste: readonly Waste[] }): ReactNode {
       {waste.length === 0 && (
         <p className="empty">No loops, repeated reads, lost cache or failed attempts were seen.</p>
       )}
-      <ul className="rows">
+      <ul className="bars remedies waste">
         {waste.map(({ kind, title, usd, runs, worst_run, setting, remedy }) => (
           <li key={kind}>
-            <div>
-              <strong>{title}</strong>
-              <p className="muted small">
-                <code>{setting}</code> <WithCode text={remedy} />
-              </p>
-            </div>
-            <div className="number">
-              <strong>{estimate(usd)}</strong>
-              <p className="muted small">
-                {plural(runs, 'run')} ·{' '}
-                <a href={runLink(worst_run)} aria-label={`${title}: the worst run`}>
-                  worst
-                </a>
-              </p>
-            </div>
+            <strong>{title}</strong>
+            <strong className="number">{estimate(usd)}</strong>
+            <Bar share={(usd ?? 0) / (waste[0]?.usd || 1)} />
+            <p className="muted small">
+              <code>{setting}</code> <WithCode text={remedy} />
+            </p>
+            <p className="muted small number">
+              {plural(runs, 'run')} ·{' '}
+              <a href={runLink(worst_run)} aria-label={`${title}: the worst run`}>
+                worst
+              </a>
+            </p>
           </li>
         ))}
       </ul>

@@ -39,12 +39,25 @@ export function Card({ title, aside, span, children }: CardProps): ReactNode {
 
 /** One headline figure, inside a `<dl className="figures">`. */
 export function Figure(props: { label: string; value: string; tone?: string; children?: ReactNode }): ReactNode {
+  const [mark = ''] = /^[~≥]/.exec(props.value) ?? [];
   return (
     <div className="card figure">
       <dt>{props.label}</dt>
-      <dd className={`value ${props.tone ?? ''}`}>{props.value}</dd>
+      <dd className={`value ${props.tone ?? ''}`}>
+        <span className="mark">{mark}</span>
+        {props.value.slice(mark.length)}
+      </dd>
       <dd className="muted small">{props.children}</dd>
     </div>
+  );
+}
+
+/** It only illustrates a figure that stands beside it. */
+export function Bar({ share }: { share: number }): ReactNode {
+  return (
+    <span className="track">
+      <span style={{ width: `${100 * share}%` }} />
+    </span>
   );
 }
 

@@ -14,10 +14,12 @@ export const ACTION_LOOKS: Record<Action, { label: string; hue: string }> = {
   RETRY: { label: 'Retry', hue: 'waste' },
   CONTINUE: { label: 'Continue', hue: 'plain' },
   NUDGE: { label: 'Nudge', hue: 'waste' },
-  DONE: { label: 'Done', hue: 'reuse' },
+  DONE: { label: 'Done', hue: 'plain' },
   STOP: { label: 'Stop', hue: 'halt' },
   FALLBACK_TO_HARNESS: { label: 'No opinion', hue: 'plain' },
 };
+
+export const MAX_TITLE = 160;
 
 const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
@@ -43,7 +45,8 @@ export function tokensText({ tokens }: RunLine): string {
 }
 
 export function titleOf({ title, run }: RunLine): string {
-  return title?.trim() || `Run ${run.slice(0, 8)}`;
+  const text = title?.trim() || `Run ${run.slice(0, 8)}`;
+  return text.length > MAX_TITLE ? `${text.slice(0, MAX_TITLE)}…` : text;
 }
 
 export function folderName(path: string): string {

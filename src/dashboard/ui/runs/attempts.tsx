@@ -5,6 +5,7 @@ import type { RunDetail } from '../../api.js';
 import { runLink } from '../data/use-route.js';
 import { Badge } from '../parts/badge.js';
 import { Card } from '../parts/layout.js';
+import { MAX_TITLE } from '../parts/wording.js';
 import { Diff } from './diff.js';
 
 type Task = NonNullable<RunDetail['task']>;
@@ -28,6 +29,12 @@ export function Attempts({ task, current }: { task: Task; current: string }): Re
       title={own.length > 0 ? 'Verdict' : 'Attempts'}
       aside={isWhole ? aside : <a href={runLink(task.id)}>The whole task</a>}
     >
+      {task.goal.length > MAX_TITLE && (
+        <details>
+          <summary>The whole goal</summary>
+          <p className="lines">{task.goal}</p>
+        </details>
+      )}
       {shown.length === 0 && <p className="empty">No attempt has started.</p>}
       <ol className="attempts">
         {shown.map((attempt) => (

@@ -60,7 +60,7 @@ function RunFigures({ line, summary, task }: RunDetail): ReactNode {
       </Figure>
       {task && saved ? (
         <Figure label="Saved, net of overhead" value={saved.text} tone={saved.tone}>
-          Top rung alone: {estimate(task.top_rung_usd)} · overhead: {estimate(task.overhead_usd)}
+          {estimate(task.top_rung_usd)} on top rung · {estimate(task.overhead_usd)} overhead
         </Figure>
       ) : (
         summary && (
