@@ -157,6 +157,8 @@ export interface Session {
   decode(line: JsonObject): LineVerdict;
   /** A line of stdout that is not a JSON object. Return true when it is understood, and so not malformed. */
   decodeText?(line: string): boolean;
+  /** The start of a line that is too large to parse, under `stdout: 'filter'`. Return true to hide the whole line. */
+  hidesOversize?(start: string): boolean;
   /** One JSON object on its way to the agent, under `stdin: 'relay'`. When steering, `hidden` holds it back. */
   input?(line: JsonObject): LineVerdict;
   /** The user's stdin has ended, under `stdin: 'relay'`. Return true to keep the agent's open until `endInput`. */

@@ -93,7 +93,11 @@ export class LedgerRecorder implements RunObserver {
     const { limits } = this.run.state.config;
     const dayStart = limits.max_daily_cost === undefined ? undefined : startOfDay(Date.now());
     const nested = (limits.max_cost ?? limits.max_tokens ?? this.run.gate) !== undefined;
-    const reply = await this.port('poll', { run: this.run.id, dayStart, nested });
+    const { session, meter } = this.run.state;
+    // A native agent chooses its own IDs, so two of them may use the same for different conversations.
+    const conversations = session.bridge === 'native' ? [] : [...meter.accounts.keys()];
+    const metered = { harness: session.bridge, conversations };
+    const reply = await this.port('poll', { run: this.run.id, dayStart, nested, metered });
     if ('error' in reply) return reply.error;
     const { others, stopRequested } = reply.value;
     const text = JSON.stringify(others);

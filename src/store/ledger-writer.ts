@@ -43,6 +43,8 @@ export interface Poll {
   /** Asks for the other runs' spend since then. */
   dayStart?: number;
   nested: boolean;
+  /** The conversations that the run meters itself. A nested run whose stream passes through it reports them too. */
+  metered?: { harness: string; conversations: string[] };
 }
 
 export interface Ledger {
@@ -66,19 +68,26 @@ export function openLedger(home: string): Ledger {
   const daily = db
     .prepare<[object], number>(`SELECT total(usd) FROM spend WHERE slot >= @dayStart / ${SLOT_MS} AND ${NOT_THIS_RUN}`)
     .pluck();
-  const nested = db.prepare<[string], { usd: number; tokens: number }>(`
+  const nested = db.prepare<[object], { usd: number; tokens: number; shared_today: number }>(`
     WITH RECURSIVE family (id, key) AS (
-      SELECT id, key FROM runs WHERE parent = ? UNION SELECT runs.id, runs.key FROM runs JOIN family ON runs.parent = family.id
+      SELECT id, key FROM runs WHERE parent = @run UNION SELECT runs.id, runs.key FROM runs JOIN family ON runs.parent = family.id
     )
-    SELECT total(usd) AS usd, total(input + cache_read + cache_write + output) AS tokens
-    FROM usage WHERE run IN (SELECT key FROM family)`);
+    SELECT total(usd * (NOT shared)) AS usd, total((input + cache_read + cache_write + output) * (NOT shared)) AS tokens,
+      total(usd * shared * (ts >= @dayStart)) AS shared_today
+    FROM (
+      SELECT *, harness = @harness AND conversation IN (SELECT value FROM json_each(@conversations)) AS shared
+      FROM usage WHERE run IN (SELECT key FROM family)
+    )`);
 
   return {
     write: (batch) => patiently(db, () => write.immediate(batch)),
     baseline: (query) => earlier.all(query).map((row) => ({ model: row.model, usd: row.usd, tokens: toTokens(row) })),
-    poll({ run, dayStart, nested: wantsNested }) {
-      const family = wantsNested ? nested.get(run) : undefined;
-      const daily_usd = dayStart === undefined ? 0 : (daily.get({ run, dayStart }) ?? 0);
+    poll({ run, dayStart, nested: wantsNested, metered }) {
+      const own = { harness: metered?.harness ?? '', conversations: JSON.stringify(metered?.conversations ?? []) };
+      const family =
+        wantsNested || dayStart !== undefined ? nested.get({ run, dayStart: dayStart ?? 0, ...own }) : undefined;
+      const daily_usd =
+        dayStart === undefined ? 0 : Math.max(0, (daily.get({ run, dayStart }) ?? 0) - (family?.shared_today ?? 0));
       return {
         stopRequested: stopRequested.get(run) === 1,
         others: {

@@ -46,6 +46,18 @@ export class Callbacks {
     return true;
   }
 
+  /** The same for a line of which only the start is known. Claude Code would wait for its answer for an hour. */
+  takeUnread(start: string): boolean {
+    const field = (key: string): string | undefined => new RegExp(`"${key}":"([^"]*)"`).exec(start)?.[1];
+    const requestId = field('request_id');
+    if (field('type') !== 'control_request' || !this.channel.isOurs(field('callback_id'))) return false;
+    this.calls.set(String(requestId), true);
+    this.events.add(field('hook_event_name'));
+    this.host.warn('A hook call was above runtime.max_line_bytes, so Claude Code went on with no decision.');
+    this.channel.answer(requestId, {});
+    return true;
+  }
+
   wasOurs(requestId: unknown): boolean {
     return this.calls.has(String(requestId));
   }

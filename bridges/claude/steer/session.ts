@@ -16,6 +16,8 @@ import { Subagents } from './subagents.js';
 import { promptLine, Traffic } from './traffic.js';
 import { WorkingLevers } from './working-levers.js';
 
+const NOT_A_RESULT = /^\{"type":"(?!result")/;
+
 export interface Plan {
   invocation: Invocation;
   launch: Launch;
@@ -104,6 +106,11 @@ export class SteeredSession implements Session {
     const verdict = show(this.output, line, this.decoder.decode(line));
     if (line.type === 'result' && !this.reportsState) this.stdin.idle();
     return verdict;
+  }
+
+  /** A result goes out as it is, since it may be the user's answer. */
+  hidesOversize(start: string): boolean {
+    return this.callbacks.takeUnread(start) || (!this.output.passesLines && NOT_A_RESULT.test(start));
   }
 
   /** The next hook ends the turn. An interrupt would be sooner, but loses the usage of a reply that is under way. */
