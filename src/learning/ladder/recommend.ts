@@ -122,14 +122,15 @@ function bestSingle(scenarios: Scenarios): Ladder | undefined {
 function chanceOfGoal(ladder: Ladder, top: Ladder, scenarios: Scenarios, { falsePass, target }: Goal): number {
   const rival = target === undefined ? top.rungs[0] : undefined;
   if (ladder.rungs.length === 1 && ladder.rungs[0] === rival) return 1;
-  const gains = progressOf(ladder.rungs, scenarios, falsePass).solved.map(
-    (solved, at) => solved - (rival?.solved[at] ?? 0),
-  );
-  const meanGain = weighted(gains, scenarios.recorded);
-  const variance = weighted(
-    gains.map((gain) => (gain - meanGain) ** 2),
-    scenarios.recorded,
-  );
+  const { solved } = progressOf(ladder.rungs, scenarios, falsePass);
+  let meanGain = 0;
+  let meanSquare = 0;
+  for (let at = 0; at < scenarios.recorded.length; at += 1) {
+    const gain = (solved[at] ?? 0) - (rival?.solved[at] ?? 0);
+    meanGain += (scenarios.recorded[at] ?? 0) * gain;
+    meanSquare += (scenarios.recorded[at] ?? 0) * gain ** 2;
+  }
+  const variance = meanSquare - meanGain ** 2;
   const results = Math.min(...[...ladder.rungs, ...(rival ? [rival] : [])].map((model) => model.results));
   // One imagined disagreement keeps a short, spotless record from looking certain.
   const error = Math.sqrt((variance + 1 / results) / results);

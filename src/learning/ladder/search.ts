@@ -38,7 +38,8 @@ export function progressOf(rungs: readonly ModelColumn[], { shrunk }: Scenarios,
   const [solved, goesOn] = [new Float64Array(shrunk.length), new Float64Array(shrunk.length).fill(1)];
   for (const rung of rungs) {
     for (let index = 0; index < shrunk.length; index += 1) {
-      const [reached = 0, chance = 0] = [goesOn[index], rung.solved[index]];
+      const reached = goesOn[index] ?? 0;
+      const chance = rung.solved[index] ?? 0;
       solved[index] = (solved[index] ?? 0) + reached * chance;
       goesOn[index] = reached * (1 - chance) * (1 - falsePass);
     }
@@ -48,8 +49,7 @@ export function progressOf(rungs: readonly ModelColumn[], { shrunk }: Scenarios,
 
 function extensionsOf(stem: Ladder, scenarios: Scenarios, falsePass: number): Ladder[] {
   const { goesOn } = progressOf(stem.rungs, scenarios, falsePass);
-  const reaching = (weights: Float64Array): Float64Array => weights.map((weight, at) => weight * (goesOn[at] ?? 0));
-  const [recorded, shrunk] = [reaching(scenarios.recorded), reaching(scenarios.shrunk)];
+  const [recorded, shrunk] = [products(scenarios.recorded, goesOn), products(scenarios.shrunk, goesOn)];
   return scenarios.models
     .filter((model) => !stem.rungs.includes(model))
     .map((model) => ({
@@ -57,6 +57,13 @@ function extensionsOf(stem: Ladder, scenarios: Scenarios, falsePass: number): La
       solveRate: stem.solveRate + weighted(model.solved, shrunk),
       usd: stem.usd + weighted(model.usd, recorded),
     }));
+}
+
+/** A typed array's own `map` is several times slower. */
+function products(a: Float64Array, b: Float64Array): Float64Array {
+  const result = new Float64Array(a.length);
+  for (let index = 0; index < a.length; index += 1) result[index] = (a[index] ?? 0) * (b[index] ?? 0);
+  return result;
 }
 
 function nearTheFrontier(cheapestFirst: Ladder[]): Ladder[] {

@@ -94,7 +94,10 @@ function recordsBelow(header: Header, lines: string[], file: string): { row: num
       relax_column_count: true,
       relax_quotes: true,
     };
-    const parsed = parse(body, { ...options, record_delimiter: '\n' }) as unknown as { info: Info; record: string[] }[];
+    const parsed = parse(body, { ...options, record_delimiter: '\n', skip_empty_lines: true }) as unknown as {
+      info: Info;
+      record: string[];
+    }[];
     return parsed
       .map(({ info, record }) => ({ row: info.lines, cells: record.map((cell) => cell.trim()) }))
       .filter(({ cells }) => cells.some((cell) => cell !== ''))
