@@ -26,6 +26,8 @@ export class Lease {
   #grantedAt = Number.NEGATIVE_INFINITY;
   /** What had been spent when the last renewal was sent. */
   #reported = 0;
+  /** The spend at which the last grant is used up. */
+  #ceiling = 0;
   #renewing?: Promise<void>;
   #timer?: NodeJS.Timeout;
   #dueAt = Number.POSITIVE_INFINITY;
@@ -48,9 +50,9 @@ export class Lease {
     const { grant } = this;
     if (grant?.verdict === 'uncapped') return true;
     if (grant?.verdict !== 'granted' || this.failure !== undefined || this.hasExpired) return false;
-    // While a renewal is under way, the database may already have given the old slice to somebody else.
-    const slice = this.#renewing ? 0 : grant.usd;
-    return this.#unreported < Math.max(ROUNDING, slice - ROUNDING);
+    // While a renewal is under way, the database may already have given the rest of the slice to somebody else.
+    if (this.#renewing && this.#unreported > ROUNDING) return false;
+    return this.#options.used() < this.#ceiling;
   }
 
   get #unreported(): number {
@@ -89,6 +91,8 @@ export class Lease {
     this.#reported = used();
     try {
       this.grant = await exchange(slice);
+      const usd = this.grant.verdict === 'granted' ? this.grant.usd : 0;
+      this.#ceiling = this.#reported + Math.max(ROUNDING, usd - ROUNDING);
       this.#grantedAt = sentAt;
       this.failure = undefined;
     } catch (error) {
