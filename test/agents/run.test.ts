@@ -81,3 +81,31 @@ describe.each([claude, codex, opencode, quickGemini])('$name', (cli) => {
     expect([exitCode, requests.filter(isLarge), workspace.read('sum.js')]).toEqual([125, [], BROKEN]);
   });
 });
+
+describe('an ACP agent', () => {
+  async function overAcp(cli: AgentCli, agent: string, scenario: string, models = [cli.small, cli.large]) {
+    const workspace = await testWorkspace(cli);
+    workspace.write('~/.local/share/aac/aac.yaml', { agents: { mine: agent } });
+    const flags = ['--agent', 'mine', '--models', models.join(','), '--verify', 'node test.js', '--json'];
+    const result = await workspace.run(['aac', 'run', 'Fix the failing test.', ...flags], { scenario });
+    return { ...result, summary: JSON.parse(result.stdout), content: workspace.read('sum.js') };
+  }
+
+  test('is repaired in its session, and verified on the large model', async () => {
+    const { summary, steps, content, stderr } = await overAcp(opencode, 'opencode acp', 'small-claims-success');
+    expect([summary.verdicts, content], stderr).toEqual([['FAIL', 'FAIL', 'PASS'], FIXED]);
+    expect(steps.map(({ size }) => size)).toEqual(['small', 'small', 'small', 'large', 'large']);
+    expect(steps[2].text).toContain('All tests pass');
+  });
+
+  test('does not do a rung’s work on another model', async () => {
+    const { summary, stderr } = await overAcp(opencode, 'opencode acp', 'fix', ['mock/absent', opencode.large]);
+    expect(summary.attempts, stderr).toMatchObject([{ cause: 'model_unavailable' }, { verdict: 'PASS' }]);
+  });
+
+  test('is granted no permission', async () => {
+    const { exitCode, content, stderr } = await overAcp(quickGemini, 'gemini --acp', 'fix');
+    expect(stderr).toContain('its permissions');
+    expect([exitCode, content]).toEqual([125, BROKEN]);
+  });
+});

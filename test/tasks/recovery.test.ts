@@ -65,7 +65,8 @@ test.each([
   if (signal !== 'SIGKILL')
     expect(ended.summary).toMatchObject({ status: 'interrupted', resume_command: expect.any(String) });
 
-  p.letGo('held');
+  // An agent's shell may outlive the kill for a moment, and must not get to finish its work.
+  if (!stage.includes('work')) p.letGo('held');
   const id = /task (\w{8})/.exec(ended.stderr)?.[1] ?? '';
   const { exitCode, summary, stderr } = await p.raw(['--resume', id], { input: 'y\n', cwd: p.root });
   expect(exitCode, stderr).toBe(0);

@@ -110,6 +110,8 @@ describe('--tasks', () => {
   test.each([
     ['tasks.txt', '# Tonight\r\n\r\n  First  \r\n- Second\r\n'],
     ['tasks.jsonl', '{"goal": "First"}\n\n{"goal": "Second"}'],
+    ['pasted.txt', '```json\n// Tonight\n{"goal": "First"}\n{"goal": "Second"}\n```'],
+    ['array.jsonl', '[\n{"goal": "First"},\n{"goal": "Second"}\n]'],
     ['tasks.YAML', '- First\n- goal: Second\n'],
     ['tasks.json', '["First", {"goal": "Second"}]'],
   ])('reads %s', (path, text) => {
@@ -120,7 +122,8 @@ describe('--tasks', () => {
   });
 
   test.each([
-    ['First\n{"goal": ', 'tasks.txt, line 2: '],
+    ['My tasks\n{"goal": "a"}', 'tasks.txt, line 1: '],
+    ['{"goal": "a"}\n{"goal": ', 'tasks.txt, line 2: '],
     ['{"gaol": "x"}', 'tasks.txt, line 1: gaol: unknown key'],
     ['{"id": "x", "goal": "a"}\n{"id": "x", "goal": "b"}', 'two tasks have the id "x"'],
     ['\n', 'there is no task in it'],

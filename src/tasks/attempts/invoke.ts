@@ -6,7 +6,7 @@ import type { RunContext } from '../../runs/context.js';
 import { openRun } from '../../runs/open-run.js';
 import type { Display } from '../../supervisor/display.js';
 import { superviseAgent } from '../../supervisor/supervise.js';
-import { commandFor } from '../ladder/rungs.js';
+import { ACP, commandFor } from '../ladder/rungs.js';
 import { attemptLabel } from '../progress.js';
 import type { RungSpec } from '../spec.js';
 import type { Attempt } from '../state.js';
@@ -14,6 +14,7 @@ import type { Task } from '../task.js';
 import { inUsersTerms } from '../workspaces/relocate.js';
 import type { Workspace } from '../workspaces/site.js';
 import { listStash, restoreStash } from '../workspaces/stash-guard.js';
+import { driveAcp } from './acp-client.js';
 import { CANCELLED, INTERRUPTED, troubleOf } from './trouble.js';
 import { Witness } from './witness.js';
 
@@ -55,14 +56,18 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
   if (signal.aborted) halt();
   signal.addEventListener('abort', halt);
   const briefing = { AAC_GOAL: prompt, AAC_MODEL: rung.model, AAC_CONVERSATION: conversation };
+  const editor = bridge.name === ACP ? driveAcp({ cwd: workspace.cwd, prompt, conversation }) : undefined;
+  // Such an agent would go on with a model of its own choice, and its work would count as this rung's.
+  if (editor) void witness.modelRefused.then(halt);
   const { checkers, runtime } = context.settings;
   const outcome = await superviseAgent(run, {
-    ...{ command, bridge, bridges: context.bridges, checkers, runtime, display, answers: true },
+    ...{ command, bridge, bridges: context.bridges, checkers, runtime, answers: true },
+    display: editor && display ? { ...display, replacesStdout: false } : display,
     steer: bridge.steer !== undefined,
     cwd: workspace.cwd,
     env: { ...workspace.env, ...(bridge.taskCommand ? {} : briefing) },
-    stdin: undefined,
-    stdout: undefined,
+    stdin: editor?.stdin,
+    stdout: editor?.stdout,
   })
     .catch(async (error) => {
       budget.release(run, await run.finish({ exitCode: null, failed: true }));
@@ -76,7 +81,8 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
   if (top !== undefined) state.topPrice ??= priceOf(run.state, top);
   await restoreStash(task.site.git, attempt.stash, witness.trajectory);
 
-  const refusal = outcome.error === undefined ? undefined : ({ cause: 'agent', detail: outcome.error } as const);
+  const error = outcome.error ?? editor?.refusal;
+  const refusal = error === undefined ? editor && witness.refusal : ({ cause: 'agent', detail: error } as const);
   const cut = task.interrupted.aborted ? INTERRUPTED : wasCut && !task.signal.aborted ? CANCELLED : undefined;
   const trouble = cut ?? refusal ?? troubleOf(summary, witness, run.state.lastEnd?.error);
   const answer = witness.answer && inUsersTerms(witness.answer, workspace.move);

@@ -4,6 +4,7 @@ import { asObject, asString } from '../../../protocol/json.js';
 import type { LogEvent } from '../../controller/log.js';
 import { preview } from '../../supervisor/loop/digest.js';
 import type { Entry, RunObserver } from '../../supervisor/loop/observer.js';
+import type { Trouble } from '../state.js';
 import type { ToolCall } from '../verifiers/checks.js';
 import { pathWithin } from '../workspaces/relocate.js';
 
@@ -17,6 +18,12 @@ export class Witness implements RunObserver {
   /** The provider's last error, unless the agent got past it. */
   failure?: EventOf<'outcome'>;
   spokeSinceFailure = false;
+  /** Why the rung's model could not be set. */
+  refusal?: Trouble;
+  #announceRefusal: () => void = () => undefined;
+  readonly modelRefused = new Promise<void>((resolve) => {
+    this.#announceRefusal = resolve;
+  });
   readonly #open = new Map<string, ToolCall>();
   #mainConversation?: string;
 
@@ -33,6 +40,9 @@ export class Witness implements RunObserver {
     } else if (event.type === 'message' && isMain) {
       this.answer = source?.type === 'message' ? source.text : event.text;
       this.spokeSinceFailure = true;
+    } else if (event.type === 'receipt' && event.status === 'refused' && this.trajectory.length === 0) {
+      this.refusal = { cause: 'model_unavailable', detail: `the model cannot be set: ${event.detail ?? 'refused'}` };
+      this.#announceRefusal();
     } else if (event.type === 'outcome') {
       this.failure = !event.ok && (event.transient || event.cause) ? event : undefined;
       this.spokeSinceFailure = false;

@@ -19,7 +19,7 @@ export type ListedTask = Omit<z.infer<typeof entrySchema>, 'id'> & { name: strin
 
 /** A YAML or JSON list, or a file with one task a line: a goal, or a JSON object. */
 export function parseTaskList(text: string, path: string): ListedTask[] {
-  const isList = /^\.(ya?ml|json)$/i.test(extname(path));
+  const isList = /^\.(ya?ml|json)$/i.test(extname(path)) || /^\s*\[\s*[{"]/.test(text);
   const tasks = (isList ? listEntries(text, path) : lineEntries(text, path)).map(([where, entry], index) => {
     const { id, ...task } = parseOrExplain(entrySchema, entry, where);
     return { ...task, name: String(id ?? index + 1) };
@@ -36,11 +36,14 @@ function listEntries(text: string, path: string): [string, unknown][] {
   return list.map((entry, index) => [`${path}, task ${index + 1}`, entry]);
 }
 
+/** A stray line among JSON objects is a mistake, and not a goal to pay for. */
 function lineEntries(text: string, path: string): [string, unknown][] {
-  return text.split(/\r\n?|\n/).flatMap((raw, index) => {
-    const [line, where] = [raw.trim(), `${path}, line ${index + 1}`];
-    if (line === '' || /^#+(\s|$)/.test(line)) return [];
-    return [[where, line.startsWith('{') ? parsed(() => JSON.parse(line), where) : line.replace(/^[-*]\s+/, '')]];
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
+  const isJson = lines.some((line) => line.startsWith('{'));
+  return lines.flatMap((line, index) => {
+    const where = `${path}, line ${index + 1}`;
+    if (line === '' || /^(#+(\s|$)|\/\/|```)/.test(line)) return [];
+    return [[where, isJson ? parsed(() => JSON.parse(line), where) : line.replace(/^[-*]\s+/, '')]];
   });
 }
 

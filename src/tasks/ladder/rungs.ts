@@ -5,7 +5,8 @@ import type { RunContext } from '../../runs/context.js';
 import { namedAgent } from '../../runs/named-agent.js';
 import type { RungSpec } from '../spec.js';
 
-export const NATIVE = 'native';
+/** The two protocols, whose agents come from the settings and have no command line that aac knows. */
+export const [NATIVE, ACP] = ['native', 'acp'];
 
 /** Turns `--agent`, `--models` and the arguments after `--` into rungs. */
 export function resolveLadder(
@@ -53,14 +54,17 @@ export function commandFor(bridge: Bridge, rung: RungSpec, prompt: string, conve
   }
   const values: Record<string, string> = { '{goal}': prompt, '{model}': model ?? '' };
   const filled = command.map((word) => word.replace(/\{(goal|model)\}/g, (name) => values[name] ?? name));
-  return [...filled, ...args, ...(command.some((word) => word.includes('{goal}')) ? [] : [prompt])];
+  const hasPrompt = bridge.name === ACP || command.some((word) => word.includes('{goal}'));
+  return [...filled, ...args, ...(hasPrompt ? [] : [prompt])];
 }
 
 function programOf(context: RunContext, name: string): Pick<RungSpec, 'bridge' | 'command'> {
   const configured = namedAgent(context, name);
   if (configured === undefined) return { bridge: name };
   const { command } = configured;
-  const detected = context.bridges.find((bridge) => bridge.taskCommand && bridge.detectCommand?.(command));
+  const detected = context.bridges.find(
+    (bridge) => (bridge.taskCommand || bridge.name === ACP) && bridge.detectCommand?.(command),
+  );
   return { command, bridge: bridgeNamed(context.bridges, configured.bridge ?? detected?.name ?? NATIVE).name };
 }
 
