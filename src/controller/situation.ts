@@ -35,7 +35,7 @@ export function situationOf(state: State, conversation: Conversation, ladder: Ru
     ended_ok: question.point === 'end' ? state.lastEnd?.ok : undefined,
     loop: currentLoop(conversation.window),
     stalled_on: stalledCall(conversation.window, conversation.switchedAt),
-    findings: conversation.findings,
+    findings: conversation.findings.slice(),
     review_due: conversation.reviewDue,
     near_limit: conversation.depth === 0 ? nearLimit(state, all) : undefined,
     usd_left: dollarsLeft.length > 0 ? Math.min(...dollarsLeft) : undefined,
