@@ -11,8 +11,8 @@ const RUNS = { byDefault: 50, atMost: 200 };
 
 /** The page and its API. They only observe, so they need no token. */
 export function dashboardRoutes(server: ServerContext): Route[] {
-  // Two threads, so that a long timeline does not hold up live updates.
-  const [read, readNews] = [readerThread(server), readerThread(server)];
+  // A thread each, so that a long timeline holds up neither the other pages nor live updates.
+  const [read, readRun, readNews] = [readerThread(server), readerThread(server), readerThread(server)];
   let streams = 0;
 
   const stream = async ({ request, response, url }: Call): Promise<void> => {
@@ -39,7 +39,7 @@ export function dashboardRoutes(server: ServerContext): Route[] {
       }),
     ),
     query('/api/runs/:run', ({ url, params }) =>
-      read('runDetail', { name: params.run ?? '', from: numberIn(url, 'from') }),
+      readRun('runDetail', { name: params.run ?? '', from: numberIn(url, 'from') }),
     ),
     { method: 'GET', path: '/api/events', handle: stream },
     {

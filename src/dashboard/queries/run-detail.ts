@@ -3,11 +3,14 @@ import { findRun, type StoredRun } from '../../store/run-queries.js';
 import { attemptsOf, taskOfRun } from '../../tasks/store/queries.js';
 import type { AttemptRecord } from '../../tasks/store/records.js';
 import { summaryNotes } from '../../text/summary-text.js';
-import type { Cost, RunDetail } from '../api.js';
+import type { Cost, Moment, RunDetail } from '../api.js';
 import { runLine, UNKNOWN_COST } from './run-line.js';
 import { timelineOf } from './timeline.js';
 
 const PAGE = 250;
+
+/** Explaining a long run takes seconds, and its page asks again whenever the store changes. */
+let lastEnded: { version: string; moments: Moment[] } | undefined;
 
 /** With the page of its timeline that starts at `from`, or else the last. */
 export function runDetail(db: Database, { name, from }: { name: string; from?: number }): RunDetail {
@@ -15,7 +18,7 @@ export function runDetail(db: Database, { name, from }: { name: string; from?: n
   const task = taskOfRun(db, run.id);
   const attempts = task ? attemptsOf(db, task.id) : [];
   const summary = run.bridge === 'task' ? null : run.summary;
-  const moments = timelineOf(db, run);
+  const moments = momentsOf(db, run);
   return {
     line: runLine(db, run),
     summary,
@@ -27,6 +30,13 @@ export function runDetail(db: Database, { name, from }: { name: string; from?: n
       page: PAGE,
     },
   };
+}
+
+function momentsOf(db: Database, run: StoredRun): Moment[] {
+  if (run.status === 'running') return timelineOf(db, run);
+  const version = `${run.id} ${run.seen_at} ${run.pruned}`;
+  if (lastEnded?.version !== version) lastEnded = { version, moments: timelineOf(db, run) };
+  return lastEnded.moments;
 }
 
 /** Only the run's summary says whether the dollars were reported or estimated. */
