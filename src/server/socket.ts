@@ -14,7 +14,10 @@ const REQUEST_START = Buffer.from('{"request":');
 export type RequestHandlers = ReadonlyMap<string, (line: JsonObject) => JsonObject | Promise<JsonObject>>;
 
 /** Serves one client of the socket: a request gets one line back, and anything else is a run of the native protocol. */
-export function socketClients(server: ServerContext, handlers: RequestHandlers): (client: Socket) => void {
+export function socketClients(
+  server: ServerContext,
+  handlers: RequestHandlers,
+): (client: Socket, first: Buffer) => void {
   const live = new Map<Promise<unknown>, (signal: NodeJS.Signals) => void>();
   server.onClose(() => {
     for (const interrupt of live.values()) interrupt('SIGTERM');
@@ -29,8 +32,8 @@ export function socketClients(server: ServerContext, handlers: RequestHandlers):
     }
   };
 
-  return (client) => {
-    if (startsWithRequest(client)) {
+  return (client, first) => {
+    if (first.subarray(0, REQUEST_START.length).equals(REQUEST_START)) {
       answerLines(client, { maxLineBytes: server.loaded.settings.runtime.max_line_bytes, answer });
       return void client.resume();
     }
@@ -46,12 +49,6 @@ export function socketClients(server: ServerContext, handlers: RequestHandlers):
       .finally(() => live.delete(done));
     live.set(done, interrupt);
   };
-}
-
-function startsWithRequest(client: Socket): boolean {
-  const first: Buffer = client.read();
-  client.unshift(first);
-  return first.subarray(0, REQUEST_START.length).equals(REQUEST_START);
 }
 
 async function followAgent(server: ServerContext, client: Socket, interrupted: Promise<NodeJS.Signals>): Promise<void> {

@@ -19,13 +19,13 @@ export function openFifo(path: string): Socket {
  * Listens on a unix socket that only its owner can open, or on a Windows named pipe. A client is handed over when it
  * has sent something, so a mere probe starts no run.
  */
-export async function listenOn(path: string, onClient: (client: Socket) => void): Promise<Server> {
+export async function listenOn(path: string, onClient: (client: Socket, first: Buffer) => void): Promise<Server> {
   const server = createServer({ allowHalfOpen: true }, (client) => {
     const hangUp = (): void => void client.destroy();
     client.on('error', hangUp).once('end', hangUp);
     client.once('data', (first: Buffer) => {
       client.off('end', hangUp).pause().unshift(first);
-      onClient(client);
+      onClient(client, first);
     });
   });
   const address = process.platform === 'win32' ? pipeName(path) : path;
