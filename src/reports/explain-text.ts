@@ -13,7 +13,7 @@ export function explanationText(decision: ExplainedDecision): string {
     ['saw', whatItSaw(decision).join('; ')],
     ...alternatives.map((other): [string, string] => [other.chosen ? 'chose' : 'not', alternativeText(other)]),
     ['said', message],
-    ['receipt', receipt + (receipt_detail ? `: ${receipt_detail}` : '')],
+    ['receipt', (decision.enforced ? 'enforced' : receipt) + (receipt_detail ? `: ${receipt_detail}` : '')],
   ];
   const sureness = `confidence ${formatPercent(confidence)}, in ${formatDuration(latency_ms)}`;
   return [

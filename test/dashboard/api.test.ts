@@ -125,6 +125,15 @@ test('a timeline has calls, verdicts and explained decisions in the order of the
   expect(await texts('?from=0')).toEqual(times(250, (index) => `goal ${index}`));
 });
 
+test('a stop at a limit is enforced, not advice', async () => {
+  const box = sandbox();
+  box.write(`${box.home}/aac.yaml`, 'limits: {max_cost: 1}');
+  const server = await serving(box);
+  await storedRun(server, hello(), decide(), usage({ model: 's', input: 10, cost_usd: 2 }));
+  const { moments } = (await get(server, '/api/runs/last')).timeline;
+  expect(moments.flatMap(({ decision }) => (decision?.enforced ? decision.action : []))).toEqual(['STOP']);
+});
+
 test('POST /api/decision evaluates a state and stores nothing', async () => {
   const server = await serving();
   const ask = (state: unknown) => server.call('POST', '/api/decision', { body: JSON.stringify(state), headers: {} });

@@ -4,7 +4,7 @@ import { spaced } from './wording.js';
 const TONES: Record<string, readonly string[]> = {
   good: ['completed', 'verified', 'answered', 'PASS', 'applied', 'install'],
   bad: ['failed', 'exhausted', 'blocked', 'FAIL', 'refused', 'remove'],
-  warn: ['stopped', 'interrupted', 'inconclusive', 'INCONCLUSIVE', 'gave_up', 'denied', 'update'],
+  warn: ['stopped', 'interrupted', 'inconclusive', 'INCONCLUSIVE', 'gave_up', 'denied', 'enforced', 'update'],
   live: ['running'],
 };
 

@@ -26,7 +26,7 @@ export function DecisionEntry({ decision }: { decision: ExplainedDecision }): Re
     <details className="decided">
       <summary>
         <strong>{ACTION_LOOKS[action].label}</strong> {resource && <code>{resource}</code>}{' '}
-        <span className="muted">{spaced(reason)}</span> <Badge word={receipt} />
+        <span className="muted">{spaced(reason)}</span> <Badge word={decision.enforced ? 'enforced' : receipt} />
       </summary>
       {message && <blockquote className="lines">{message}</blockquote>}
       <Facts
