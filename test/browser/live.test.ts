@@ -28,6 +28,17 @@ test('a live run appears on an empty page, grows, and ends', async () => {
   await page.getByText('completed').waitFor();
 });
 
+test('a long timeline opens at its end, and pages from its start', async () => {
+  const server = await serving();
+  const run = await storedRun(server, ...times(600, (index) => event('message', { text: `remark ${index + 1}.` })));
+  const { page, card } = await visit(`${server.url}/#/runs/${run}`);
+  await card('Timeline').getByText('351 to 600 of 600').waitFor();
+  await page.getByRole('button', { name: 'First' }).click();
+  await card('Timeline').getByText('remark 1.').waitFor();
+  await page.getByRole('button', { name: 'Next' }).click();
+  await card('Timeline').getByText('251 to 500 of 600').waitFor();
+});
+
 test('a dropped connection loses nothing and repeats nothing', async () => {
   const server = await serving();
   const tools = times(40, (index) => ({ id: `tool-${index}` }));

@@ -40,6 +40,7 @@ export function OverviewPage({ days, decisions }: { days: string | null; decisio
       {overview ? (
         <>
           <Headline report={overview.report} />
+          <Notes notes={overview.report.notes} />
           <LiveRuns runs={list?.live ?? []} />
           <div className="grid">
             <SpendChart report={overview.report} />
@@ -54,7 +55,6 @@ export function OverviewPage({ days, decisions }: { days: string | null; decisio
             </Card>
             <DecisionFeed decisions={decisions} />
           </div>
-          <Notes notes={overview.report.notes} />
         </>
       ) : (
         <Pending problem={problem} />
