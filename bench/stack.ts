@@ -52,7 +52,7 @@ async function speed(profile: string, skills: number): Promise<Figure> {
     execFileSync(process.execPath, args, { env: { AAC_HOME: home }, stdio: 'ignore' });
   const [whole = 0, bare = 0] = await timeInTurn(
     15,
-    () => node('dist/aac.js', 'stack', 'recommend', '--catalog', CATALOG, '--profile', file, '--json'),
+    () => node('dist/aac.cjs', 'stack', 'recommend', '--catalog', CATALOG, '--profile', file, '--json'),
     () => node('-e', '0'),
   ).finally(() => rmSync(home, { recursive: true }));
   const detail = `${whole.toFixed(0)} ms against ${bare.toFixed(0)} ms`;

@@ -53,7 +53,7 @@ export default async function view(): Promise<Figure[]> {
 }
 
 async function cpuSeconds(folder: string, flag: string, redirection: string): Promise<number> {
-  const aac = [process.execPath, '-r', './cpu.cjs', resolve('dist/aac.js'), 'proxy', flag, '--max-cost', '5'];
+  const aac = [process.execPath, '-r', './cpu.cjs', resolve('dist/aac.cjs'), 'proxy', flag, '--max-cost', '5'];
   const line = `stty cols 120 rows 40; ${quoteForShell([...aac, '--', process.execPath, 'agent.cjs'])} ${redirection}`;
   const inTerminal = process.platform === 'linux' ? ['-qec', line, '/dev/null'] : ['-q', '/dev/null', 'sh', '-c', line];
   const env = { AAC_HOME: mkdtempSync(join(folder, 'data-')), TERM: 'xterm-256color' };

@@ -27,9 +27,9 @@ try {
   writeFileSync(join(folder, 'profile.json'), '{"goals":["testing"]}');
   writeFileSync(join(folder, 'aac.yaml'), 'limits: {max_steps: 9}');
   // It also keeps code for the command's own bundle, which the next one replaces.
-  warmUp('aac.js', ['mcp']);
-  warmUp('aac.js', ['proxy', '--', process.execPath, '-p', "fs.readFileSync('events', 'utf8')"]);
-  warmUp('aac.js', ['stack', 'recommend', '--catalog', 'catalog.jsonl', '--profile', 'profile.json', '--json']);
+  warmUp('aac.cjs', ['mcp']);
+  warmUp('aac.cjs', ['proxy', '--', process.execPath, '-p', "fs.readFileSync('events', 'utf8')"]);
+  warmUp('aac.cjs', ['stack', 'recommend', '--catalog', 'catalog.jsonl', '--profile', 'profile.json', '--json']);
   // A session's first hook also reads the settings. Keeping that code would slow down all the others.
   warmUp('hook.cjs', ['claude'], JSON.stringify(HOOK), '');
   warmUp('hook.cjs', ['claude'], JSON.stringify(HOOK));

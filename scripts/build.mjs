@@ -44,12 +44,11 @@ const commonJs = {
   define: { ...shared.define, 'import.meta.url': '__moduleUrl' },
   banner: { js: "const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" },
 };
-const { aac, ...programs } = entriesEndingIn('.entry.ts');
+const programs = entriesEndingIn('.entry.ts');
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await Promise.all([
-  build({ ...shared, format: 'esm', entryPoints: { aac } }),
   // NAME.entry.ts becomes the module dist/NAME.js. These share their common code with the library.
   build({
     ...esm,
@@ -67,7 +66,7 @@ await Promise.all([
   // NAME.plugin.ts becomes dist/NAME.mjs, one self-contained module that a harness loads.
   build({ ...shared, format: 'esm', outExtension: { '.js': '.mjs' }, entryPoints: entriesEndingIn('.plugin.ts') }),
 ]);
-chmodSync('dist/aac.js', 0o755);
+chmodSync('dist/aac.cjs', 0o755);
 
 for (const step of readdirSync('scripts').filter((file) => file.startsWith('build-'))) {
   await import(pathToFileURL(join('scripts', step)).href);

@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { type Figure, median } from '../support/figure.js';
 
-const AAC = fileURLToPath(new URL('../../dist/aac.js', import.meta.url));
+const AAC = fileURLToPath(new URL('../../dist/aac.cjs', import.meta.url));
 const AGENT = [fileURLToPath(new URL('stand-ins/acp.mjs', import.meta.url)), '--acp'];
 
 /** An ACP agent is never held. It waits only for its editor, so the relay adds time only where a step asks for permission. */

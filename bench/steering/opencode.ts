@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Figure, median } from '../support/figure.js';
 
-const AAC = fileURLToPath(new URL('../../dist/aac.js', import.meta.url));
+const AAC = fileURLToPath(new URL('../../dist/aac.cjs', import.meta.url));
 const STAND_IN = fileURLToPath(new URL('stand-ins/opencode.mjs', import.meta.url));
 
 /** A step of the real CLI varies by far more than aac adds, so a stand-in drives the built plugin and the real proxy. */

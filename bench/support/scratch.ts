@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const AAC = fileURLToPath(new URL('../../dist/aac.js', import.meta.url));
+export const AAC = fileURLToPath(new URL('../../dist/aac.cjs', import.meta.url));
 
 export interface Scratch {
   path(name: string): string;

@@ -26,7 +26,7 @@ export function siteOf(scope: InstallScope, cwd: string, env: Environment): Site
 
 /** By full paths: a harness may have another PATH, and SQLite's binary fits only this Node. */
 export function programsFor(harness: string): InstallPlace['programs'] {
-  const aac = [process.execPath, packageFile('dist/aac.js')];
+  const aac = [process.execPath, packageFile('dist/aac.cjs')];
   const hook = [process.execPath, packageFile('dist/hook.cjs'), harness];
   return { hook, hookLine: quietLine(hook), statusLine: quietLine([...aac, 'statusline']), mcp: [...aac, 'mcp'] };
 }

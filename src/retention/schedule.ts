@@ -22,7 +22,7 @@ export function pruneWhenDue({ home, settings }: LoadedSettings, warn: (message:
     const age = max_age === undefined ? [] : ['--max-age', `${max_age}ms`];
     const size = max_size === undefined ? [] : ['--max-size', String(max_size)];
     const options = { cwd: home, env: { AAC_HOME: home }, detached: true, stdio: 'ignore', windowsHide: true } as const;
-    spawn(process.execPath, [packageFile('dist/aac.js'), 'prune', ...age, ...size], options)
+    spawn(process.execPath, [packageFile('dist/aac.cjs'), 'prune', ...age, ...size], options)
       .on('error', fail)
       .unref();
   } catch (error) {

@@ -119,7 +119,7 @@ describe.each(HARNESSES)('$cli.name after aac install', ({ cli, command, resumed
     cpSync('dist', join(copy, 'dist'), { recursive: true });
     cpSync('package.json', join(copy, 'package.json'));
     symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
-    const install = await workspace.run(['node', join(copy, 'dist/aac.js'), 'install', '--yes', '--json']);
+    const install = await workspace.run(['node', join(copy, 'dist/aac.cjs'), 'install', '--yes', '--json']);
     const paths: string[] = JSON.parse(install.stdout).changes.map(({ path }) => path);
     expect(paths.some((path) => readFileSync(path, 'utf8').includes(copy))).toBe(true);
     rmSync(copy, { recursive: true });

@@ -9,7 +9,7 @@ import { launchChromium } from './chromium.js';
 
 const home = mkdtempSync(join(tmpdir(), 'aac-screenshot-'));
 await writeSampleStore(home, 30);
-const server = spawn(process.execPath, ['dist/aac.js', 'serve', '--port', '0', '--json'], {
+const server = spawn(process.execPath, ['dist/aac.cjs', 'serve', '--port', '0', '--json'], {
   env: { AAC_HOME: home },
   stdio: ['ignore', 'pipe', 'inherit'],
 });

@@ -83,7 +83,7 @@ export async function openWorkspace(cli: AgentCli, ...others: AgentCli[]): Promi
   }
 
   mkdirSync(bin);
-  symlinkSync(resolve('dist/aac.js'), join(bin, 'aac'));
+  symlinkSync(resolve('dist/aac.cjs'), join(bin, 'aac'));
   for (const [path, content] of clis.flatMap((each) => Object.entries(each.home))) write(`~/${path}`, content);
   write('~/.bash_profile', `PATH=${PATH}\n`);
   write('~/.gitconfig', '[user]\nname = dev\nemail = dev@example.com\n');

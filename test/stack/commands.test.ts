@@ -14,7 +14,7 @@ function setUp(files: Record<string, string> = {}) {
   const [project, home, data, catalog] = [makeTree(files), makeTree(), makeTree(), makeTree()];
   cpSync('fixtures/stack/catalog', catalog, { recursive: true });
   const run = (args: string[], env = {}) =>
-    spawnSync(process.execPath, [resolve('dist/aac.js'), ...args], {
+    spawnSync(process.execPath, [resolve('dist/aac.cjs'), ...args], {
       cwd: project,
       encoding: 'utf8',
       env: { HOME: home, USERPROFILE: home, AAC_HOME: data, ...env },

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const AAC = join(ROOT, 'dist/aac.js');
+export const AAC = join(ROOT, 'dist/aac.cjs');
 /** Public data that is not part of the project. A test that needs it skips when it is absent. */
 export const SHARED = join(ROOT, '../shared');
 
