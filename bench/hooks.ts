@@ -16,6 +16,7 @@ export default async function hooks(): Promise<Figure[]> {
     const server = spawn(process.execPath, [AAC, 'serve', '--port', '0'], { cwd: scratch.path(''), env: served.env });
     try {
       await Promise.race([once(server.stdout, 'data'), once(server.stderr, 'data')]);
+      for (const session of [served, alone]) session.prompt();
       const [bare = 0, ...times] = await timeInTurn(
         ROUNDS,
         () => node(['-e', '0'], alone.env),
@@ -52,9 +53,11 @@ function sessionIn({ path, env: base }: Scratch, name: string) {
   const transcript_path = path(`${name}.jsonl`);
   mkdirSync(path(name));
   writeFileSync(join(path(name), 'aac.yaml'), 'limits: {max_daily_cost: 100}');
+  const common = { session_id: name, transcript_path, cwd: path('') };
   let steps = 0;
   return {
     env,
+    prompt: () => node([HOOK, 'claude'], env, JSON.stringify({ ...common, hook_event_name: 'UserPromptSubmit' })),
     step(args: string[]): void {
       const id = `call-${++steps}`;
       const message = { id, model: 'claude-sonnet-4-5', stop_reason: 'tool_use', usage: { input_tokens: 10 } };
@@ -65,13 +68,7 @@ function sessionIn({ path, env: base }: Scratch, name: string) {
         tool_input: { command: `cat ${id}` },
         tool_response: 'line\n'.repeat(800),
       };
-      const payload = {
-        session_id: name,
-        transcript_path,
-        cwd: path(''),
-        hook_event_name: 'PostToolBatch',
-        tool_calls: [call],
-      };
+      const payload = { ...common, hook_event_name: 'PostToolBatch', tool_calls: [call] };
       node(args, env, JSON.stringify(payload));
     },
     /** A hook that did nothing would be fast too. */

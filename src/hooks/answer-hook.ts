@@ -6,7 +6,7 @@ import { messageOf } from '../errors/setup-error.js';
 import type { Redact } from '../redaction/redact.js';
 import type { LedgerPort } from '../store/ledger-port.js';
 import { createHookHost } from './hook-host.js';
-import { leaveRun, resumeRun } from './hook-run.js';
+import { leaveRun, resumeRun, storeRun } from './hook-run.js';
 import type { HookRequest } from './request.js';
 import { createSession, readSession, sessionPath, writeSession } from './session-file.js';
 import { withSessionLock } from './session-lock.js';
@@ -19,6 +19,8 @@ export interface HookServices {
   lockWaitMs: number;
   /** Masks the secrets of the agent's environment, when that is not this process's. */
   redact?: Redact;
+  /** Takes the output as soon as the session is saved, so that the agent does not wait for the store. */
+  replyEarly?(output: JsonObject): void;
 }
 
 /** Feeds one hook to the loop, and gives its output. The session's file holds all state, so any process can do it. */
@@ -53,7 +55,12 @@ async function takeTurn(services: HookServices, request: HookRequest, call: Call
     return {};
   });
 
-  await leaveRun(services, session, run, place.moment === 'exit');
+  await leaveRun(session, run, place.moment === 'exit');
+  if (services.replyEarly && session.inTurn && !run.state.stop) {
+    writeSession(path, session);
+    services.replyEarly(output);
+  }
+  await storeRun(services.ledger, session, run);
   if (place.moment === 'exit' && session.unsent.length === 0) rmSync(path, { force: true });
   else writeSession(path, session);
   if (!earlier) await sweepSessions(services);

@@ -64,16 +64,15 @@ export async function resumeRun(services: HookServices, session: HookSession, ar
   return run;
 }
 
-/** Writes what this hook has added. A stopped run shows as such, and is open again once its limit is lifted. */
-export async function leaveRun(
-  { ledger }: HookServices,
-  session: HookSession,
-  run: Run,
-  isOver: boolean,
-): Promise<void> {
+/** A stopped run shows as such, and is open again once its limit is lifted. */
+export async function leaveRun(session: HookSession, run: Run, isOver: boolean): Promise<void> {
   if (isOver || run.state.stop) await run.finish({ exitCode: null, interrupted: session.inTurn });
   else await run.pause();
   if (isOver) session.run = undefined;
+}
+
+/** Writes what the session's hooks have added. */
+export async function storeRun(ledger: LedgerPort, session: HookSession, run: Run): Promise<void> {
   const failure = await sendBatches(ledger, session.unsent);
   const warning = `${failure}; the agent goes on and this run's limits hold, but it may not be recorded`;
   if (failure === undefined || run.progress.warnings.includes(warning)) return;

@@ -37,10 +37,10 @@ export function hookConfig(settings: Settings): ControllerConfig {
 }
 
 function forHooks(settings: Settings): Omit<HookSettings, 'stamp'> {
-  const { controller, runtime, team, telemetry } = settings;
+  const { controller, retention, runtime, team, telemetry } = settings;
   return {
     config: hookConfig(settings),
     prices: priceSources(settings).configured,
-    settings: { ...settingsSchema.parse({}), controller, runtime, team, telemetry },
+    settings: { ...settingsSchema.parse({}), controller, retention, runtime, team, telemetry },
   };
 }

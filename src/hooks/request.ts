@@ -13,3 +13,8 @@ export type HookRequest = {
   /** After this time nobody waits for the answer. */
   deadline: number;
 };
+
+/** Until when to wait for the server: with the smallest budget, still long enough to hand the payload over. */
+export function waitEnd({ deadline }: HookRequest): number {
+  return Math.max(deadline, Date.now() + 50);
+}

@@ -17,7 +17,10 @@ export function hookHandler({ loaded: { home }, ledger }: ServerContext): (line:
     // This process does not have the secrets of the agent's environment, so it would not know them in a preview.
     const redact = createRedactor(line.env);
     const services = { home, ledger: impatient(ledger, storeWaitMs), lockWaitMs: LOCK_WAIT_MS, redact };
-    return { output: await answerHook(services, line) };
+    const output = await new Promise<JsonObject>((replyEarly, reject) => {
+      answerHook({ ...services, replyEarly }, line).then(replyEarly, reject);
+    });
+    return { output };
   };
 }
 

@@ -20,11 +20,15 @@ const NUDGE = /aac: You have run .*node test\.js/;
 const env = { AAC_HOOK_BUDGET_MS: '2500' };
 const FAILING_TEST: Reply = { shell: 'node test.js' };
 const DONE: Reply = { text: 'Done.' };
+const SPAWN = { name: 'spawn_agent', namespace: 'collaboration', direct: true };
 
 interface Harness {
   cli: AgentCli;
   command: string;
   resumed: string;
+  /** The replies with which the model hands SUBTASK to a sub-agent and waits for it. */
+  delegation: Reply[];
+  subagentEnd?: Reply;
   /** How the model calls one of aac's MCP tools. */
   mcpCall(tool: string): NonNullable<Reply['tools']>[number];
 }
@@ -32,24 +36,38 @@ interface Harness {
 const HARNESSES: Harness[] = [
   {
     cli: claude,
+    delegation: [
+      { tools: [{ name: 'Agent', args: { description: 'Look', prompt: 'SUBTASK', run_in_background: false } }] },
+    ],
     command: 'claude -p "Fix the failing test." --model $SMALL --allowedTools mcp__aac',
     resumed: 'claude -p "Go on." --model $SMALL --continue',
     mcpCall: (tool) => ({ name: `mcp__aac__${tool}`, args: {} }),
   },
   {
     cli: codex,
+    delegation: [
+      {
+        tools: [{ ...SPAWN, args: { task_name: 'check', message: 'SUBTASK', model: codex.large, fork_turns: 'none' } }],
+      },
+      { tools: [{ ...SPAWN, name: 'wait_agent', args: {} }] },
+    ],
     command: 'codex exec "Fix the failing test."',
     resumed: 'codex exec resume --last "Go on."',
     mcpCall: (name) => ({ name, namespace: 'mcp__aac', args: {} }),
   },
   {
     cli: opencode,
+    delegation: [
+      { tools: [{ name: 'task', args: { description: 'Look', prompt: 'SUBTASK', subagent_type: 'general' } }] },
+    ],
     command: 'opencode run --title Fix "Fix the failing test."',
     resumed: 'opencode run --continue "Go on."',
     mcpCall: (tool) => ({ name: `aac_${tool}`, args: {} }),
   },
   {
     cli: gemini,
+    delegation: [{ tools: [{ name: 'invoke_agent', args: { agent_name: 'generalist', prompt: 'SUBTASK' } }] }],
+    subagentEnd: { tools: [{ name: 'complete_task', args: { result: { response: 'Ok.' } } }] },
     command: 'gemini -p "Fix the failing test." -m $SMALL --approval-mode yolo',
     resumed: 'gemini -p "Go on." -m $SMALL --resume latest',
     mcpCall: (tool) => ({ name: `mcp_aac_${tool}`, args: {} }),
@@ -68,68 +86,81 @@ async function runsOf(workspace: Workspace) {
   return JSON.parse((await workspace.run('aac status --json')).stdout).runs;
 }
 
-describe.each(HARNESSES)('$cli.name after aac install', ({ cli, command, resumed, mcpCall }) => {
-  test('is metered, is nudged in a loop, can call the MCP tool, and pays once when resumed', async () => {
-    const workspace = await installed(cli);
-    const replies = [{ ...FAILING_TEST, repeat: 3 }, { tools: [mcpCall('aac_controller_decide')] }, DONE];
-    const run = await workspace.run(command, { scenario: { replies }, env });
-    expect(run.exitCode, run.stderr).toBe(0);
-    expect(run.steps.map(({ text }) => NUDGE.test(text)).slice(0, 4)).toEqual([false, false, false, true]);
-    expect(run.steps[4]?.text).toContain('expected_success');
+describe.each(HARNESSES)(
+  '$cli.name after aac install',
+  ({ cli, command, resumed, mcpCall, delegation, subagentEnd = DONE }) => {
+    test('is metered, is nudged in a loop, can call the MCP tool, and pays once when resumed', async () => {
+      const workspace = await installed(cli);
+      const replies = [{ ...FAILING_TEST, repeat: 3 }, { tools: [mcpCall('aac_controller_decide')] }, DONE];
+      const run = await workspace.run(command, { scenario: { replies }, env });
+      expect(run.exitCode, run.stderr).toBe(0);
+      expect(run.steps.map(({ text }) => NUDGE.test(text)).slice(0, 4)).toEqual([false, false, false, true]);
+      expect(run.steps[4]?.text).toContain('expected_success');
 
-    const again = await workspace.run(resumed, { scenario: { replies: [DONE] }, env });
-    expect(again.steps, again.stderr).toHaveLength(1);
-    const hooked = (await runsOf(workspace)).filter(({ source }) => source === 'hook');
-    expect(hooked).toMatchObject([
-      { status: 'completed', steps: 1, tokens: totalUsage(again.steps) },
-      { bridge: cli.name, status: 'completed', steps: 5, tool_calls: 4, tokens: totalUsage(run.steps) },
-    ]);
-    expect(hooked[1].goal).toBe('Fix the failing test.');
-  });
+      const again = await workspace.run(resumed, { scenario: { replies: [DONE] }, env });
+      expect(again.steps, again.stderr).toHaveLength(1);
+      const hooked = (await runsOf(workspace)).filter(({ source }) => source === 'hook');
+      expect(hooked).toMatchObject([
+        { status: 'completed', steps: 1, tokens: totalUsage(again.steps) },
+        { bridge: cli.name, status: 'completed', steps: 5, tool_calls: 4, tokens: totalUsage(run.steps) },
+      ]);
+      expect(hooked[1].goal).toBe('Fix the failing test.');
+    });
 
-  test('in a project, is held at a limit through the server, and is not counted again under aac proxy', async () => {
-    const workspace = await testWorkspace(cli);
-    if (cli === codex) {
-      const trust = `\n[projects."${workspace.project}"]\ntrust_level = "trusted"\n`;
-      workspace.write('~/.codex/config.toml', workspace.read('~/.codex/config.toml') + trust);
-    }
-    await workspace.run('aac install --yes --scope project');
-    workspace.write('aac.yaml', 'limits: {max_tool_calls: 2}');
-    // A socket's path has to be short.
-    const data = { ...env, AAC_HOME: makeTree() };
-    const server = workspace.start('exec aac serve --port 0', { env: data });
-    await until(() => /http:/.test(server.soFar().stdout + server.soFar().stderr));
+    test("counts a sub-agent's tokens in the same run, and nudges it in a loop", async () => {
+      const workspace = await installed(cli);
+      const work = [{ ...FAILING_TEST, repeat: 3 }, subagentEnd];
+      const lane = cli === codex ? { large: work } : { byPrompt: { SUBTASK: work } };
+      const run = await workspace.run(command, { scenario: { ...lane, replies: [...delegation, DONE] }, env });
+      expect(run.steps, run.stderr).toHaveLength(delegation.length + 5);
+      expect(run.steps.filter(({ text }) => NUDGE.test(text))).toHaveLength(1);
+      expect(await runsOf(workspace)).toMatchObject([{ status: 'completed', tokens: totalUsage(run.steps) }]);
+    });
 
-    const replies = [1, 2, 3].map((step): Reply => ({ shell: `echo ${step} >> calls` }));
-    const run = await workspace.run(command, { scenario: { replies: [...replies, DONE] }, env: data });
-    expect(workspace.read('calls')).toBe('1\n2\n');
-    if (cli !== claude) expect(run.stdout + run.stderr + run.steps.at(-1)?.text).toContain('aac lift 1h');
+    test('in a project, is held at a limit through the server, and is not counted again under aac proxy', async () => {
+      const workspace = await testWorkspace(cli);
+      if (cli === codex) {
+        const trust = `\n[projects."${workspace.project}"]\ntrust_level = "trusted"\n`;
+        workspace.write('~/.codex/config.toml', workspace.read('~/.codex/config.toml') + trust);
+      }
+      await workspace.run('aac install --yes --scope project');
+      workspace.write('aac.yaml', 'limits: {max_tool_calls: 2}');
+      // A socket's path has to be short.
+      const data = { ...env, AAC_HOME: makeTree() };
+      const server = workspace.start('exec aac serve --port 0', { env: data });
+      await until(() => /http:/.test(server.soFar().stdout + server.soFar().stderr));
 
-    await workspace.run(`aac proxy --steer -- ${command}`, { scenario: { replies: [DONE] }, env: data });
-    const { runs } = JSON.parse((await workspace.run('aac status --json', { env: data })).stdout);
-    expect(runs).toMatchObject([
-      { source: 'proxy', steps: 1 },
-      { source: 'hook', status: 'stopped', stop_reason: 'max_tool_calls', tokens: totalUsage(run.steps) },
-    ]);
-  });
+      const replies = [1, 2, 3].map((step): Reply => ({ shell: `echo ${step} >> calls` }));
+      const run = await workspace.run(command, { scenario: { replies: [...replies, DONE] }, env: data });
+      expect(workspace.read('calls')).toBe('1\n2\n');
+      if (cli !== claude) expect(run.stdout + run.stderr + run.steps.at(-1)?.text).toContain('aac lift 1h');
 
-  test('finishes its task when the package has been deleted, and is left as it was by uninstall', async () => {
-    const workspace = await testWorkspace(cli);
-    const copy = join(workspace.root, 'package');
-    cpSync('dist', join(copy, 'dist'), { recursive: true });
-    cpSync('package.json', join(copy, 'package.json'));
-    symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
-    const install = await workspace.run(['node', join(copy, 'dist/aac.cjs'), 'install', '--yes', '--json']);
-    const paths: string[] = JSON.parse(install.stdout).changes.map(({ path }) => path);
-    expect(paths.some((path) => readFileSync(path, 'utf8').includes(copy))).toBe(true);
-    rmSync(copy, { recursive: true });
+      await workspace.run(`aac proxy --steer -- ${command}`, { scenario: { replies: [DONE] }, env: data });
+      const { runs } = JSON.parse((await workspace.run('aac status --json', { env: data })).stdout);
+      expect(runs).toMatchObject([
+        { source: 'proxy', steps: 1 },
+        { source: 'hook', status: 'stopped', stop_reason: 'max_tool_calls', tokens: totalUsage(run.steps) },
+      ]);
+    });
 
-    const run = await workspace.run(command, { scenario: 'fix' });
-    expect(run.exitCode, run.stderr).toBe(0);
-    expect((await workspace.run('node test.js')).stdout).toBe('PASS\n');
+    test('finishes its task when the package has been deleted, and is left as it was by uninstall', async () => {
+      const workspace = await testWorkspace(cli);
+      const copy = join(workspace.root, 'package');
+      cpSync('dist', join(copy, 'dist'), { recursive: true });
+      cpSync('package.json', join(copy, 'package.json'));
+      symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
+      const install = await workspace.run(['node', join(copy, 'dist/aac.js'), 'install', '--yes', '--json']);
+      const paths: string[] = JSON.parse(install.stdout).changes.map(({ path }) => path);
+      expect(paths.some((path) => readFileSync(path, 'utf8').includes(copy))).toBe(true);
+      rmSync(copy, { recursive: true });
 
-    expect((await workspace.run('aac uninstall --yes')).exitCode).toBe(0);
-    for (const path of paths.filter((each) => existsSync(each)))
-      expect(readFileSync(path, 'utf8')).not.toMatch(/aac\.js|hook\.cjs|trusted_hash/);
-  });
-});
+      const run = await workspace.run(command, { scenario: 'fix' });
+      expect(run.exitCode, run.stderr).toBe(0);
+      expect((await workspace.run('node test.js')).stdout).toBe('PASS\n');
+
+      expect((await workspace.run('aac uninstall --yes')).exitCode).toBe(0);
+      for (const path of paths.filter((each) => existsSync(each)))
+        expect(readFileSync(path, 'utf8')).not.toMatch(/aac\.js|hook\.cjs|trusted_hash/);
+    });
+  },
+);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -74,6 +74,20 @@ test('gives up on a server that never answers', async () => {
   onTestFinished(() => void server.close());
   await once(server, 'listening');
   expect(await session.prompt({ AAC_HOOK_BUDGET_MS: '100' })).toBeUndefined();
+});
+
+test('reaches the server on a Node that lends no raw handles, and with a payload larger than a pipe', async () => {
+  const session = claudeSession();
+  await session.serve();
+  await session.prompt();
+  // A hook that worked alone would make a new store.
+  renameSync(join(session.box.home, 'aac.db'), join(session.box.home, 'moved.db'));
+  const NODE_OPTIONS = `--require ${session.box.write('old.cjs', 'delete process.binding;')}`;
+  const large = `Exit code 1\n${'é'.repeat(500_000)}`;
+  await session.step('npm test', large);
+  await session.step('npm test', large);
+  expect(contextOf(await session.step('npm test', large, { NODE_OPTIONS }))).toContain('3 times');
+  expect(readdirSync(session.box.home)).not.toContain('aac.db');
 });
 
 test('exits 0 in silence whatever it is given', async () => {

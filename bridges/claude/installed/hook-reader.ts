@@ -19,6 +19,7 @@ const LAST_REPLY_PATIENCE_MS = 200;
 const LOOK_EVERY_MS = 10;
 /** A batch has no error flags. */
 const FAILURE = /^(Exit code \d|<tool_use_error>|Claude requested permissions|The user doesn't want to proceed)/;
+const TITLE_GAP = "Claude Code's transcript has no usage for the request that titles a session";
 
 interface Memory {
   subagents: Set<string>;
@@ -91,6 +92,7 @@ function eventsIn(path: string, host: HookHost<Memory>): AgentEvent[] {
   const events: AgentEvent[] = [];
   const decoder = new Decoder((event) => void events.push(event));
   for (const line of lines) decoder.decode(line);
+  if (lines.some(({ type }) => type === 'ai-title')) host.emit({ type: 'gap', reason: TITLE_GAP });
   return isFirst ? ofThisRun(events, host) : events;
 }
 
