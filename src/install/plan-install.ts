@@ -34,7 +34,7 @@ export async function planInstall(site: Site, bridge: Bridge): Promise<HarnessPl
   try {
     const installer = await bridge.installer?.();
     const {
-      additions = [],
+      additions: planned = [],
       notes = [],
       obstacle,
     } = (await installer?.plan({
@@ -43,6 +43,10 @@ export async function planInstall(site: Site, bridge: Bridge): Promise<HarnessPl
       builtFile: (name) => packageFile(`dist/${name}`),
       preview: (file, wanted) => draft(file, wanted).text,
     })) ?? {};
+    // A harness that cannot be asked just now keeps the trust that it was given.
+    const keepsTrust = obstacle !== undefined && !planned.some(isTrust);
+    const earlier = keepsTrust ? records.flatMap((record) => noteOf(record).made.filter(isTrust)) : [];
+    const additions = [...planned, ...earlier];
     const files = new Set([...additions.map(({ file }) => file), ...records.map(({ path }) => path)]);
     const drafts = [...files].map((file) =>
       draft(
@@ -86,4 +90,8 @@ export function installedHarnesses({ data, owner }: Site): string[] {
 
 function recordsOf({ data, owner }: Site, harness: string): WrittenFile[] {
   return writtenFiles(data, owner).filter((file) => noteOf(file).harness === harness);
+}
+
+function isTrust({ purpose }: Addition): boolean {
+  return purpose === 'trust';
 }

@@ -1,6 +1,8 @@
 import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { HARNESS_BRIDGES } from '../../bridges/index.js';
+import { checkHooks } from '../../src/install/check.js';
 import { makeTree } from '../changes/tree.js';
 import {
   type AgentCli,
@@ -164,3 +166,26 @@ describe.each(HARNESSES)(
     });
   },
 );
+
+test('trusts only its own hooks in Codex, keeps that trust, and notices when it is gone', async () => {
+  const workspace = await testWorkspace(codex);
+  const [CONFIG, theirs] = ['~/.codex/config.toml', { hooks: [{ type: 'command', command: 'echo mine' }] }];
+  workspace.write('~/.codex/hooks.json', { hooks: { Stop: [theirs] } });
+  const problems = async () =>
+    (await checkHooks({ cwd: workspace.project, env: workspace.env, bridges: HARNESS_BRIDGES }))
+      .filter(({ harness }) => harness === 'codex')
+      .flatMap((check) => check.problems);
+  await workspace.run('aac install codex --yes');
+  const trusting = workspace.read(CONFIG);
+  expect(trusting.match(/hooks\.json:stop:[\d:]+/g)).toEqual(['hooks.json:stop:1:0']);
+  expect(await problems()).toEqual([]);
+
+  const blind = await workspace.run(`PATH=/nowhere ${process.execPath} ${resolve('dist/aac.js')} install codex --yes`);
+  expect(blind.stdout).toContain('could not be asked');
+  expect(workspace.read(CONFIG)).toBe(trusting);
+
+  workspace.write(CONFIG, trusting.replace('sha256:', 'sha256:0'));
+  expect(await problems()).toEqual([{ problem: expect.stringContaining('not trusted'), remedy: 'aac install codex' }]);
+  await workspace.run('aac install codex --yes');
+  expect(await problems()).toEqual([]);
+});
