@@ -151,7 +151,7 @@ describe.each(HARNESSES)(
       cpSync('dist', join(copy, 'dist'), { recursive: true });
       cpSync('package.json', join(copy, 'package.json'));
       symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
-      const install = await workspace.run(['node', join(copy, 'dist/aac.js'), 'install', '--yes', '--json']);
+      const install = await workspace.run(['node', join(copy, 'dist/aac.cjs'), 'install', '--yes', '--json']);
       const paths: string[] = JSON.parse(install.stdout).changes.map(({ path }) => path);
       expect(paths.some((path) => readFileSync(path, 'utf8').includes(copy))).toBe(true);
       rmSync(copy, { recursive: true });
@@ -162,7 +162,7 @@ describe.each(HARNESSES)(
 
       expect((await workspace.run('aac uninstall --yes')).exitCode).toBe(0);
       for (const path of paths.filter((each) => existsSync(each)))
-        expect(readFileSync(path, 'utf8')).not.toMatch(/aac\.js|hook\.cjs|trusted_hash/);
+        expect(readFileSync(path, 'utf8')).not.toMatch(/aac\.cjs|hook\.cjs|trusted_hash/);
     });
   },
 );
@@ -180,7 +180,7 @@ test('trusts only its own hooks in Codex, keeps that trust, and notices when it 
   expect(trusting.match(/hooks\.json:stop:[\d:]+/g)).toEqual(['hooks.json:stop:1:0']);
   expect(await problems()).toEqual([]);
 
-  const blind = await workspace.run(`PATH=/nowhere ${process.execPath} ${resolve('dist/aac.js')} install codex --yes`);
+  const blind = await workspace.run(`PATH=/nowhere ${process.execPath} ${resolve('dist/aac.cjs')} install codex --yes`);
   expect(blind.stdout).toContain('could not be asked');
   expect(workspace.read(CONFIG)).toBe(trusting);
 

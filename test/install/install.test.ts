@@ -39,7 +39,7 @@ test('writes only with consent, changes nothing the second time, and leaves ever
 
   const applied = await aac(`install --approve ${JSON.parse(planned.stdout).digest}`);
   expect(applied.exitCode).toBe(0);
-  for (const name of Object.keys(HOME)) expect(tree()[name], name).toMatch(/aac\.js|hook\.cjs/);
+  for (const name of Object.keys(HOME)) expect(tree()[name], name).toMatch(/aac\.cjs|hook\.cjs/);
   expect(JSON.parse(tree()[CLAUDE]).hooks.Stop).toHaveLength(2);
   expect(JSON.parse((await aac('install --yes --json')).stdout).status).toBe('unchanged');
 
