@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream';
 import { codeOf, EXIT_SETUP, SetupError } from '../errors/setup-error.js';
 import { VERSION } from '../package/paths.js';
+import { takeTeamUrl } from '../redaction/team-url.js';
 import { dataFolder } from '../settings/home.js';
-import { takeTeamUrl } from '../settings/team-url.js';
 import { prepareLedgerWorker } from '../store/ledger-port.js';
 import { plainText } from '../text/plain-text.js';
 import type { CommandEntry } from './command.js';

@@ -9,8 +9,7 @@ export function helpText(family?: string): string {
     const commands = COMMANDS.filter(({ name }) => name.startsWith(`${family} `));
     return `aac ${family} COMMAND [OPTIONS]\n\n${rows(commands)}\n`;
   }
-  const groups = COMMAND_GROUPS.filter(({ commands }) => commands.length > 0);
-  const sections = groups.map(({ title, commands }) => `${title}:\n${rows(commands)}`);
+  const sections = COMMAND_GROUPS.map(({ title, commands }) => `${title}:\n${rows(commands)}`);
   return `${INTRO}\n\naac COMMAND [OPTIONS]\n\n${sections.join('\n\n')}\n\n\`aac COMMAND --help\` has the options.\n`;
 }
 

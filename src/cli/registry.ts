@@ -1,82 +1,29 @@
 import type { CommandEntry, CommandGroup } from './command.js';
-import { DASHBOARD_COMMANDS } from './groups/dashboard.js';
-import { DEMO_COMMANDS } from './groups/demo.js';
-import { EXPERIENCE_COMMANDS } from './groups/experience.js';
-import { INSTALL_COMMANDS } from './groups/install.js';
-import { LEARNING_COMMANDS } from './groups/learning.js';
-import { REPORTS_COMMANDS } from './groups/reports.js';
-import { completionEntry, INVENTORY_COMMANDS, SERVE_COMMANDS } from './groups/serve.js';
-import { STACK_COMMANDS } from './groups/stack.js';
-import { TASKS_COMMANDS } from './groups/tasks.js';
-import { TEAM_COMMANDS } from './groups/team.js';
+import { HISTORY } from './groups/history.js';
+import { INTERACTIVE } from './groups/interactive.js';
+import { MODELS } from './groups/models.js';
+import { RUNNING } from './groups/running.js';
+import { SET_UP } from './groups/set-up.js';
+import { STACK } from './groups/stack.js';
+import { TASKS } from './groups/tasks.js';
+import { TEAM } from './groups/team.js';
+
+/** It lists the other commands, so it is handed them. */
+const COMPLETION: CommandEntry = {
+  name: 'completion',
+  summary: 'Print the completion script for a shell',
+  load: async () => ({ default: (await import('./commands/completion/command.js')).completionCommand(COMMANDS) }),
+};
 
 export const COMMAND_GROUPS: readonly CommandGroup[] = [
-  {
-    title: 'Run an agent',
-    commands: [
-      {
-        name: 'proxy',
-        startsRuns: true,
-        summary: 'Run an agent with a live view, exact costs and limits',
-        load: () => import('./commands/proxy.js'),
-      },
-      ...TASKS_COMMANDS,
-      {
-        name: 'connect',
-        startsRuns: true,
-        summary: 'The same as proxy, for an agent named in aac.yaml',
-        load: () => import('./commands/connect.js'),
-      },
-      { name: 'stop', summary: 'End a live run', load: () => import('./commands/stop.js') },
-      ...DEMO_COMMANDS,
-    ],
-  },
-  {
-    title: 'See what happened',
-    commands: [
-      {
-        name: 'status',
-        summary: "Live and recent runs, and today's spend",
-        load: () => import('./commands/status.js'),
-      },
-      { name: 'logs', summary: 'The latest decisions, with their reasons', load: () => import('./commands/logs.js') },
-      {
-        name: 'replay',
-        summary: 'Run recordings or logs through the loop again',
-        load: () => import('./commands/replay.js'),
-      },
-      ...REPORTS_COMMANDS,
-      ...DASHBOARD_COMMANDS,
-      ...EXPERIENCE_COMMANDS,
-    ],
-  },
-  {
-    title: 'Choose models',
-    commands: [
-      {
-        name: 'route',
-        summary: 'One decision, with the candidates and why each lost',
-        load: () => import('./commands/route.js'),
-      },
-      ...INVENTORY_COMMANDS,
-      ...LEARNING_COMMANDS,
-    ],
-  },
-  {
-    title: 'Set up',
-    commands: [
-      ...INSTALL_COMMANDS,
-      {
-        name: 'trust',
-        summary: "Allow a project's aac.yaml to run commands",
-        load: () => import('./commands/trust.js'),
-      },
-      ...SERVE_COMMANDS,
-      completionEntry(() => COMMANDS),
-    ],
-  },
-  { title: 'Share with a team', commands: TEAM_COMMANDS },
-  { title: 'Choose skills', commands: STACK_COMMANDS },
+  { title: 'Run an agent', commands: RUNNING },
+  { title: 'See what happened', commands: HISTORY },
+  { title: 'Choose models', commands: MODELS },
+  { title: 'Look after what `aac run` keeps', commands: TASKS },
+  { title: 'Use aac in interactive sessions', commands: INTERACTIVE },
+  { title: 'Share with a team', commands: TEAM },
+  { title: 'Choose skills', commands: STACK },
+  { title: 'Set up', commands: [...SET_UP, COMPLETION] },
 ];
 
 export const COMMANDS: readonly CommandEntry[] = COMMAND_GROUPS.flatMap((group) => group.commands);

@@ -1,8 +1,8 @@
 import { quote } from 'shlex';
 import type { Bridge, Environment } from '../../protocol/bridge.js';
-import { findHarnesses } from '../adapters/harnesses.js';
 import { loadAdapters } from '../adapters/load.js';
 import { checkHooks } from '../install/check.js';
+import { findHarnesses } from '../inventory/harnesses.js';
 import { advice, type Finding, ok, problem } from './finding.js';
 
 export async function checkHarnesses(bridges: readonly Bridge[], env: Environment): Promise<Finding[]> {

@@ -1,6 +1,6 @@
 import { parseRung } from '../../protocol/rungs.js';
-import { seenModels } from '../adapters/seen.js';
 import { UNNAMED_MODEL } from '../controller/meter.js';
+import { seenModels } from '../inventory/seen.js';
 import { priceSources } from '../runs/context.js';
 import type { LoadedSettings } from '../settings/load.js';
 import { SETTINGS_FILE } from '../settings/settings-file.js';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Environment } from '../../protocol/bridge.js';
 import { asObject, asString, parseObject } from '../../protocol/json.js';
-import { findProgram } from '../adapters/find-program.js';
-import type { KnownModel } from '../adapters/models.js';
+import type { KnownModel } from '../inventory/models.js';
 import { packageFile } from '../package/paths.js';
+import { findProgram } from '../system/find-program.js';
 import { decodeText } from '../text/decode-text.js';
 
 const TEST_COMMANDS = {

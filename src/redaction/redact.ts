@@ -1,5 +1,5 @@
 import type { Environment } from '../../protocol/bridge.js';
-import { teamPasswords } from '../settings/team-url.js';
+import { teamPasswords } from './team-url.js';
 
 export const MASK = '[redacted]';
 

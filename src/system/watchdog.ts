@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { packageFile } from '../package/paths.js';
-import { TEAM_URL_VARIABLE } from '../settings/team-url.js';
+import { TEAM_URL_VARIABLE } from '../redaction/team-url.js';
 import type { ProcessTree } from './process-tree.js';
 
 const SAMPLE_MS = 500;

@@ -1,5 +1,5 @@
 import { messageOf } from '../errors/setup-error.js';
-import { TEAM_URL_VARIABLE } from '../settings/team-url.js';
+import { TEAM_URL_VARIABLE } from '../redaction/team-url.js';
 import { teamDatabase } from './database/connection.js';
 import type { TeamPlace } from './place.js';
 

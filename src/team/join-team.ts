@@ -1,13 +1,13 @@
 import { messageOf } from '../errors/setup-error.js';
-import type { RunContext } from '../runs/context.js';
 import type { RunSource } from '../store/ledger-writer.js';
 import { repositoryOf } from '../store/repository.js';
 import type { Run } from '../supervisor/loop/run.js';
 import { teamAddress } from './database/address.js';
+import type { TeamPlace } from './place.js';
 import { sharedIdentity } from './repository.js';
 
 /** Puts a run under the team's caps and into its outbox, and gives the warnings. A bad address ends the run. */
-export async function joinTeam(context: RunContext, run: Run, source: RunSource): Promise<string[]> {
+export async function joinTeam(context: TeamPlace & { cwd: string }, run: Run, source: RunSource): Promise<string[]> {
   let team: string | undefined;
   try {
     team = teamAddress(context.env).name;

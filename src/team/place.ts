@@ -1,4 +1,5 @@
-import type { RunContext } from '../runs/context.js';
+import type { Environment } from '../../protocol/bridge.js';
+import type { LoadedSettings } from '../settings/load.js';
 
 /** All that is needed to reach the team. */
-export type TeamPlace = Pick<RunContext, 'home' | 'env' | 'settings'>;
+export type TeamPlace = Pick<LoadedSettings, 'home' | 'settings'> & { env: Environment };

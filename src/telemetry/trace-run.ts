@@ -1,7 +1,8 @@
 import { type Context, defaultTextMapGetter, defaultTextMapSetter, ROOT_CONTEXT } from '@opentelemetry/api';
 import { W3CTraceContextPropagator } from '@opentelemetry/core';
+import type { Environment } from '../../protocol/bridge.js';
 import { messageOf } from '../errors/setup-error.js';
-import type { RunContext } from '../runs/context.js';
+import type { Settings } from '../settings/schema.js';
 import type { Run } from '../supervisor/loop/run.js';
 import { RunSpans } from './run-spans.js';
 import { startTracing, type Tracing } from './tracing.js';
@@ -12,7 +13,11 @@ const open = new Map<string, Context>();
 let started: Promise<Tracing | undefined> | undefined;
 
 /** Sends a run's spans, under its parent run's or `TRACEPARENT`'s. Gives the warnings, and never throws. */
-export async function traceRun({ env, settings }: RunContext, run: Run, parent: string | undefined): Promise<string[]> {
+export async function traceRun(
+  { env, settings }: { env: Environment; settings: Settings },
+  run: Run,
+  parent: string | undefined,
+): Promise<string[]> {
   started ??= startTracing();
   const tracing = await started.catch(messageOf);
   if (typeof tracing === 'string') return [`no spans are sent: ${tracing}`];

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { findProgram } from '../../src/adapters/find-program.js';
 import { suggest } from '../../src/cli/commands/completion/suggest.js';
 import { COMMANDS } from '../../src/cli/registry.js';
+import { findProgram } from '../../src/system/find-program.js';
 import { AAC, sandbox } from '../support/aac.js';
 
 /** Each prints what its shell would offer after `aac stack re`. */

@@ -1,5 +1,5 @@
 import { installedNames } from '../../adapters/folder.js';
-import { findHarnesses, type HarnessState } from '../../adapters/harnesses.js';
+import { findHarnesses, type HarnessState } from '../../inventory/harnesses.js';
 import { availableBridges, SHIPPED_BRIDGES } from '../../runs/bridges.js';
 import { type Column, formatTable } from '../../text/table.js';
 import { defineCommand } from '../command.js';

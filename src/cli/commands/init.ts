@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { knownModels } from '../../adapters/models.js';
 import { findStartingPoints, starterSettings } from '../../doctor/starter-settings.js';
 import { codeOf, SetupError } from '../../errors/setup-error.js';
+import { knownModels } from '../../inventory/models.js';
 import { availableBridges } from '../../runs/bridges.js';
 import { dataFolder } from '../../settings/home.js';
 import { settingsSchema } from '../../settings/schema.js';

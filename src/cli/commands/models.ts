@@ -1,4 +1,4 @@
-import { type KnownModel, knownModels } from '../../adapters/models.js';
+import { type KnownModel, knownModels } from '../../inventory/models.js';
 import { openForReading } from '../../store/database.js';
 import { type Column, formatTable } from '../../text/table.js';
 import { defineCommand } from '../command.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { type RunningServer, startServer } from '../../daemon/start-server.js';
 import { DEFAULT_PORT } from '../../server/address.js';
-import { type RunningServer, startServer } from '../../server/start-server.js';
 import { exitCodeOfSignal, onEndingSignal } from '../../system/signals.js';
 import { plainLine } from '../../text/plain-text.js';
 import { readFlag, TRUST_OPTION, textFlag } from '../flags.js';

@@ -1,4 +1,4 @@
-import { type KnownTool, knownTools } from '../../adapters/tools.js';
+import { type KnownTool, knownTools } from '../../inventory/tools.js';
 import { openForReading } from '../../store/database.js';
 import { type Column, formatTable } from '../../text/table.js';
 import { defineCommand } from '../command.js';

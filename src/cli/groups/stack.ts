@@ -1,6 +1,6 @@
 import type { CommandEntry } from '../command.js';
 
-export const STACK_COMMANDS: readonly CommandEntry[] = [
+export const STACK: readonly CommandEntry[] = [
   {
     name: 'stack status',
     summary: 'The installed skills, and their tokens a request',
@@ -36,10 +36,5 @@ export const STACK_COMMANDS: readonly CommandEntry[] = [
     name: 'stack apply',
     summary: 'Install and remove skills to match aac-stack.json',
     load: () => import('../commands/stack/apply.js'),
-  },
-  {
-    name: 'recover',
-    summary: 'Finish or undo an interrupted install or stack apply',
-    load: () => import('../commands/recover.js'),
   },
 ];

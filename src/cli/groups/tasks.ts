@@ -1,11 +1,20 @@
 import type { CommandEntry } from '../command.js';
 
-export const TASKS_COMMANDS: readonly CommandEntry[] = [
+export const TASKS: readonly CommandEntry[] = [
   {
-    name: 'run',
-    summary: 'Solve a task on the cheapest model that passes your check',
-    startsRuns: true,
-    load: () => import('../commands/run.js'),
+    name: 'experience list',
+    summary: 'The verified results, failures and answers that are kept',
+    load: () => import('../commands/experience/list.js'),
+  },
+  {
+    name: 'experience show',
+    summary: 'One of them, with its steps and its patch',
+    load: () => import('../commands/experience/show.js'),
+  },
+  {
+    name: 'experience forget',
+    summary: 'Delete some or all of them',
+    load: () => import('../commands/experience/forget.js'),
   },
   {
     name: 'worktrees list',

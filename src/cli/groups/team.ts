@@ -1,6 +1,6 @@
 import type { CommandEntry } from '../command.js';
 
-export const TEAM_COMMANDS: readonly CommandEntry[] = [
+export const TEAM: readonly CommandEntry[] = [
   {
     name: 'team status',
     summary: "The team's caps and spend, and the runs that wait to be uploaded",

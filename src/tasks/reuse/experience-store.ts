@@ -2,7 +2,7 @@ import { messageOf } from '../../errors/setup-error.js';
 import { readTree } from '../../experience/git-tree.js';
 import type { Situation, Tree } from '../../experience/records.js';
 import { EXPERIENCE_SCHEMA } from '../../experience/schema.js';
-import { teamUrl } from '../../settings/team-url.js';
+import { teamUrl } from '../../redaction/team-url.js';
 import { type Database, openDatabase } from '../../store/database.js';
 import { repositoryOf } from '../../store/repository.js';
 import type { Task } from '../task.js';

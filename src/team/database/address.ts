@@ -1,6 +1,6 @@
 import type { Environment } from '../../../protocol/bridge.js';
 import { SetupError } from '../../errors/setup-error.js';
-import { TEAM_URL_VARIABLE, teamUrl } from '../../settings/team-url.js';
+import { TEAM_URL_VARIABLE, teamUrl } from '../../redaction/team-url.js';
 
 const FORM = 'postgres://USER:PASSWORD@HOST:PORT/DATABASE';
 

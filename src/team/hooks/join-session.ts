@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { packageFile } from '../../package/paths.js';
-import { TEAM_URL_VARIABLE } from '../../settings/team-url.js';
+import { TEAM_URL_VARIABLE } from '../../redaction/team-url.js';
 import type { Run } from '../../supervisor/loop/run.js';
 import { spentStop, unreachableStop, unreachableWarning } from '../budget/budget.js';
 import { teamAddress } from '../database/address.js';

@@ -1,7 +1,7 @@
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../errors/setup-error.js';
-import { TEAM_URL_VARIABLE } from '../../settings/team-url.js';
+import { TEAM_URL_VARIABLE } from '../../redaction/team-url.js';
 import { renewLease } from '../budget/caps.js';
 import { teamDatabase } from '../database/connection.js';
 import { openLocalStore } from '../local-store.js';

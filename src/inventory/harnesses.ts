@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import type { Bridge, Environment } from '../../protocol/bridge.js';
 import type { Lever } from '../../protocol/capabilities.js';
 import { asObject, asString, parseObject } from '../../protocol/json.js';
-import { findProgram } from './find-program.js';
+import { findProgram } from '../system/find-program.js';
 
 const VERSION_TIMEOUT_MS = 15_000;
 const VERSION = /\d+\.\d+(\.\d+)?(-[\w.]+)?/;

@@ -1,11 +1,18 @@
 import type { CommandEntry } from '../command.js';
 
-export const LEARNING_COMMANDS: readonly CommandEntry[] = [
+export const MODELS: readonly CommandEntry[] = [
   {
     name: 'ladder',
     summary: 'The cheapest ladder that solves as much as the best model',
     load: () => import('../commands/ladder.js'),
   },
+  {
+    name: 'route',
+    summary: 'One decision, with the candidates and why each lost',
+    load: () => import('../commands/route.js'),
+  },
+  { name: 'models', summary: 'The known models, with tier and price', load: () => import('../commands/models.js') },
+  { name: 'tools', summary: 'The known tools and sub-agents', load: () => import('../commands/tools.js') },
   {
     name: 'benchmark',
     summary: 'Measure the controller on records of real runs, or a simulation',

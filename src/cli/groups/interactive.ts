@@ -1,6 +1,6 @@
 import type { CommandEntry } from '../command.js';
 
-export const INSTALL_COMMANDS: readonly CommandEntry[] = [
+export const INTERACTIVE: readonly CommandEntry[] = [
   {
     name: 'install',
     summary: 'Get the ledger, limits and loop guard in interactive sessions',
@@ -11,6 +11,16 @@ export const INSTALL_COMMANDS: readonly CommandEntry[] = [
     name: 'lift',
     summary: 'Let interactive sessions pass their limits for a while',
     load: () => import('../commands/install/lift.js'),
+  },
+  {
+    name: 'serve',
+    summary: 'Keep aac warm for hooks, and take agents over HTTP',
+    load: () => import('../commands/serve.js'),
+  },
+  {
+    name: 'mcp',
+    summary: 'Offer decisions and look-ups as MCP tools, on stdio',
+    load: () => import('../commands/mcp.js'),
   },
   { name: 'hook', summary: "Answer one of a harness's hooks", load: () => import('../commands/install/hook.js') },
   {

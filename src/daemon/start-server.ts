@@ -5,17 +5,17 @@ import type { AddressInfo } from 'node:net';
 import { codeOf, messageOf, SetupError } from '../errors/setup-error.js';
 import { hookHandler } from '../hooks/served.js';
 import { VERSION } from '../package/paths.js';
+import { DEFAULT_PORT, LOOPBACK, serverSocket } from '../server/address.js';
+import { currentContext } from '../server/current-context.js';
+import { findServer } from '../server/find-server.js';
+import type { ServerContext } from '../server/route.js';
+import { createRouter } from '../server/router.js';
+import { type RequestHandlers, socketClients } from '../server/socket.js';
+import { loadToken } from '../server/token.js';
 import { loadSettings, type SettingsPlace, withheldNotice } from '../settings/load.js';
 import { startLedgerWorker } from '../store/ledger-port.js';
 import { listenOn } from '../supervisor/transports/listen.js';
-import { DEFAULT_PORT, LOOPBACK, serverSocket } from './address.js';
-import { currentContext } from './current-context.js';
-import { findServer } from './find-server.js';
 import { MOUNTS } from './mounts.js';
-import type { ServerContext } from './route.js';
-import { createRouter } from './router.js';
-import { type RequestHandlers, socketClients } from './socket.js';
-import { loadToken } from './token.js';
 
 export interface ServerOptions extends SettingsPlace {
   /** Default: 8731. With 0, any free one. */

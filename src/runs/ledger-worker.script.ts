@@ -1,8 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { withExperience } from '../experience/native/ledger-calls.js';
-import { warmUpSqlite } from './database.js';
-import { type LedgerMethod, ledgerCaller } from './ledger-calls.js';
-import { openLedger } from './ledger-writer.js';
+import { warmUpSqlite } from '../store/database.js';
+import { type LedgerMethod, ledgerCaller } from '../store/ledger-calls.js';
+import { openLedger } from '../store/ledger-writer.js';
 
 // Loads SQLite and its native code while the main thread is still starting.
 setImmediate(warmUpSqlite);

@@ -1,0 +1,24 @@
+import type { CommandEntry } from '../command.js';
+
+export const RUNNING: readonly CommandEntry[] = [
+  {
+    name: 'proxy',
+    startsRuns: true,
+    summary: 'Run an agent with a live view, exact costs and limits',
+    load: () => import('../commands/proxy.js'),
+  },
+  {
+    name: 'run',
+    summary: 'Solve a task on the cheapest model that passes your check',
+    startsRuns: true,
+    load: () => import('../commands/run.js'),
+  },
+  {
+    name: 'connect',
+    startsRuns: true,
+    summary: 'The same as proxy, for an agent named in aac.yaml',
+    load: () => import('../commands/connect.js'),
+  },
+  { name: 'stop', summary: 'End a live run', load: () => import('../commands/stop.js') },
+  { name: 'demo', summary: 'Watch aac steer a scripted agent, offline', load: () => import('../commands/demo.js') },
+];
