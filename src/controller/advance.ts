@@ -1,12 +1,15 @@
 import type { Stop } from '../../protocol/summary.js';
 import { commit } from './commit.js';
 import { type Answer, askPolicy, certain, refusal } from './decide.js';
-import { fullestQuota, reachedLimit } from './limits.js';
+import { fullestQuota, isSpendCap, reachedLimit, wasOverBefore } from './limits.js';
 import type { LogEvent } from './log.js';
 import { type Observed, observe } from './observe.js';
 import type { Policy } from './policy.js';
 import type { Question } from './situation.js';
-import { allConversations, type Conversation, conversationOf, follows, type State } from './state.js';
+import { allConversations, type Conversation, conversationOf, follows, type State, stepCount } from './state.js';
+
+/** These show more work, or do not come from the agent. */
+const STOP_AT_ONCE = new Set<LogEvent['type']>(['goal', 'tool_result', 'others', 'tick', 'halt']);
 
 export interface MadeDecision extends Answer {
   /** Its place in the run, from 1. */
@@ -23,11 +26,13 @@ export interface Effects extends Observed {
 
 /** The whole controller: one event in, the state changed in place, and at most one decision out. */
 export function advance(state: State, event: LogEvent, policy: Policy): Effects {
+  const steps = stepCount(state);
   const effects: Effects = observe(state, event);
   const conversation = conversationOf(state, event.type === 'baseline' ? undefined : event.conversation);
   const question = questionRaisedBy(state, conversation, event);
   const wasStopped = state.stop !== undefined;
-  state.stop ??= stopRaisedBy(state, event, question);
+  const stop = wasStopped ? undefined : stopRaisedBy(state, event, question);
+  if (stop && !mayBeFinishing(state, event, stop, stepCount(state) > steps, effects)) state.stop = stop;
 
   const answer = answerTo(state, conversation, question, wasStopped, policy);
   if (answer) {
@@ -64,13 +69,27 @@ export function isAskedAtEachStep(state: State): boolean {
 function stopRaisedBy(state: State, event: LogEvent, question: Question | undefined): Stop | undefined {
   if (event.type === 'halt') return event.stop;
   if (event.type === 'quota' && event.exhausted) {
-    return { reason: 'quota', resets_at: event.resets_at ?? fullestQuota(state)?.resets_at };
+    return { reason: 'quota', resets_at: event.resets_at ?? fullestQuota(state, 0)?.resets_at };
   }
   const beforeRequest = question !== undefined && precedesRequest(question.point);
   const reached = reachedLimit(state, beforeRequest);
   if (reached === undefined || beforeRequest || event.type === 'tick') return reached;
   // Totals that come after a turn's end stop nothing: the work is done, and the next request will be refused.
   return isBetweenTurns(state) ? undefined : reached;
+}
+
+/**
+ * A request that crosses a cap may be the last one, and then there is nothing left to stop. Where the stream shows that
+ * the agent goes on before it can spend more, the stop waits for that sign.
+ */
+function mayBeFinishing(state: State, event: LogEvent, stop: Stop, isNewStep: boolean, { charge }: Observed): boolean {
+  const { steps, runningTools } = state.session.visibility;
+  const showsNextStep = isAskedAtEachStep(state) || (steps === true && runningTools);
+  if (!isSpendCap(stop.reason) || !showsNextStep) return false;
+  if (allConversations(state).some(({ running }) => running.size > 0)) return false;
+  if (event.type === 'decide') return event.point === 'final';
+  if (isNewStep) return charge !== undefined && !wasOverBefore(stop, charge);
+  return !STOP_AT_ONCE.has(event.type);
 }
 
 export function precedesRequest(point: Question['point']): boolean {
@@ -99,8 +118,16 @@ function answerTo(
   // A tool call that may run needs no decision.
   if (refused || question.point === 'tool') return refused;
   const answer = askPolicy(state, conversation, id, question, policy);
+  if (question.point === 'final' && asksForMoreWork(answer)) {
+    state.stop = reachedLimit(state, true);
+    if (state.stop) return { decision: certain(state, id, 'STOP', state.stop.reason) };
+  }
   if (question.asked && question.point === 'step' && state.meter.requests === 0) state.unmetered.questions += 1;
   return answer;
+}
+
+function asksForMoreWork({ decision }: Answer): boolean {
+  return decision.message !== undefined || decision.resource !== undefined || decision.action === 'RETRY';
 }
 
 function policyStop({ decision, input }: Answer): Stop {

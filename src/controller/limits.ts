@@ -1,8 +1,8 @@
 import type { Visibility } from '../../protocol/bridge.js';
-import type { LimitName, Stop } from '../../protocol/summary.js';
+import type { LimitName, Stop, StopReason } from '../../protocol/summary.js';
 import { totalTokens } from '../../protocol/tokens.js';
 import type { Limits } from './config.js';
-import { unpricedModels } from './meter.js';
+import { type Charge, unpricedModels } from './meter.js';
 import { allConversations, type State, stepCount } from './state.js';
 
 export interface Gauge {
@@ -63,8 +63,21 @@ export function isDollarCap(name: LimitName): boolean {
   return name === 'max_cost' || name === 'max_daily_cost';
 }
 
-export function fullestQuota(state: State): { used?: number; resets_at?: number } | undefined {
-  return [...state.quotas.values()].sort((a, b) => (b.used ?? 0) - (a.used ?? 0))[0];
+/** A limit on what requests cost, which only shows once they are made. */
+export function isSpendCap(reason: StopReason): boolean {
+  return reason === 'max_cost' || reason === 'max_daily_cost' || reason === 'max_tokens' || reason === 'max_quota';
+}
+
+/** Whether the cap was exceeded even without this request. */
+export function wasOverBefore({ reason, overshoot = 0 }: Stop, { tokens, usd }: Charge): boolean {
+  return reason === 'max_quota' || overshoot > (reason === 'max_tokens' ? totalTokens(tokens) : (usd ?? 0)) + TOLERANCE;
+}
+
+/** A window that has been reset since its last report says nothing any more. */
+export function fullestQuota(state: State, now = state.now): { used?: number; resets_at?: number } | undefined {
+  return [...state.quotas.values()]
+    .filter(({ resets_at }) => resets_at === undefined || resets_at > now)
+    .sort((a, b) => (b.used ?? 0) - (a.used ?? 0))[0];
 }
 
 /** An unpriced model would run under a dollar cap for ever, so with no other limit the cap fails closed. */

@@ -37,7 +37,8 @@ export function situationOf(state: State, conversation: Conversation, ladder: Ru
     stalled_on: stalledCall(conversation.window, conversation.switchedAt),
     findings: conversation.findings.slice(),
     review_due: conversation.reviewDue,
-    near_limit: conversation.depth === 0 ? nearLimit(state, all) : undefined,
+    // Before the first request there is nothing to wrap up, and the first model must be chosen.
+    near_limit: conversation.depth === 0 && question.point !== 'start' && steps > 0 ? nearLimit(state, all) : undefined,
     usd_left: dollarsLeft.length > 0 ? Math.min(...dollarsLeft) : undefined,
     memory: state.memory,
   };

@@ -9,6 +9,7 @@ import type { Connection } from './connection.js';
 import type { Display } from './display.js';
 import { type Deadlines, watchDeadlines } from './loop/deadlines.js';
 import { OutputPump } from './streams/output-pump.js';
+import { watchForPrompts } from './streams/prompts.js';
 
 /** How long a grandchild may go on writing after the agent has exited. */
 const LAST_WORDS_MS = 200;
@@ -70,7 +71,10 @@ export class AgentProcess {
   ) {
     const { display, runtime } = options;
     const { stdin, stdout, stderr } = child.process;
-    this.#deadlines = watchDeadlines(connection.run, () => this.#pump?.isHeld ?? launch.stdout === 'inherit');
+    this.#deadlines = watchDeadlines(
+      connection.run,
+      () => connection.isDeciding || (this.#pump?.isHeld ?? launch.stdout === 'inherit'),
+    );
     this.#input = stdin ? new AgentInput(stdin, connection, launch, options) : undefined;
     if (stdout) {
       this.#pump = new OutputPump(stdout, {
@@ -79,9 +83,12 @@ export class AgentProcess {
         maxLineBytes: runtime.max_line_bytes,
         line: (text) => this.#takeLine(text),
         oversize: () => connection.oversize(),
+        hidesOversize: (start) => connection.hidesOversize(start),
         active: () => this.touch(),
         backlog: () => connection.run.backlog(),
       });
+      if (display?.replacesStdout && launch.stdout !== 'filter')
+        watchForPrompts(stdout, (text) => display.prompt?.(text));
     }
     this.#stderrEnded = new Promise((resolve) => (stderr ? stderr.once('close', resolve) : resolve(undefined)));
     stderr?.on('data', (chunk: Buffer) => {
@@ -160,7 +167,7 @@ export class AgentProcess {
     const { display } = this.options;
     const isUnexplained = verdict === 'malformed' || (verdict === 'foreign' && !this.connection.decoder.bridge);
     if (isUnexplained && display?.replacesStdout) display.text?.(text);
-    return verdict !== 'hidden';
+    return verdict === 'oversize' ? !this.connection.hidesOversize(text) : verdict !== 'hidden';
   }
 
   async #drain(ms: number, { waitsForReader }: { waitsForReader: boolean }): Promise<void> {

@@ -8,6 +8,7 @@ import { checkBlindLimits } from './loop/blind-limits.js';
 import type { Run } from './loop/run.js';
 import { createDecider, type Decider } from './steering/decider.js';
 import { Decoder, type Verdict } from './streams/decoder.js';
+import { LINE_START_BYTES } from './streams/output-pump.js';
 import type { Recorder } from './streams/recording.js';
 
 /** After this many JSON lines that no bridge knows, a limit on the stream's content is taken to be blind. */
@@ -42,6 +43,7 @@ export class Connection {
   onDetected?: () => void;
   #refuse: (reason: string) => void = () => undefined;
   #recordsEvents = false;
+  #openQuestions = 0;
 
   constructor(
     readonly run: Run,
@@ -50,7 +52,15 @@ export class Connection {
     const { command, cwd, env, reply, answers } = options;
     const emit = (event: AgentEvent): void => this.#emit(event);
     this.host = { command, cwd, env, answers: answers && reply !== undefined, emit, warn: (text) => run.warn(text) };
-    this.#decide = createDecider(run, options.checkers, { cwd, env });
+    const decide = createDecider(run, options.checkers, { cwd, env });
+    this.#decide = (request) => {
+      const decision = decide(request);
+      if (!(decision instanceof Promise)) return decision;
+      this.#openQuestions += 1;
+      return decision.finally(() => {
+        this.#openQuestions -= 1;
+      });
+    };
     this.decoder = new Decoder(run, options.bridges, this.host);
     this.refused = new Promise((resolve) => {
       this.#refuse = resolve;
@@ -59,6 +69,11 @@ export class Connection {
       this.checkLimits();
       this.onDetected?.();
     };
+  }
+
+  /** Whether the agent is waiting for an answer, as it does while a checker runs. */
+  get isDeciding(): boolean {
+    return this.#openQuestions > 0;
   }
 
   /** Fixes the bridge before any line has come. */
@@ -71,9 +86,7 @@ export class Connection {
 
   /** Leaves the decoder with no session when the bridge cannot steer this command. */
   async steerWith(bridge: Bridge, host: SteeringHost): Promise<void> {
-    // A steered session hears from hooks too, so its stream alone would not replay.
     this.options.recorder?.({ bridge: bridge.name, steered: true });
-    this.#recordsEvents = true;
     this.decoder.attach(bridge, undefined);
     const session = await this.decoder.guardAsync(bridge, () => bridge.steer?.(host));
     this.decoder.attach(bridge, session);
@@ -83,7 +96,6 @@ export class Connection {
   /** A question from a bridge that is holding its harness. */
   ask(request: DecisionRequest): Decision | Promise<Decision> {
     this.decoder.announce();
-    this.options.recorder?.({ event: { ...request, type: 'decide' } });
     return this.#decide(request);
   }
 
@@ -104,6 +116,11 @@ export class Connection {
   oversize(): void {
     this.options.recorder?.({ oversize: true });
     this.decoder.oversize();
+  }
+
+  /** Whether a line that is too large to parse is control traffic, which the session has then dealt with. */
+  hidesOversize(text: string): boolean {
+    return this.decoder.call((session) => session.hidesOversize?.(text.slice(0, LINE_START_BYTES))) ?? false;
   }
 
   /** Warns of blind limits, and sets `refusal` for one that nothing backs up. */

@@ -8,6 +8,8 @@ export interface Display extends RunObserver {
   stderr?(chunk: Buffer): void;
   /** Takes each line that is not an event, when the view replaces stdout. */
   text?(line: string): void;
+  /** Takes the start of such a line while its end has not come. `text` gets the whole line later. */
+  prompt?(start: string): void;
   /** Starts drawing. It is not called when the agent keeps the terminal for itself. */
   open?(): void;
 }

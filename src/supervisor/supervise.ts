@@ -8,6 +8,7 @@ import { exitCodeOfSignal, forwardSignals } from '../system/signals.js';
 import { limitText } from '../text/summary-text.js';
 import { AgentProcess, type ProcessOptions } from './agent-process.js';
 import { Connection, type ConnectionOptions } from './connection.js';
+import { watchDeadlines } from './loop/deadlines.js';
 import type { Run } from './loop/run.js';
 import type { Ending } from './loop/summarise.js';
 
@@ -21,6 +22,8 @@ export interface SuperviseOptions
   /** Overrides detection. */
   bridge?: Bridge;
   steer: boolean;
+  /** Aborted, with the signal's name, by a caller that catches signals from before this call. */
+  interruption?: AbortSignal;
 }
 
 export interface Outcome {
@@ -29,6 +32,7 @@ export interface Outcome {
   exitCode: number;
   /** Why the agent was not started, or was refused. */
   error?: string;
+  /** The command that goes on with the work unattended. */
   resume?: Command;
 }
 
@@ -39,35 +43,43 @@ export async function superviseAgent(run: Run, options: SuperviseOptions): Promi
   const { decoder } = connection;
   const spent = reachedLimit(run.state, true);
   if (spent) run.record({ type: 'halt', stop: spent });
-  await run.gate?.();
-  if (run.state.stop) return { ending: { exitCode: null }, exitCode: EXIT_STOPPED };
-
-  const closeSteering = await openSession(connection, options, () => agent);
-  let signalled: NodeJS.Signals | undefined;
+  let signalled: NodeJS.Signals | undefined = options.interruption?.reason;
+  let endWaiting: () => void = () => undefined;
+  const cutShort = new Promise<void>((resolve) => {
+    endWaiting = resolve;
+  });
+  void run.stopped.then(endWaiting);
+  let closeSteering: (() => void) | undefined;
   const stopForwarding = forwardSignals({
     received(signal) {
       // One Ctrl-C may only cancel a turn. A second one, or a request to terminate, must end the agent.
       if (signal !== 'SIGINT' || signalled) agent?.killAfterGrace();
       signalled = signal;
+      endWaiting();
     },
     deliver: (signal) => agent?.signal(signal),
   });
-  void run.stopped.then(() =>
-    decoder.call((session) => session.stop?.()) ? agent?.terminateAfterGrace() : agent?.terminate(),
-  );
-  void connection.refused.then(() => agent?.terminate());
+  const mayGoOn = (): boolean => !run.state.stop && !signalled && connection.refusal === undefined;
   const textOnly = setTimeout(
-    () => decoder.bridge ?? connection.checkLimits({ mayRefuse: false }),
+    () => agent && (decoder.bridge ?? connection.checkLimits({ mayRefuse: false })),
     TEXT_ONLY_WARNING_MS,
   ).unref();
+  const startDeadline = watchDeadlines(run, () => true);
 
   try {
+    if (mayGoOn()) await Promise.race([run.gate?.(), cutShort]);
+    if (mayGoOn()) closeSteering = await openSession(connection, options, () => agent, cutShort);
+    startDeadline.cancel();
+    void run.stopped.then(
+      () => agent && (decoder.call((session) => session.stop?.()) ? agent.terminateAfterGrace() : agent.terminate()),
+    );
+    void connection.refused.then(() => agent?.terminate());
+
     const { command } = options;
     let launch: Launch | undefined = decoder.bridge
       ? (decoder.session?.launch ?? { command })
       : { command, stdin: 'relay' };
     let exitCode: number | null = null;
-    const mayGoOn = (): boolean => !run.state.stop && !signalled && connection.refusal === undefined;
     if (mayGoOn() && launch.stdout !== 'inherit') options.display?.open?.();
     while (launch && mayGoOn()) {
       const started = AgentProcess.start(connection, launch, options);
@@ -76,6 +88,7 @@ export async function superviseAgent(run: Run, options: SuperviseOptions): Promi
         return { ending: { exitCode: code, failed: true }, exitCode: code, error: message };
       }
       agent = started;
+      textOnly.refresh();
       decoder.call((session) => session.started?.());
       const { code } = await started.finished();
       const sequel = await decoder.guardAsync(decoder.bridge, () => decoder.session?.exited?.({ code }));
@@ -92,6 +105,7 @@ export async function superviseAgent(run: Run, options: SuperviseOptions): Promi
     return outcomeOf(connection, exitCode, signalled);
   } finally {
     clearTimeout(textOnly);
+    startDeadline.cancel();
     stopForwarding();
     closeSteering?.();
   }
@@ -116,7 +130,8 @@ export function outcomeOf(
   if (spent?.limit !== undefined) run.warn(`the run ended by itself, but over a limit: ${limitText(spent)}`);
   return {
     ending,
-    resume,
+    // A client's next prompt would have to come on a stdin that is used up.
+    resume: run.state.session.interactive ? undefined : resume,
     exitCode: stop ? EXIT_STOPPED : (exitCode ?? (signalled ? exitCodeOfSignal(signalled) : 0)),
   };
 }
@@ -126,6 +141,7 @@ async function openSession(
   connection: Connection,
   options: SuperviseOptions,
   agent: () => AgentProcess | undefined,
+  cutShort: Promise<unknown>,
 ): Promise<(() => void) | undefined> {
   const { decoder, run } = connection;
   const { command, stdin, runtime } = options;
@@ -135,7 +151,14 @@ async function openSession(
   let close: (() => void) | undefined;
   if (options.steer && bridge.steer) {
     const { createSteeringHost } = await import('./steering/steering-host.js');
-    const steering = createSteeringHost({ connection, command, stdin, maxLineBytes: runtime.max_line_bytes, agent });
+    const steering = createSteeringHost({
+      connection,
+      command,
+      stdin,
+      maxLineBytes: runtime.max_line_bytes,
+      cutShort,
+      agent,
+    });
     close = steering.close;
     await connection.steerWith(bridge, steering.host);
   }

@@ -6,6 +6,7 @@ import { unlessGone } from './process-table.js';
 const ENDING: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
 const PASSING: readonly NodeJS.Signals[] = ['SIGUSR1', 'SIGUSR2', 'SIGALRM'];
 const WITNESS_WAIT_MS = 100;
+const CLOSING_MS = 10_000;
 
 interface SignalHandlers {
   /** aac has been asked to end. */
@@ -21,6 +22,20 @@ export function exitCodeOfSignal(signal: NodeJS.Signals): number {
 /** Calls back for each signal that asks aac to end. Returns the function that stops listening. */
 export function onEndingSignal(listener: (signal: NodeJS.Signals) => void): () => void {
   return listen(process.platform === 'win32' ? ['SIGINT', 'SIGBREAK', 'SIGHUP'] : ENDING, listener);
+}
+
+/**
+ * Keeps a signal from ending aac before its run is closed. It aborts what is returned, with its name as the reason.
+ * Unless something else is listening, aac has only a few seconds more, so that a stuck one can be left.
+ */
+export function catchInterruption(): AbortSignal {
+  const interruption = new AbortController();
+  onEndingSignal((signal) => {
+    if (process.listenerCount(signal) === 1)
+      setTimeout(() => process.exit(exitCodeOfSignal(signal)), CLOSING_MS).unref();
+    interruption.abort(signal);
+  });
+  return interruption.signal;
 }
 
 /** Passes each signal to the agent exactly once. Returns the function that stops doing so. */

@@ -48,6 +48,8 @@ export class LiveBoard implements Board {
     const panel = new Panel(run, preview(title, LONGEST_TITLE));
     const stderr = new PlainStream();
     let printed = '';
+    let prompted = '';
+    const unseen = (text: string): string => (text.startsWith(prompted) ? text.slice(prompted.length) : text);
     const display: Display = {
       name: 'view',
       replacesStdout,
@@ -60,7 +62,13 @@ export class LiveBoard implements Board {
       stderr: redirectedStderr ? undefined : (chunk) => this.#screen.write(stderr.write(chunk)),
       text: (line) => {
         printed = (printed + line).slice(-REMEMBERED_TEXT);
-        this.#screen.writeLine(plainText(line));
+        if (prompted === '') this.#screen.writeLine(plainText(line));
+        else this.#screen.write(`${unseen(plainText(line))}\n`);
+        prompted = '';
+      },
+      prompt: (start) => {
+        this.#screen.write(unseen(plainText(start)));
+        prompted = plainText(start);
       },
       finished: (summary) => {
         this.#screen.write(stderr.end());

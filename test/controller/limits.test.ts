@@ -22,6 +22,33 @@ test('lets a run finish that needs exactly its limit', async () => {
   expect(summary.status).toBe('completed');
 });
 
+test('lets a run finish whose last request crosses a cap, and says so', async () => {
+  const lines = [hello(), ...times(3, step), decide({ point: 'final' }), end()];
+  const { summary, decisions } = await replay(lines, { limits: { max_cost: 0.25 } });
+  expect(summary).toMatchObject({ status: 'completed', warnings: [expect.stringMatching(/over a limit.*0\.05/)] });
+  expect(decisions.at(-1)?.action).toBe('DONE');
+});
+
+test.each([
+  ['a tool call', call('ls'), 3],
+  ['requests that it does not ask for', times(9, () => step().slice(1)), 4],
+])('stops an agent that goes on over a cap with %s', async (_, more, steps) => {
+  const { summary } = await replay([hello(), ...times(3, step), ...more, end()], { limits: { max_cost: 0.25 } });
+  expect(summary).toMatchObject({ stop_reason: 'max_cost', steps });
+});
+
+test('does not send an agent back to work with nothing left of a limit', async () => {
+  const policy = { name: 'review', decide: () => ({ action: 'NUDGE' as const, reason: 'review', message: 'Again.' }) };
+  const lines = [hello(), ...times(2, step), decide({ point: 'final' })];
+  const { decisions } = await replay(lines, { limits: { max_steps: 2 }, policy });
+  expect(decisions.at(-1)).toMatchObject({ action: 'STOP', reason: 'max_steps' });
+});
+
+test('forgets the share of a plan once its window is reset', async () => {
+  const lines = [event('quota', { ts: 1e12, used: 0.9, resets_at: 1e12 - 1 }), decide()];
+  expect((await replay(lines, { limits: { max_quota: 0.8 } })).summary.status).toBe('completed');
+});
+
 test('counts tool calls as steps when usage comes only at the end', async () => {
   const { summary } = await replay([...times(500, (n) => call(`ls ${n}`)), usage({ input: 1 })], {
     limits: { max_steps: 7 },

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/system/process-table.js';
-import { AAC, sandbox, until } from '../support/aac.js';
+import { AAC, ndjson, sandbox, until } from '../support/aac.js';
 import { nodeAgent } from '../support/native.js';
 
 /** Prints the IDs of a grandchild that ignores SIGTERM, and of one in a session of its own whose parent is gone. */
@@ -76,6 +76,49 @@ test('ends a silent agent at the idle limit, but not while a tool is running', a
   expect(summary).toMatchObject({ stop_reason: 'max_idle', lines: { total: 2 } });
 });
 
+test('does not take the wait for a checker for silence', async () => {
+  const box = sandbox();
+  box.write(`${box.home}/aac.yaml`, 'checkers: [{files: "*.js", command: "sleep 4; echo wrong; false"}]');
+  const edit = `{"aac":1,"type":"tool","id":1,"name":"write","kind":"edit","paths":["a.js"],"conversation":"c"}`;
+  const lines = [edit, '{"aac":1,"type":"tool_result","id":1}', '{"aac":1,"type":"decide"}'];
+  const script = `printf '%s\\n' "$@"; head -n 1 >&2`;
+  const { exitCode, stderr } = await box.proxy(['--max-idle', '3s', '--', 'sh', '-c', script, 'sh', ...lines], {
+    input: null,
+  });
+  expect(stderr).toContain('checker_findings');
+  expect(exitCode).toBe(0);
+});
+
+test('holds a time limit, and closes an interrupted run, while it still reads the prompt', async () => {
+  const box = sandbox();
+  const start = (...flags: string[]) => {
+    const started = box.startProxy(['--steer', ...flags, '--', './claude', '-p', 'Fix'], { input: null });
+    started.child.stdin.write('the prompt goes on');
+    return started;
+  };
+  const interrupted = start();
+  await until(async () => (await box.json(['status'])).runs.length > 0);
+  interrupted.child.kill('SIGTERM');
+  expect(await interrupted.result).toMatchObject({
+    exitCode: 143,
+    summary: { status: 'interrupted', exit_code: null },
+  });
+  expect(await start('--max-time', '500ms').result).toMatchObject({
+    exitCode: 124,
+    summary: { stop_reason: 'max_time' },
+  });
+});
+
+test('passes a signal on under AAC_DISABLE too', async () => {
+  const { child, soFar, result } = sandbox().start(['proxy', '--', 'sh', '-c', 'echo $$; exec sleep 600'], {
+    env: { AAC_DISABLE: '1' },
+  });
+  const [pid = 0] = await until(() => soFar().stdout !== '' && pidsIn(soFar().stdout));
+  child.kill('SIGTERM');
+  expect((await result).exitCode).toBe(143);
+  expect(isAlive(pid)).toBe(false);
+});
+
 test('ends a run on `aac stop`', async () => {
   const box = sandbox();
   const { pids, result } = await startFamily(box);
@@ -103,4 +146,15 @@ test('charges a nested run to the outer budget', async () => {
   const script = `"$0" "$1" proxy -- sh -c "$2" >/dev/null`;
   const { summary } = await box.proxy(['--max-cost', '2', '--', 'sh', '-c', script, process.execPath, AAC, inner]);
   expect(summary.stop).toMatchObject({ reason: 'max_cost', used: 3 });
+});
+
+test('counts a nested stream once when it also passes through the outer run', async () => {
+  const box = sandbox();
+  const message = { id: 'm', model: 'claude-haiku-4-5', content: [], usage: { input_tokens: 100, output_tokens: 0 } };
+  const stream = box.write('stream', ndjson({ type: 'assistant', session_id: 'one', message }));
+  const other = box.write('other', ndjson({ aac: 1, type: 'usage', input: 1000 }));
+  const script = `"$0" "$1" proxy --bridge claude < "$2"; "$0" "$1" proxy < "$3" > /dev/null; sleep 600`;
+  const flags = ['--bridge', 'claude', '--max-tokens', '250', '--max-time', '80s'];
+  const { summary } = await box.proxy([...flags, '--', 'sh', '-c', script, process.execPath, AAC, stream, other]);
+  expect(summary.stop).toMatchObject({ reason: 'max_tokens', used: 1100 });
 });

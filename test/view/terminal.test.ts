@@ -36,6 +36,18 @@ describe.skipIf(!hasTmux)('on a terminal', () => {
     expect(terminal.history().match(/before-\d+/g)).toEqual(Array.from({ length: 30 }, (_, n) => `before-${n + 1}`));
   });
 
+  test('a prompt with no newline shows, once, and takes its answer', async () => {
+    const terminal = inTerminal({
+      agent: '',
+      line: `aac proxy -- sh -c 'printf "Your %s? " name; read name; echo "Hello $name"'`,
+    });
+    await terminal.shows(/^Your name\?/m);
+    terminal.tmux('send-keys', 'Ada', 'Enter');
+    await terminal.shows(/exit 0/);
+    expect(terminal.history()).toMatch(/^Your name\? Ada *\nHello Ada/m);
+    expect(count(terminal.history(), 'Your name')).toBe(1);
+  });
+
   test("none of an agent's escape sequences reaches the terminal", async () => {
     const terminal = inTerminal({
       line: 'until [ -f go ]; do sleep 0.05; done; aac proxy -- $AGENT',

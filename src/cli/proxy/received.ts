@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
-import { messageOf } from '../../errors/setup-error.js';
+import { messageOf, SetupError } from '../../errors/setup-error.js';
+import { bridgeNamed } from '../../runs/bridges.js';
 import type { RunContext } from '../../runs/context.js';
 import { isFifo, listenOn, openFifo } from '../../supervisor/transports/listen.js';
 import { readStream } from '../../supervisor/transports/read-stream.js';
@@ -10,6 +11,7 @@ import { proxiedRuns } from './proxied-run.js';
 
 /** One run, read from a pipe until its writers have closed it. */
 export async function proxyPipe(context: RunContext, source: Readable, flags: ProxyFlags): Promise<number> {
+  checkFlags(context, flags);
   const interrupted = new Promise<NodeJS.Signals>((resolve) => onEndingSignal(resolve));
   const { exitCode } = await proxiedRuns(flags)({
     context,
@@ -22,6 +24,7 @@ export async function proxyPipe(context: RunContext, source: Readable, flags: Pr
 /** One run for each client of a socket, until aac is told to end. */
 export async function proxyListening(context: RunContext, path: string, flags: ProxyFlags): Promise<number> {
   if (isFifo(path)) return proxyPipe(context, openFifo(path), flags);
+  checkFlags(context, flags);
   const open = proxiedRuns(flags);
   const live = new Map<Promise<unknown>, (signal: NodeJS.Signals) => void>();
   const told = new Promise<NodeJS.Signals>((resolve) => onEndingSignal(resolve));
@@ -63,4 +66,12 @@ export async function proxyListening(context: RunContext, path: string, flags: P
   for (const interrupt of live.values()) interrupt(signal);
   await Promise.all(live.keys());
   return exitCodeOfSignal(signal);
+}
+
+/** Says at once, and not when a client has come, what cannot work for an agent that somebody else starts. */
+function checkFlags({ bridges }: RunContext, flags: ProxyFlags): void {
+  if (flags.bridge !== undefined) bridgeNamed(bridges, flags.bridge);
+  const remedy = 'aac must start it, as in `aac proxy -- COMMAND`';
+  if (flags['wait-for-quota']) throw new SetupError(`--wait-for-quota cannot resume this agent: ${remedy}`);
+  if (flags.steer) note(`warning: --steer cannot attach to a harness that is running already: ${remedy}`);
 }

@@ -87,8 +87,8 @@ export class Run {
     this.#observers.push(observer);
   }
 
-  start(): void {
-    const { config, policy } = this.#options;
+  start(config = this.#options.config): void {
+    const { policy } = this.#options;
     this.record({ type: 'start', config, policy: policy.version ? `${policy.name}@${policy.version}` : policy.name });
     const named = [...config.ladder, ...config.models.map(({ id }) => id), ...config.fallback_models];
     for (const model of [...named, config.default_model]) this.#prices.ensure(model);

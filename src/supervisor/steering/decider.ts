@@ -14,12 +14,16 @@ export type Decider = (request: DecisionRequest) => Decision | Promise<Decision>
 /** Answers an agent that is waiting: usage is counted, checkers have run and the gate is passed before it decides. */
 export function createDecider(run: Run, checkers: readonly Checker[], place: Omit<CheckPlace, 'warn'>): Decider {
   const written = new Map<string | undefined, Set<string>>();
+  // The main conversation may be named in one event and not in the next.
+  const keyOf = (conversation: string | undefined): string | undefined =>
+    conversation === run.state.mainId ? undefined : conversation;
   if (checkers.length > 0) {
     run.watch({
       name: 'checker',
       logged({ event }) {
         if (event.type !== 'tool' || event.kind !== 'edit') return;
-        written.set(event.conversation, new Set([...(written.get(event.conversation) ?? []), ...(event.paths ?? [])]));
+        const key = keyOf(event.conversation);
+        written.set(key, new Set([...(written.get(key) ?? []), ...(event.paths ?? [])]));
       },
     });
   }
@@ -36,14 +40,14 @@ export function createDecider(run: Run, checkers: readonly Checker[], place: Omi
     return waiting ? waiting.then(() => decideNow(request)) : decideNow(request);
   };
   const check = async (conversation: string | undefined, paths: Set<string>): Promise<void> => {
-    written.delete(conversation);
+    written.delete(keyOf(conversation));
     const { runCheckers } = await import('./checkers.js');
     const findings = await runCheckers(checkers, [...paths], { ...place, warn: (message) => run.warn(message) });
     for (const message of findings) run.record({ type: 'finding', conversation, message });
   };
 
   return (request) => {
-    const paths = (request.point ?? 'step') === 'step' ? written.get(request.conversation) : undefined;
+    const paths = (request.point ?? 'step') === 'step' ? written.get(keyOf(request.conversation)) : undefined;
     const counting = run.counting();
     if (paths === undefined && counting === undefined) return decideAfterGate(request);
     return Promise.all([counting, paths && check(request.conversation, paths)])

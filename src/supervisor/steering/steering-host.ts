@@ -18,13 +18,15 @@ export interface SteeringParts {
   command: Command;
   stdin: (Readable & { isTTY?: boolean }) | undefined;
   maxLineBytes: number;
+  /** Resolves when the run must end, which ends the wait for the user's input too. */
+  cutShort: Promise<unknown>;
   /** The latest process, if one has started. */
   agent(): AgentProcess | undefined;
 }
 
 /** What a bridge may do to steer, and the function that clears up after it. */
 export function createSteeringHost(parts: SteeringParts): { host: SteeringHost; close(): void } {
-  const { connection, command, stdin, maxLineBytes, agent } = parts;
+  const { connection, command, stdin, maxLineBytes, cutShort, agent } = parts;
   const { run, decoder } = connection;
   const { config } = run.state;
   const cleanUps: (() => void)[] = [];
@@ -61,7 +63,7 @@ export function createSteeringHost(parts: SteeringParts): { host: SteeringHost; 
     endInput: () => agent()?.endInput(),
     interrupt: () => agent()?.terminate(),
     readInput: (patienceMs) =>
-      stdin === undefined || stdin.isTTY ? Promise.resolve(Buffer.alloc(0)) : readAll(stdin, patienceMs),
+      stdin === undefined || stdin.isTTY ? Promise.resolve(Buffer.alloc(0)) : readAll(stdin, patienceMs, cutShort),
     scratchFolder,
     builtFile: (name) => packageFile(`dist/${name}`),
     async serveHooks(handler) {
@@ -79,7 +81,7 @@ export function createSteeringHost(parts: SteeringParts): { host: SteeringHost; 
   };
 }
 
-function readAll(stdin: Readable, patienceMs: number | undefined): Promise<Buffer> {
+function readAll(stdin: Readable, patienceMs: number | undefined, cutShort: Promise<unknown>): Promise<Buffer> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     const take = (chunk: Buffer): void => {
@@ -92,6 +94,7 @@ function readAll(stdin: Readable, patienceMs: number | undefined): Promise<Buffe
       resolve(Buffer.concat(chunks));
     };
     const timer = patienceMs === undefined ? undefined : setTimeout(finish, patienceMs);
+    void cutShort.then(finish);
     if (stdin.readableEnded) finish();
     else stdin.on('data', take).once('end', finish).once('error', finish).resume();
   });

@@ -1,6 +1,9 @@
 import type { Readable, Writable } from 'node:stream';
 import { Framer } from './framing.js';
 
+/** How much of an oversize line is read to tell what it is. */
+export const LINE_START_BYTES = 4096;
+
 export interface PumpOptions {
   /** Where the bytes go. Without it they are only decoded. */
   sink: Writable | undefined;
@@ -10,6 +13,8 @@ export interface PumpOptions {
   /** Returns false to hold the line back. */
   line(text: string): boolean;
   oversize(): void;
+  /** With `filter`: whether to hold back the oversize line that starts so. */
+  hidesOversize?(start: string): boolean;
   active(): void;
   backlog(): Promise<void> | undefined;
 }
@@ -20,6 +25,8 @@ export class OutputPump {
   readonly ended: Promise<void>;
   readonly #framer: Framer;
   #printsAfterLine: string[] = [];
+  #oversizeStart: Buffer = Buffer.alloc(0);
+  #hidesOversize?: boolean;
   #holds = 0;
   #awaitsDrain = false;
 
@@ -41,7 +48,9 @@ export class OutputPump {
     source.on('data', (chunk: Buffer) => this.#take(chunk)).resume();
     this.ended = new Promise((resolve) => {
       const finish = (): void => {
+        const wasMidLine = this.#framer.isMidLine;
         this.#framer.end();
+        if (filter && wasMidLine) this.#writeOversize(Buffer.alloc(0));
         sink?.off('error', breakPipe);
         resolve();
       };
@@ -74,8 +83,16 @@ export class OutputPump {
   }
 
   #writeOversize(bytes: Buffer): void {
-    this.#write(bytes);
-    if (!this.#framer.isMidLine) for (const text of this.#printsAfterLine.splice(0)) this.#write(text);
+    const { isMidLine } = this.#framer;
+    const held = this.#oversizeStart.length > 0 ? Buffer.concat([this.#oversizeStart, bytes]) : bytes;
+    const awaitsStart = this.#hidesOversize === undefined && isMidLine && held.length < LINE_START_BYTES;
+    this.#oversizeStart = awaitsStart ? held : Buffer.alloc(0);
+    if (awaitsStart) return;
+    this.#hidesOversize ??= this.options.hidesOversize?.(held.toString('utf8', 0, LINE_START_BYTES)) ?? false;
+    if (!this.#hidesOversize) this.#write(held);
+    if (isMidLine) return;
+    this.#hidesOversize = undefined;
+    for (const text of this.#printsAfterLine.splice(0)) this.#write(text);
   }
 
   #write(bytes: Buffer | string): void {

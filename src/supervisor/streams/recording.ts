@@ -2,11 +2,14 @@ import { createWriteStream, openSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import ndjson from 'ndjson';
 import type { AgentEvent } from '../../../protocol/events.js';
+import type { LogEvent } from '../../controller/log.js';
 import { messageOf, SetupError } from '../../errors/setup-error.js';
 import type { RunObserver } from '../loop/observer.js';
 import { type Run, steadyClock } from '../loop/run.js';
 
 export const RECORDING_VERSION = 1;
+/** What aac itself knew in a steered run, and a replay cannot work out. */
+export const RECORDED_FACTS: ReadonlySet<unknown> = new Set<LogEvent['type']>(['session', 'finding', 'baseline']);
 const MAX_QUEUED_BYTES = 16 * 1024 * 1024;
 
 /**
@@ -18,6 +21,7 @@ export type RecordedItem =
   | { in: string }
   | { oversize: true }
   | { event: AgentEvent }
+  | { fact: LogEvent }
   | { bridge: string; steered: boolean }
   | { exit: number | null; interrupted: boolean };
 
@@ -29,9 +33,21 @@ export function recordRun(run: Run, path: string): Recorder {
   const lines = ndjson.stringify();
   const started = steadyClock();
   const written = pipeline(lines, file).catch((error) => run.warn(`cannot write ${path}: ${messageOf(error)}`));
-  const record: Recorder = (item) => void (lines.writable && lines.write({ ms: steadyClock() - started, ...item }));
+  let isSteered = false;
+  const write = (item: object): void => void (lines.writable && lines.write({ ms: steadyClock() - started, ...item }));
+  const record: Recorder = (item) => {
+    if (!('steered' in item)) return write(item);
+    isSteered = item.steered;
+    const { ladder, warn_at, enforce_stop } = run.state.config;
+    write(isSteered ? { ...item, ladder, warn_at, enforce_stop } : item);
+  };
   const observer: RunObserver = {
     name: 'recording',
+    // A steered session hears from hooks too, so its stream alone would not replay.
+    logged({ event, source }) {
+      if (isSteered && source) record({ event: source });
+      else if (isSteered && RECORDED_FACTS.has(event.type)) record({ fact: event });
+    },
     backlog: () =>
       file.writableNeedDrain ? Promise.race([new Promise<void>((r) => file.once('drain', r)), written]) : undefined,
     async finished(summary) {

@@ -3,13 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readEvent } from '../../../bridges/native/read-event.js';
 import type { Bridge } from '../../../protocol/bridge.js';
 import { asAmount, asObject, asString, type JsonObject } from '../../../protocol/json.js';
+import type { SystemEvent } from '../../controller/log.js';
 import { SetupError } from '../../errors/setup-error.js';
 import { Connection } from '../connection.js';
 import type { Run } from '../loop/run.js';
 import type { Ending } from '../loop/summarise.js';
 import { Framer } from '../streams/framing.js';
 import { parseLine } from '../streams/parse-line.js';
-import { RECORDING_VERSION } from '../streams/recording.js';
+import { RECORDED_FACTS, RECORDING_VERSION } from '../streams/recording.js';
 import { outcomeOf } from '../supervise.js';
 
 /** The pace of a file that has no timing. */
@@ -97,6 +98,7 @@ class Player {
     const [output, input, recorded] = [asString(item.out), asString(item.in), asObject(item.event)];
     const event = recorded && readEvent(recorded, connection.host);
     if (event) run.report(event);
+    else if (RECORDED_FACTS.has(asObject(item.fact)?.type)) run.record(item.fact as SystemEvent);
     else if (output !== undefined && this.#eventsOnly) run.progress.lines.total += 1;
     else if (output !== undefined) connection.line(output);
     else if (input !== undefined) connection.input(input);
@@ -106,12 +108,27 @@ class Player {
     else this.#useBridge(item);
   }
 
-  #useBridge({ bridge: name, steered }: JsonObject): void {
+  #useBridge(item: JsonObject): void {
+    const { bridge: name, steered } = item;
     const bridge = this.options.bridge ?? this.options.bridges.find((known) => known.name === name);
     if (bridge === undefined) return;
     this.#eventsOnly = steered === true;
-    if (this.#eventsOnly) this.connection.decoder.attach(bridge, undefined);
-    else if (!this.options.bridge) this.connection.observeWith(bridge);
+    if (this.#eventsOnly) {
+      this.#steerAsRecorded(item);
+      this.connection.decoder.attach(bridge, undefined);
+    } else if (!this.options.bridge) this.connection.observeWith(bridge);
+  }
+
+  /** What `--steer` meant for the live run, and its ladder unless the replay has one. */
+  #steerAsRecorded({ ladder, warn_at, enforce_stop }: JsonObject): void {
+    const { config } = this.run.state;
+    const rungs = Array.isArray(ladder) ? ladder.flatMap((rung) => asString(rung) ?? []) : [];
+    this.run.start({
+      ...config,
+      ladder: config.ladder.length > 0 ? config.ladder : rungs,
+      warn_at: asAmount(warn_at) ?? null,
+      enforce_stop: config.enforce_stop || enforce_stop === true,
+    });
   }
 
   /** A line of a two-way log wraps the message, as `{dir, ms, msg}` or `{from, message}`. */
