@@ -10,7 +10,7 @@ export function argumentsOf(command: Command, names: readonly string[]): Command
 }
 
 /** Every value of an option, given as `--name value` or `--name=value`, before any `--`. */
-export function optionValues(args: Command, names: readonly string[]): string[] {
+function optionValues(args: Command, names: readonly string[]): string[] {
   return options(args).flatMap((word, index) => {
     if (names.includes(word)) return args.slice(index + 1, index + 2);
     const name = names.find((candidate) => word.startsWith(`${candidate}=`));

@@ -81,7 +81,7 @@ const usage = event('usage', {
 
 const gap = event('gap', { reason: text }).describe('Some usage will never be reported');
 
-export const TOOL_KINDS = ['read', 'edit', 'shell', 'delegate', 'other'] as const;
+const TOOL_KINDS = ['read', 'edit', 'shell', 'delegate', 'other'] as const;
 
 const tool = event('tool', {
   id: id.optional(),
@@ -112,7 +112,7 @@ const outcome = event('outcome', {
   detail: text.optional(),
 });
 
-export const RECEIPT_STATUSES = ['applied', 'advisory', 'refused'] as const;
+const RECEIPT_STATUSES = ['applied', 'advisory', 'refused'] as const;
 
 const receipt = event('receipt', { decision: id, status: z.enum(RECEIPT_STATUSES), detail: text.optional() });
 

@@ -3,7 +3,8 @@ import { ACTIONS } from './actions.js';
 import { LIMIT_NAMES } from './limit-names.js';
 
 export { LIMIT_NAMES };
-export const STOP_REASONS = [...LIMIT_NAMES, 'max_depth', 'team_budget', 'loop', 'quota', 'policy', 'user'] as const;
+
+const STOP_REASONS = [...LIMIT_NAMES, 'max_depth', 'team_budget', 'loop', 'quota', 'policy', 'user'] as const;
 
 const count = z.int().min(0);
 const amount = z.number().min(0);

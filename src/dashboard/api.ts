@@ -3,7 +3,7 @@ import type { Summary } from '../../protocol/summary.js';
 import type { ExplainedDecision } from '../reports/explain.js';
 import type { Report, ReportRow } from '../reports/types.js';
 import type { StoredRun } from '../store/run-queries.js';
-import type { AttemptRecord, TaskRecord, TaskStatus } from '../tasks/store/records.js';
+import type { AttemptRecord, TaskRecord, TaskStatus } from '../task-records/records.js';
 
 export type Cost = Summary['cost'];
 

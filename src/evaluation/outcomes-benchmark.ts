@@ -8,7 +8,7 @@ import { type Course, crossValidate, FOLDS, type Split, splitsOf, tryLadder } fr
 import { type Score, scoreOf } from './score.js';
 import { type FullTask, meanTrial, type Trial } from './trial.js';
 
-export const LOSS = 'NET_SAVINGS_NEGATIVE';
+const LOSS = 'NET_SAVINGS_NEGATIVE';
 /** Less than this is rounding, not a loss. */
 const ROUNDING = 1e-9;
 

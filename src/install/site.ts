@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
 import { join as quoteForShell } from 'shlex';
 import type { Bridge, Command, Environment } from '../../protocol/bridge.js';
 import type { InstallPlace, InstallScope } from '../../protocol/install.js';
@@ -8,6 +7,7 @@ import { realTarget } from '../changes/files.js';
 import { SetupError } from '../errors/setup-error.js';
 import { packageFile } from '../package/paths.js';
 import { dataFolder } from '../settings/home.js';
+import { findProgram } from '../system/find-program.js';
 
 /** Where aac is installed, or is to be. */
 export interface Site extends Pick<InstallPlace, 'scope' | 'project' | 'home' | 'env'> {
@@ -51,14 +51,10 @@ export function checkNames(bridges: readonly Bridge[], names: readonly string[])
 }
 
 async function isInUse(site: Site, { executable, installer }: Bridge): Promise<boolean> {
-  const folders = (site.env.PATH ?? '').split(delimiter).filter(Boolean);
-  const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
-  const programs = executable
-    ? folders.flatMap((folder) => endings.map((ending) => join(folder, executable + ending)))
-    : [];
+  if (executable && findProgram(executable, site.env)) return true;
   // A bridge that cannot say where its settings are is found by its program alone.
   const [folder] = await Promise.allSettled([installer?.().then((loaded) => loaded.settingsFolder(site))]);
-  return [...programs, (folder.status === 'fulfilled' && folder.value) || ''].some((path) => existsSync(path));
+  return folder.status === 'fulfilled' && existsSync(folder.value ?? '');
 }
 
 function quietLine(command: Command): string {

@@ -13,10 +13,6 @@ export function variance(values: readonly number[]): number {
   return sum(values.map((value) => (value - centre) ** 2)) / Math.max(1, values.length - 1);
 }
 
-export function standardError(values: readonly number[]): number {
-  return Math.sqrt(variance(values) / Math.max(1, values.length));
-}
-
 /** The chance that a standard normal value is below `z`, to within 0.0002 (Page's logistic approximation). */
 export function normalBelow(z: number): number {
   return 1 / (1 + Math.exp(-1.5976 * z - 0.070566 * z ** 3));

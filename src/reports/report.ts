@@ -1,7 +1,7 @@
 import { POLICY_SCHEMA } from '../learning/policy/records.js';
 import type { Database } from '../store/database.js';
 import type { Schema } from '../store/migrate.js';
-import { TASKS_SCHEMA } from '../tasks/store/schema.js';
+import { TASKS_SCHEMA } from '../task-records/schema.js';
 import { plural } from '../text/units.js';
 import { activityOf } from './activity.js';
 import { savingsOf } from './savings.js';

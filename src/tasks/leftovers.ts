@@ -3,8 +3,8 @@ import { basename, join } from 'node:path';
 import type { Environment } from '../../protocol/bridge.js';
 import { preview } from '../supervisor/loop/digest.js';
 import { recoverSpend, salvageWork } from './attempts/recover.js';
+import { claimTask, holderOf, readTaskFile, storedIds, taskFolder, writeTaskFile } from './saved/task-folder.js';
 import type { TaskState } from './state.js';
-import { claimTask, holderOf, readTaskFile, storedIds, taskFolder, writeTaskFile } from './store/task-folder.js';
 import { WorktreeSite, worktreeNames } from './workspaces/worktree-site.js';
 
 /** A task that is not over. */

@@ -6,13 +6,13 @@ import { redact } from '../redaction/redact.js';
 import type { RunContext } from '../runs/context.js';
 import { openForReading } from '../store/database.js';
 import { repositoryOf } from '../store/repository.js';
+import { rungOutcomes } from '../task-records/queries.js';
+import type { RungOutcome } from '../task-records/records.js';
+import { TASKS_SCHEMA } from '../task-records/schema.js';
 import { plural } from '../text/units.js';
 import { priceForEstimates } from './results/rung-price.js';
 import { meanUsd } from './results/top-rung.js';
 import type { RungSpec, TaskSpec } from './spec.js';
-import { rungOutcomes } from './store/queries.js';
-import type { RungOutcome } from './store/records.js';
-import { TASKS_SCHEMA } from './store/schema.js';
 import { locateCheckout } from './workspaces/base.js';
 import { surveyFor } from './workspaces/open-site.js';
 

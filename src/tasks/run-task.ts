@@ -14,9 +14,9 @@ import { exitCodeOf, isOver, summariseTask, type TaskSummary } from './results/t
 import { estimateTopRung } from './results/top-rung.js';
 import { keepExperience } from './reuse/keep-experience.js';
 import { tryExperience } from './reuse/try-experience.js';
+import { emptyTaskFolder, writeTaskFile } from './saved/task-folder.js';
+import { TaskKeeper } from './saved/task-keeper.js';
 import type { TaskState } from './state.js';
-import { emptyTaskFolder, writeTaskFile } from './store/task-folder.js';
-import { TaskKeeper } from './store/task-keeper.js';
 import type { Conclusion, Surroundings, Task } from './task.js';
 import { openSite } from './workspaces/open-site.js';
 

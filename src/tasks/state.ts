@@ -1,7 +1,7 @@
 import type { Price } from '../../protocol/capabilities.js';
 import type { Summary } from '../../protocol/summary.js';
+import type { AttemptRecord, Cause, Evidence, TaskRecord } from '../task-records/records.js';
 import type { TaskSpec } from './spec.js';
-import type { AttemptRecord, Cause, Evidence, TaskRecord } from './store/records.js';
 import type { ToolCall } from './verifiers/checks.js';
 import type { ChangedFile } from './workspaces/changes.js';
 import type { Base } from './workspaces/site.js';

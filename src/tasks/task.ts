@@ -1,11 +1,11 @@
 import type { Stop } from '../../protocol/summary.js';
 import type { RunContext } from '../runs/context.js';
 import type { Run } from '../supervisor/loop/run.js';
+import type { TaskStatus } from '../task-records/records.js';
 import type { Budget } from './budget.js';
 import type { Progress } from './progress.js';
+import type { TaskKeeper } from './saved/task-keeper.js';
 import type { Attempt, TaskState } from './state.js';
-import type { TaskStatus } from './store/records.js';
-import type { TaskKeeper } from './store/task-keeper.js';
 import type { Site } from './workspaces/site.js';
 
 /** What the tasks of one command share. */

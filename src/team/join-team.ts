@@ -13,7 +13,7 @@ export async function joinTeam(context: TeamPlace & { cwd: string }, run: Run, s
     team = teamAddress(context.env).name;
     const entry = { run: run.id, team, repository: sharedIdentity(repositoryOf(context.cwd).identity) };
     // The driver alone takes a good part of a hook's time to load.
-    const { join } = source === 'hook' ? await import('./hooks/join-session.js') : await import('./join-run.js');
+    const { join } = source === 'hook' ? await import('./sessions/join-session.js') : await import('./join-run.js');
     return join(context, run, entry);
   } catch (error) {
     // A hook's agent has started already, and its own limits must still hold.

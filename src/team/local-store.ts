@@ -1,10 +1,10 @@
 import { EXPERIENCE_SCHEMA } from '../experience/schema.js';
 import { type Database, openDatabase } from '../store/database.js';
 import type { Schema } from '../store/migrate.js';
-import { TASKS_SCHEMA } from '../tasks/store/schema.js';
+import { TASKS_SCHEMA } from '../task-records/schema.js';
 
 /** `team` is the database's name in each table, so that one team's runs never go to another. */
-export const TEAM_SCHEMA: Schema = {
+const TEAM_SCHEMA: Schema = {
   name: 'team',
   migrations: [
     `

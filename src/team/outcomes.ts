@@ -1,4 +1,4 @@
-import type { RungOutcome } from '../tasks/store/records.js';
+import type { RungOutcome } from '../task-records/records.js';
 import { teamDatabase } from './database/connection.js';
 import type { TeamPlace } from './place.js';
 import { sharedIdentity } from './repository.js';

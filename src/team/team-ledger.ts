@@ -1,8 +1,8 @@
 import { type Database, openInMemory } from '../store/database.js';
 import { spendOf } from '../store/ledger-schema.js';
 import type { Schema } from '../store/migrate.js';
-import { TASKS_SCHEMA } from '../tasks/store/schema.js';
-import { writeTask } from '../tasks/store/write.js';
+import { TASKS_SCHEMA } from '../task-records/schema.js';
+import { writeTask } from '../task-records/write.js';
 import { type TeamDatabase, teamDatabase } from './database/connection.js';
 import type { TeamPlace } from './place.js';
 import type { SharedRun, SharedTask, SpendRow } from './uploads/shared-run.js';

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { openDatabase } from '../../src/store/database.js';
-import { TASKS_SCHEMA } from '../../src/tasks/store/schema.js';
-import { writeTask } from '../../src/tasks/store/write.js';
+import { TASKS_SCHEMA } from '../../src/task-records/schema.js';
+import { writeTask } from '../../src/task-records/write.js';
 import { liveRun, storedRun } from '../dashboard/feeding.js';
 import { serving } from '../server/serving.js';
 import { ndjson, sandbox } from '../support/aac.js';

@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { FORMATS } from '../../src/reports/formats.js';
 import { readTime } from '../../src/reports/read-time.js';
-import { writeTask } from '../../src/tasks/store/write.js';
+import { writeTask } from '../../src/task-records/write.js';
 import { storeBox } from '../import/store.js';
 import { dollarsOf, START, type Step, transcript } from '../import/transcript.js';
 import { ndjson, sandbox } from '../support/aac.js';

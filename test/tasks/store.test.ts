@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { openDatabase } from '../../src/store/database.js';
-import { attemptsOf, listTasks, rungOutcomes, taskOfRun } from '../../src/tasks/store/queries.js';
-import { TASKS_SCHEMA } from '../../src/tasks/store/schema.js';
-import { writeTask } from '../../src/tasks/store/write.js';
+import { attemptsOf, listTasks, rungOutcomes, taskOfRun } from '../../src/task-records/queries.js';
+import { TASKS_SCHEMA } from '../../src/task-records/schema.js';
+import { writeTask } from '../../src/task-records/write.js';
 import { sandbox } from '../support/aac.js';
 import { attemptRecords, taskRecord } from './records.js';
 

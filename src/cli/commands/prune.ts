@@ -3,7 +3,7 @@ import { type Pruned, prune } from '../../retention/prune.js';
 import { withheldNotice } from '../../settings/load.js';
 import { bytes, duration } from '../../settings/quantities.js';
 import { ledgerPath, openForReading } from '../../store/database.js';
-import { TASKS_SCHEMA } from '../../tasks/store/schema.js';
+import { TASKS_SCHEMA } from '../../task-records/schema.js';
 import { formatCompact, plural } from '../../text/units.js';
 import { defineCommand } from '../command.js';
 import { readFlag, settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';

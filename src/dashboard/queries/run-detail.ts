@@ -1,7 +1,7 @@
 import type { Database } from '../../store/database.js';
 import { findRun, type StoredRun } from '../../store/run-queries.js';
-import { attemptsOf, taskOfRun } from '../../tasks/store/queries.js';
-import type { AttemptRecord } from '../../tasks/store/records.js';
+import { attemptsOf, taskOfRun } from '../../task-records/queries.js';
+import type { AttemptRecord } from '../../task-records/records.js';
 import { summaryNotes } from '../../text/summary-text.js';
 import type { Cost, Moment, RunDetail } from '../api.js';
 import { runLine, UNKNOWN_COST } from './run-line.js';

@@ -3,7 +3,7 @@ import { roundUsd } from '../../reports/period.js';
 import { costOf } from '../../reports/totals.js';
 import type { Database } from '../../store/database.js';
 import { findRun, type StoredRun } from '../../store/run-queries.js';
-import { listTasks } from '../../tasks/store/queries.js';
+import { listTasks } from '../../task-records/queries.js';
 import type { Cost, RunLine } from '../api.js';
 
 export const UNKNOWN_COST: Cost = { usd: null, basis: 'unknown' };

@@ -1,7 +1,7 @@
 import { openForReading } from '../../store/database.js';
-import { rungOutcomes } from '../../tasks/store/queries.js';
-import type { RungOutcome } from '../../tasks/store/records.js';
-import { TASKS_SCHEMA } from '../../tasks/store/schema.js';
+import { rungOutcomes } from '../../task-records/queries.js';
+import type { RungOutcome } from '../../task-records/records.js';
+import { TASKS_SCHEMA } from '../../task-records/schema.js';
 import type { TeamPlace } from '../../team/place.js';
 import type { OutcomeRow } from './outcome.js';
 

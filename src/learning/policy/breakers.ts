@@ -2,7 +2,7 @@ import type { Breaker } from '../../controller/learned/memory.js';
 import { mean, sum, variance } from '../statistics.js';
 
 /** A breaker stays open for this many tasks, which the rule policy decides. */
-export const COOL_DOWN = 10;
+const COOL_DOWN = 10;
 const RECENT = 20;
 const EARLIER = 100;
 /** The test is made after every task, so it needs far more than the usual two standard errors. */

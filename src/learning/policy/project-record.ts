@@ -1,8 +1,8 @@
 import type { RunContext } from '../../runs/context.js';
 import { type Database, openForReading } from '../../store/database.js';
 import { repositoryOf } from '../../store/repository.js';
-import { rungOutcomes } from '../../tasks/store/queries.js';
-import { TASKS_SCHEMA } from '../../tasks/store/schema.js';
+import { rungOutcomes } from '../../task-records/queries.js';
+import { TASKS_SCHEMA } from '../../task-records/schema.js';
 import { byTask, type OutcomeRow, taskResult } from '../outcomes/outcome.js';
 import { outcomesOf } from '../outcomes/sources.js';
 import type { PastTask } from './breakers.js';

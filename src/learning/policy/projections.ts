@@ -1,6 +1,6 @@
 import { LEARNING_SETTINGS } from '../../settings/sections/learning.js';
 import type { Database } from '../../store/database.js';
-import { listTasks, type TaskFilter } from '../../tasks/store/queries.js';
+import { listTasks, type TaskFilter } from '../../task-records/queries.js';
 import { plural } from '../../text/units.js';
 import { formatPoints } from '../rates.js';
 import { shadowEvidence } from './evidence.js';

@@ -1,6 +1,6 @@
 import { redact } from '../../redaction/redact.js';
+import type { Evidence } from '../../task-records/records.js';
 import type { Attempt, TaskState } from '../state.js';
-import type { Evidence } from '../store/records.js';
 import type { Task } from '../task.js';
 import { verdictOf } from '../verifiers/checks.js';
 import { verify } from '../verifiers/verify.js';

@@ -6,9 +6,9 @@ import { recoverSpend } from '../attempts/recover.js';
 import { exitCodeOf, type TaskSummary } from '../results/task-summary.js';
 import { totalSummary } from '../results/total-summary.js';
 import { runTask } from '../run-task.js';
+import { claimTask, readTaskFile, writeTaskFile } from '../saved/task-folder.js';
 import type { TaskSpec } from '../spec.js';
 import { newTaskState, summariesOf, type TaskState } from '../state.js';
-import { claimTask, readTaskFile, writeTaskFile } from '../store/task-folder.js';
 import type { Surroundings } from '../task.js';
 import type { Base } from '../workspaces/site.js';
 

@@ -1,9 +1,9 @@
 import type { Summary } from '../../../protocol/summary.js';
 import { EXIT_SETUP, EXIT_STOPPED } from '../../errors/setup-error.js';
 import { redact } from '../../redaction/redact.js';
+import type { AttemptRecord, TaskRecord, Verdict } from '../../task-records/records.js';
 import { shortId } from '../../text/summary-text.js';
 import { type Attempt, summariesOf, type TaskState } from '../state.js';
-import type { AttemptRecord, TaskRecord, Verdict } from '../store/records.js';
 import type { Conclusion } from '../task.js';
 import { verdictOf } from '../verifiers/checks.js';
 import { type Savings, savingsOf } from './savings.js';

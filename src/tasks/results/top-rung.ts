@@ -1,7 +1,7 @@
 import { toTokens } from '../../../protocol/tokens.js';
 import { baseCost } from '../../controller/cost.js';
+import type { RungOutcome } from '../../task-records/records.js';
 import { type Attempt, summariesOf } from '../state.js';
-import type { RungOutcome } from '../store/records.js';
 import type { Task } from '../task.js';
 import { priceForEstimates } from './rung-price.js';
 import { totalCost, totalSummary, wholeUsd } from './total-summary.js';

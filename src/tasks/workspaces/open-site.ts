@@ -1,8 +1,8 @@
 import type { Environment } from '../../../protocol/bridge.js';
 import { SetupError } from '../../errors/setup-error.js';
+import { taskFolder } from '../saved/task-folder.js';
 import type { TaskSpec } from '../spec.js';
 import type { TaskState } from '../state.js';
-import { taskFolder } from '../store/task-folder.js';
 import { runCommand } from '../verifiers/command.js';
 import { gitAt, type Location } from './base.js';
 import { InPlaceSite } from './in-place-site.js';

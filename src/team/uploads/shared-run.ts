@@ -1,8 +1,8 @@
 import type { Summary } from '../../../protocol/summary.js';
 import type { Database } from '../../store/database.js';
 import type { StoredRun } from '../../store/run-queries.js';
-import { attemptsOf, rungOutcomes, taskOfRun } from '../../tasks/store/queries.js';
-import type { AttemptRecord, RungOutcome, TaskRecord } from '../../tasks/store/records.js';
+import { attemptsOf, rungOutcomes, taskOfRun } from '../../task-records/queries.js';
+import type { AttemptRecord, RungOutcome, TaskRecord } from '../../task-records/records.js';
 
 /** A row of the ledger's `spend`: one model in one quarter of an hour. */
 export type SpendRow = Record<'usd' | 'entries' | 'unpriced', number> & Record<string, string | number>;

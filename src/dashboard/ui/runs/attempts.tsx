@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Evidence } from '../../../tasks/store/records.js';
+import type { Evidence } from '../../../task-records/records.js';
 import { formatCost, formatDuration, plural } from '../../../text/units.js';
 import type { RunDetail } from '../../api.js';
 import { runLink } from '../data/use-route.js';

@@ -1,7 +1,7 @@
 import { Counter, Gauge, Registry } from 'prom-client';
 import { type Database, openForReading } from '../store/database.js';
 import { findRun } from '../store/run-queries.js';
-import { TASKS_SCHEMA } from '../tasks/store/schema.js';
+import { TASKS_SCHEMA } from '../task-records/schema.js';
 
 /** Agents choose the names of models, and users those of bridges. The first ones seen keep their own label. */
 const MAX_NAMES = 25;

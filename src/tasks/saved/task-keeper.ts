@@ -2,14 +2,14 @@ import { messageOf } from '../../errors/setup-error.js';
 import { type Database, isBusy, openDatabase } from '../../store/database.js';
 import { repositoryOf } from '../../store/repository.js';
 import { preview } from '../../supervisor/loop/digest.js';
+import { listTasks, rungOutcomes } from '../../task-records/queries.js';
+import type { RungOutcome, TaskRecord } from '../../task-records/records.js';
+import { TASKS_SCHEMA } from '../../task-records/schema.js';
+import { writeTask } from '../../task-records/write.js';
 import { attemptRecord, type TaskSummary } from '../results/task-summary.js';
 import { totalCost, wholeUsd } from '../results/total-summary.js';
 import { summariesOf, type TaskState } from '../state.js';
-import { listTasks, rungOutcomes } from './queries.js';
-import type { RungOutcome, TaskRecord } from './records.js';
-import { TASKS_SCHEMA } from './schema.js';
 import { writeTaskFile } from './task-folder.js';
-import { writeTask } from './write.js';
 
 const GOAL_LENGTH = 500;
 

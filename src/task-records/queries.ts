@@ -1,4 +1,4 @@
-import type { Database } from '../../store/database.js';
+import type { Database } from '../store/database.js';
 import type { AttemptRecord, RungOutcome, TaskRecord } from './records.js';
 
 export interface TaskFilter {

@@ -1,4 +1,4 @@
-import type { Schema } from '../../store/migrate.js';
+import type { Schema } from '../store/migrate.js';
 
 /** The dollars here repeat what `usage` holds for the attempts' runs: never add the two. */
 export const TASKS_SCHEMA: Schema = {

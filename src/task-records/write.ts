@@ -1,4 +1,4 @@
-import { type Database, patiently } from '../../store/database.js';
+import { type Database, patiently } from '../store/database.js';
 import type { AttemptRecord, TaskRecord } from './records.js';
 
 /** Inserts or updates a task and these attempts of it, in one transaction. */

@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { SetupError } from '../../errors/setup-error.js';
 import { openForReading } from '../../store/database.js';
 import { findRun } from '../../store/run-queries.js';
+import { taskOfRun } from '../../task-records/queries.js';
+import { TASKS_SCHEMA } from '../../task-records/schema.js';
 import type { TaskState } from '../state.js';
 import { pathWithin } from '../workspaces/relocate.js';
-import { taskOfRun } from './queries.js';
-import { TASKS_SCHEMA } from './schema.js';
 import { readTaskFile, storedIds, taskFolder } from './task-folder.js';
 
 /** The ID of a task or a batch, from the start of it or of one of its runs. `last` is this project's latest unfinished one. */
