@@ -51,7 +51,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
   const context = await createContext(loaded, { cwd, env, ledger }, { policy, reuse });
   const fed = await openFedRun(context, {
     source: 'library',
-    prepare: (opened) => opened.watch({ name: 'warning handler', warned: onWarning }),
+    prepare: (opened) => void opened.watch({ name: 'warning handler', warned: onWarning }),
   });
   let closing: Promise<Summary> | undefined;
 

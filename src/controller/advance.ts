@@ -22,6 +22,8 @@ export interface Effects extends Observed {
   made?: MadeDecision;
   /** Set by the one event that ends the run. */
   stop?: Stop;
+  /** A cap is crossed, and the stop waits to see whether the agent ends by itself. */
+  stopWaits?: true;
 }
 
 /** The whole controller: one event in, the state changed in place, and at most one decision out. */
@@ -32,7 +34,8 @@ export function advance(state: State, event: LogEvent, policy: Policy): Effects 
   const question = questionRaisedBy(state, conversation, event);
   const wasStopped = state.stop !== undefined;
   const stop = wasStopped ? undefined : stopRaisedBy(state, event, question);
-  if (stop && !mayBeFinishing(state, event, stop, stepCount(state) > steps, effects)) state.stop = stop;
+  if (stop && mayBeFinishing(state, event, stop, stepCount(state) > steps, effects)) effects.stopWaits = true;
+  else if (stop) state.stop = stop;
 
   const answer = answerTo(state, conversation, question, wasStopped, policy);
   if (answer) {

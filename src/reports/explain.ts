@@ -9,8 +9,6 @@ export interface ExplainedDecision extends StoredDecision {
   /** The run's steps and dollars when it was made. */
   step: number;
   spent_usd: number;
-  /** A stop that aac carried out itself, whatever the receipt says. */
-  enforced?: true;
   /** The latest tool call before it. */
   after?: string;
   /** What the policy saw. Absent when a limit or a permission decided. */
@@ -35,7 +33,6 @@ export function explainRun(db: Database, run: StoredRun): ExplainedDecision[] {
       ...decision,
       step: stepCount(state),
       spent_usd: state.meter.usd,
-      enforced: state.stop && decision.action === 'STOP' ? true : undefined,
       after,
       situation: input && withoutMemory(input.situation),
       alternatives: input ? alternativesOf(input, decision) : [],

@@ -47,6 +47,8 @@ export interface StoredDecision extends Decision {
   latency_ms: number;
   receipt: ReceiptStatus;
   receipt_detail: string | null;
+  /** A stop that aac carried out itself, whatever the receipt says. */
+  enforced?: true;
 }
 
 type RunRow = Omit<StoredRun, 'summary' | 'pruned'> & {
@@ -67,15 +69,39 @@ export function listRuns(db: Database, limit: number): StoredRun[] {
     .map(toRun);
 }
 
-/** The run with this ID, or with the only ID that starts so; `last` is the latest. */
+/** The run with this ID, or with the only ID that starts so; `last` is the latest, or its task. */
 export function findRun(db: Database, name: string): StoredRun {
   const byPrefix = db.prepare<[object], RunRow>(
     `SELECT ${RUN_COLUMNS} FROM runs WHERE id >= @name AND id < @name || '~' LIMIT 2`,
   );
-  const [run, other] = name === 'last' ? listRuns(db, 1) : byPrefix.all({ name }).map(toRun);
+  const [run, other] =
+    name === 'last' ? listRuns(db, 1).map((latest) => ownerOf(db, latest)) : byPrefix.all({ name }).map(toRun);
   if (run === undefined) throw new SetupError(`there is no run ${name}; \`aac status\` lists them`);
   if (other !== undefined) throw new SetupError(`several runs start with ${name}; give more of the ID`);
   return run;
+}
+
+/** The attempts of a task, and the runs that resumed it with theirs. */
+export function descendantsOf(db: Database, run: StoredRun): StoredRun[] {
+  return db
+    .prepare<[object], RunRow>(`
+      WITH RECURSIVE family (member) AS (
+        SELECT @id UNION SELECT id FROM runs JOIN family ON parent = member WHERE source = 'task'
+      )
+      SELECT ${RUN_COLUMNS} FROM family JOIN runs ON id = member WHERE id != @id ORDER BY key`)
+    .all({ id: run.id })
+    .map(toRun);
+}
+
+/** For an attempt, the run that decided on it. */
+function ownerOf(db: Database, run: StoredRun): StoredRun {
+  if (!isAttempt(run)) return run;
+  const row = db.prepare<[string | null], RunRow>(`SELECT ${RUN_COLUMNS} FROM runs WHERE id = ?`).get(run.parent);
+  return row ? toRun(row) : run;
+}
+
+export function isAttempt({ source, bridge, parent }: StoredRun): boolean {
+  return source === 'task' && bridge !== 'task' && parent !== null;
 }
 
 export function requestStop(db: Database, run: StoredRun): void {
@@ -93,15 +119,20 @@ export function listDecisions(
   filter: { run?: StoredRun; after?: number; limit: number; earliest?: boolean },
 ): StoredDecision[] {
   const rows = db
-    .prepare<[object], Omit<StoredDecision, keyof Decision> & { data: string }>(`
+    .prepare<[object], Omit<StoredDecision, keyof Decision | 'enforced'> & { data: string; enforced: number | null }>(`
       SELECT d.id AS position, runs.id AS run, d.seq, d.event, d.ts, d.latency_ms, d.data,
-        coalesce(r.status, 'advisory') AS receipt, r.detail AS receipt_detail
+        coalesce(r.status, 'advisory') AS receipt, r.detail AS receipt_detail,
+        d.action = 'STOP' AND runs.summary ->> 'stop_reason' IN (d.data ->> 'reason', 'loop', 'policy') AS enforced
       FROM decisions d CROSS JOIN runs ON runs.key = d.run LEFT JOIN receipts r ON r.run = d.run AND r.decision = d.seq
       WHERE d.id > @after ${filter.run ? 'AND d.run = @run ORDER BY d.seq' : 'ORDER BY d.id'}
       ${filter.earliest ? 'ASC' : 'DESC'} LIMIT @limit`)
     .all({ after: filter.after ?? 0, run: filter.run?.key, limit: filter.limit });
   if (!filter.earliest) rows.reverse();
-  return rows.map(({ data, ...row }) => ({ ...row, ...(JSON.parse(data) as Decision) }));
+  return rows.map(({ data, enforced, ...row }) => ({
+    ...row,
+    ...(JSON.parse(data) as Decision),
+    enforced: enforced ? true : undefined,
+  }));
 }
 
 /** Dollars since the start of a day. With unpriced requests it is a lower bound. */

@@ -48,7 +48,7 @@ export async function runTask(around: Surroundings, state: TaskState): Promise<T
     source: 'task',
     ...(state.hasBegun ? { parent: id } : { id }),
     prepare: (opened) =>
-      opened.watch({
+      void opened.watch({
         name: 'view',
         warned: (message) => tell(`warning: ${message}`),
         logged({ made }) {

@@ -129,7 +129,7 @@ test('a stop at a limit is enforced, not advice', async () => {
   const box = sandbox();
   box.write(`${box.home}/aac.yaml`, 'limits: {max_cost: 1}');
   const server = await serving(box);
-  await storedRun(server, hello(), decide(), usage({ model: 's', input: 10, cost_usd: 2 }));
+  await storedRun(server, hello(), decide(), usage({ model: 's', input: 10, cost_usd: 2 }), decide());
   const { moments } = (await get(server, '/api/runs/last')).timeline;
   expect(moments.flatMap(({ decision }) => (decision?.enforced ? decision.action : []))).toEqual(['STOP']);
 });

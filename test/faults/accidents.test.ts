@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { openDatabase } from '../../src/store/database.js';
 import { isAlive } from '../../src/system/process-table.js';
 import { AAC, ndjson, parseLines, sandbox, until } from '../support/aac.js';
 import { call, end, nodeAgent, times, usage } from '../support/native.js';
 import { dice, PATIENT, ROUNDS } from './effort.js';
+import { integrityOf } from './integrity.js';
 
 /** Spends a cent every few milliseconds, for ever, and does not mind a broken pipe. */
 const SPENDER = nodeAgent(`
@@ -14,13 +14,6 @@ const SPENDER = nodeAgent(`
     say({ type: 'usage', input: 1, cost_usd: 0.01, pid: process.pid });
     await sleep(3);
   }`);
-
-function integrityOf(home: string) {
-  const db = openDatabase(home);
-  const result = db.pragma('integrity_check', { simple: true });
-  db.close();
-  return result;
-}
 
 test('keeps the store whole, and ends the agent, whenever aac or the agent is killed', PATIENT, async () => {
   const box = sandbox();

@@ -76,6 +76,16 @@ test('ends a silent agent at the idle limit, but not while a tool is running', a
   expect(summary).toMatchObject({ stop_reason: 'max_idle', lines: { total: 2 } });
 });
 
+test('ends an agent that goes silent over a cap, though it asks before each step', async () => {
+  const lines = ['{"aac":1,"type":"decide"}', '{"aac":1,"type":"usage","input":1,"cost_usd":3}'];
+  const agent = ['sh', '-c', `printf '%s\\n' "$@"; sleep 600`, 'sh', ...lines];
+  const box = sandbox();
+  box.write('aac.yaml', 'runtime: {grace: 100ms}');
+  const { exitCode, summary } = await box.proxy(['--max-cost', '2', '--', ...agent]);
+  expect(summary.stop).toMatchObject({ reason: 'max_cost', overshoot: 1 });
+  expect(exitCode).toBe(124);
+});
+
 test('does not take the wait for a checker for silence', async () => {
   const box = sandbox();
   box.write(`${box.home}/aac.yaml`, 'checkers: [{files: "*.js", command: "sleep 4; echo wrong; false"}]');

@@ -171,3 +171,12 @@ test('hands a fresh conversation’s review to the attempt after repeated failur
   expect(p.calls()[3].prompt).toContain('Add, do not multiply.');
   expect(Object.keys(p.files())).toEqual(['sum.js']);
 });
+
+test('shows a task as the sum of its attempts, and takes it for the last run', async () => {
+  const p = project({ small: [WRONG], large: [FIX] });
+  const { summary } = await p.task(['--repairs', '0']);
+  const { total, run } = await p.json(['status', 'last']);
+  expect(run).toBe(summary.run);
+  expect(total).toMatchObject({ steps: 2, cost: { usd: SMALL_USD + LARGE_USD }, tokens: { complete: true } });
+  expect((await p.run(['status'])).stdout).toMatch(/task +completed +2 +2\.2k +~\$0\.0165 +Fix the failing test/);
+});

@@ -4,6 +4,7 @@ import { assertHasEvents } from '../../retention/run-log.js';
 import { dataFolder } from '../../settings/home.js';
 import { openForReading } from '../../store/database.js';
 import { findRun } from '../../store/run-queries.js';
+import { storedTotal } from '../../tasks/results/stored-total.js';
 import { plainLine } from '../../text/plain-text.js';
 import { summaryLines } from '../../text/summary-text.js';
 import { defineCommand } from '../command.js';
@@ -18,9 +19,10 @@ export default defineCommand({
     const run = findRun(db, name);
     assertHasEvents(run);
     const decisions = explainRun(db, run);
-    if (flags.json) return printJson({ run: run.id, goal: run.goal, summary: run.summary, decisions });
-    const summary = run.summary ? summaryLines({ ...run.summary, status: run.status }) : [];
-    print([plainLine(run.goal ?? run.command ?? ''), ...summary].filter(Boolean).join('\n'));
+    const summary = storedTotal(db, run) ?? run.summary;
+    if (flags.json) return printJson({ run: run.id, goal: run.goal, summary, decisions });
+    const lines = summary ? summaryLines({ ...summary, status: run.status }) : [];
+    print([plainLine(run.goal ?? run.command ?? ''), ...lines].filter(Boolean).join('\n'));
     for (const decision of decisions) print(`\n${explanationText(decision)}`);
     return undefined;
   },

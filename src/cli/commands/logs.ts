@@ -45,7 +45,7 @@ export default defineCommand({
   },
 });
 
-function lineOf({ ts, run, seq, action, resource, reason, receipt }: StoredDecision): string {
+function lineOf({ ts, run, seq, action, resource, reason, receipt, enforced }: StoredDecision): string {
   const what = plainLine(`${action} ${resource ?? ''}`);
-  return `${formatTime(ts)}  ${shortId(run)} ${`#${seq}`.padEnd(5)} ${what.padEnd(28)} ${receipt.padEnd(8)}  ${plainLine(reason)}`;
+  return `${formatTime(ts)}  ${shortId(run)} ${`#${seq}`.padEnd(5)} ${what.padEnd(28)} ${(enforced ? 'enforced' : receipt).padEnd(8)}  ${plainLine(reason)}`;
 }

@@ -1,7 +1,9 @@
+import type { Summary } from '../../../protocol/summary.js';
 import { wholeNumber } from '../../settings/quantities.js';
 import { openForReading } from '../../store/database.js';
 import { startOfDay } from '../../store/local-day.js';
-import { findRun, listRuns, type StoredRun, spendSince } from '../../store/run-queries.js';
+import { findRun, isAttempt, listRuns, type StoredRun, spendSince } from '../../store/run-queries.js';
+import { storedTotal } from '../../tasks/results/stored-total.js';
 import { shortId, summaryLines } from '../../text/summary-text.js';
 import { type Column, formatTable } from '../../text/table.js';
 import { formatCompact, formatCost, formatTime, formatUsd, plural } from '../../text/units.js';
@@ -22,7 +24,11 @@ const COLUMNS: Column<StoredRun>[] = [
   { title: 'STEPS', align: 'right', cell: ({ summary }) => String(summary?.steps ?? '') },
   { title: 'TOKENS', align: 'right', cell: tokensOf },
   { title: 'COST', align: 'right', cell: ({ summary }) => (summary ? formatCost(summary.cost) : 'unknown') },
-  { title: 'WORK', maxWidth: 40, cell: (run) => run.goal ?? run.command ?? '' },
+  {
+    title: 'WORK',
+    maxWidth: 40,
+    cell: (run) => (isAttempt(run) ? `attempt of ${shortId(run.parent ?? '')}` : (run.goal ?? run.command ?? '')),
+  },
 ];
 
 export default defineCommand({
@@ -37,31 +43,33 @@ export default defineCommand({
   async run(flags, { words: [name] }) {
     const { home, settings } = await settingsFrom(flags);
     const db = openForReading(home);
+    const withAttempts = (run: StoredRun): StoredRun => ({ ...run, summary: storedTotal(db, run) ?? run.summary });
     if (name !== undefined) {
       const run = findRun(db, name);
-      if (flags.json) return printJson(toJson(run));
-      return print(run.summary ? summaryLines({ ...run.summary, status: run.status }).join('\n') : run.status);
+      if (flags.json) return printJson(toJson(run, storedTotal(db, run)));
+      const { summary } = withAttempts(run);
+      return print(summary ? summaryLines({ ...summary, status: run.status }).join('\n') : run.status);
     }
     const runs = listRuns(db, readFlag('-n', wholeNumber, flags.n) ?? DEFAULT_COUNT);
     const today = { ...spendSince(db, startOfDay(Date.now())), cap_usd: settings.limits.max_daily_cost ?? null };
-    if (flags.json) return printJson({ today, runs: runs.map(toJson) });
+    if (flags.json) return printJson({ today, runs: runs.map((run) => toJson(run, storedTotal(db, run))) });
     if (runs.length === 0) return print('No runs yet. Try `aac demo`, or `aac proxy -- COMMAND`.');
     const cap = today.cap_usd === null ? '' : ` of ${formatUsd(today.cap_usd)}`;
     const unpriced =
       today.unpriced_requests > 0 ? `, and ${plural(today.unpriced_requests, 'request')} with no price` : '';
     return print(
-      `${formatTable(COLUMNS, runs)}\n\nToday: ${formatUsd(today.usd)}${cap}${unpriced}. ~ is an estimate, ≥ a lower bound.`,
+      `${formatTable(COLUMNS, runs.map(withAttempts))}\n\nToday: ${formatUsd(today.usd)}${cap}${unpriced}. ~ is an estimate, ≥ a lower bound.`,
     );
   },
 });
 
-/** The summary's own keys, with where and when the run happened. */
-function toJson({ key: _, summary, id, seen_at: __, ...run }: StoredRun): object {
-  return { run: id, ...summary, ...run };
+/** The summary's own keys, with where and when the run happened. A task's `total` is apart, so that runs add up. */
+function toJson({ key: _, summary, id, seen_at: __, ...run }: StoredRun, total?: Summary): object {
+  return { run: id, ...summary, ...run, total };
 }
 
 function tokensOf({ summary }: StoredRun): string {
-  if (!summary || summary.models.length === 0) return 'unknown';
+  if (!summary || (summary.models.length === 0 && !summary.tokens.complete)) return 'unknown';
   const { input, cache_read, cache_write, output, complete } = summary.tokens;
   return (complete ? '' : '≥') + formatCompact(input + cache_read + cache_write + output);
 }

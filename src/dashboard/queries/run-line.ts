@@ -2,7 +2,7 @@ import { toTokens, totalTokens } from '../../../protocol/tokens.js';
 import { roundUsd } from '../../reports/period.js';
 import { costOf } from '../../reports/totals.js';
 import type { Database } from '../../store/database.js';
-import { findRun, type StoredRun } from '../../store/run-queries.js';
+import { descendantsOf, type StoredRun } from '../../store/run-queries.js';
 import { listTasks } from '../../task-records/queries.js';
 import type { Cost, RunLine } from '../api.js';
 
@@ -38,20 +38,6 @@ export function runLine(db: Database, run: StoredRun): RunLine {
     ...workOf(attempts),
     cost: costOfAll(attempts),
   };
-}
-
-/** The attempts of a task, and the runs that resumed it with theirs. */
-function descendantsOf(db: Database, run: StoredRun): StoredRun[] {
-  return db
-    .prepare<[string], string>(`
-      WITH RECURSIVE family (id) AS (
-        SELECT ? UNION SELECT runs.id FROM runs JOIN family ON runs.parent = family.id WHERE source = 'task'
-      )
-      SELECT id FROM family`)
-    .pluck()
-    .all(run.id)
-    .filter((id) => id !== run.id)
-    .map((id) => findRun(db, id));
 }
 
 function durationOf({ started_at, seen_at, ended_at }: StoredRun): number {

@@ -39,7 +39,8 @@ export function modelsNamed(rows: readonly OutcomeRow[], names: readonly string[
   const found = names.map((name) => {
     const model = known.find((model) => model === name) ?? known.find((m) => m.toLowerCase() === name.toLowerCase());
     if (model !== undefined) return model;
-    throw new SetupError(`--models: there are no outcomes for "${name}"; there are for ${known.join(', ') || 'none'}`);
+    const others = known.length > 0 ? `there are for ${known.join(', ')}` : 'there are none yet for any model';
+    throw new SetupError(`--models: there are no outcomes for "${name}"; ${others}`);
   });
   return [...new Set(found)];
 }

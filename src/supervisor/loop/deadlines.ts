@@ -1,8 +1,12 @@
+import { isBetweenTurns } from '../../controller/advance.js';
+import { allConversations } from '../../controller/state.js';
 import { type Run, steadyClock } from './run.js';
 
 /** Timers overflow above this. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
 const MIN_DELAY_MS = 5;
+/** How long an agent that is over a cap has to show that its work is done. */
+const FINISHING_MS = 2000;
 
 export interface Deadlines {
   /** The agent has shown a sign of life, or is waiting for aac. */
@@ -10,7 +14,7 @@ export interface Deadlines {
   cancel(): void;
 }
 
-/** Time reaches the controller as a tick, and only when a time limit may be due. */
+/** Time reaches the controller as a tick, and only when a limit may be due. */
 export function watchDeadlines(run: Run, isWaitingForUs: () => boolean = () => false): Deadlines {
   const { max_time = Number.POSITIVE_INFINITY, max_idle = Number.POSITIVE_INFINITY } = run.state.config.limits;
   let lastActive = steadyClock();
@@ -31,10 +35,33 @@ export function watchDeadlines(run: Run, isWaitingForUs: () => boolean = () => f
     schedule();
   };
   schedule();
+  const stopWatchingCaps = watchCrossedCaps(run);
   return {
     touch: () => {
       lastActive = steadyClock();
     },
-    cancel: () => clearTimeout(timer),
+    cancel() {
+      clearTimeout(timer);
+      stopWatchingCaps();
+    },
+  };
+}
+
+function watchCrossedCaps(run: Run): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  const check = (): void => {
+    timer = undefined;
+    const isDone = isBetweenTurns(run.state) || allConversations(run.state).some((c) => c.allowedToFinish);
+    if (!isDone && !run.state.stop) run.record({ type: 'tick', idle_ms: 0 });
+  };
+  const unwatch = run.watch({
+    name: 'clock',
+    logged({ stopWaits }) {
+      if (stopWaits) timer ??= setTimeout(check, FINISHING_MS);
+    },
+  });
+  return () => {
+    clearTimeout(timer);
+    unwatch();
   };
 }

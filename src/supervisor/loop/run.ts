@@ -82,9 +82,10 @@ export class Run {
     return this.#finishing !== undefined;
   }
 
-  /** Add every observer before `start`, or it misses the first events. */
-  watch(observer: RunObserver): void {
+  /** Add every observer before `start`, or it misses the first events. Returns the function that removes it. */
+  watch(observer: RunObserver): () => void {
     this.#observers.push(observer);
+    return () => this.#remove(observer);
   }
 
   start(config = this.#options.config): void {
@@ -232,8 +233,12 @@ export class Run {
     for (const total of totals) this.report(total);
   }
 
-  #drop(observer: RunObserver, error: unknown): void {
+  #remove(observer: RunObserver): void {
     this.#observers = this.#observers.filter((other) => other !== observer);
+  }
+
+  #drop(observer: RunObserver, error: unknown): void {
+    this.#remove(observer);
     this.warn(`the ${observer.name} failed (${messageOf(error)}); going on without it`, observer.name);
   }
 }
