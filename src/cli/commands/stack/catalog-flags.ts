@@ -16,7 +16,7 @@ export const PROFILE_OPTIONS = {
   profile: textFlag('A JSON file with the goals and facts about the project'),
   goal: { type: 'string', array: true, requiresArg: true, describe: 'What the skills must cover; repeat it' },
   target: { type: 'string', array: true, requiresArg: true, describe: 'A harness that loads the skills; repeat it' },
-  'allow-risk': textFlag('The risks to allow. Default: none,safe'),
+  'allow-risk': textFlag('The risks to allow [default: none,safe]'),
   'token-budget': textFlag('The most tokens that the skills may add to a request'),
 } as const;
 

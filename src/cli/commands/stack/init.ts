@@ -26,7 +26,7 @@ export default defineCommand({
         requiresArg: true,
         describe: 'A skill to take, in place of a recommendation',
       },
-      scope: { ...textFlag('Whose skill folders. Default: project'), choices: SCOPES },
+      scope: { ...textFlag('Whose skill folders [default: project]'), choices: SCOPES },
       force: { type: 'boolean', describe: 'Replace an existing manifest' },
       ...STACK_OPTIONS,
     }),

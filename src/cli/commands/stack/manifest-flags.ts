@@ -9,7 +9,7 @@ import { JSON_OPTION } from '../../output.js';
 import { CATALOG_OPTION, catalogInSettings } from './catalog-flags.js';
 
 export const STACK_OPTIONS = {
-  manifest: textFlag(`The manifest, in the project's folder. Default: ${MANIFEST_NAME}`),
+  manifest: textFlag(`The manifest, in the project's folder [default: ${MANIFEST_NAME}]`),
   ...CATALOG_OPTION,
   ...JSON_OPTION,
 };
