@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { writeSampleStore } from '../dashboard/sample-store.js';
 import { serving } from '../server/serving.js';
-import { sandbox } from '../support/aac.js';
+import { sandbox, until } from '../support/aac.js';
 import { PLAN, sidewaysOverflow, violations, visit } from './visit.js';
 
 async function sampleServer() {
@@ -53,14 +53,12 @@ test('the keyboard alone reaches the figures of a chart, a diff and the reasons 
   await press(/^Skip to content/);
   await press(/^7 days/);
   await press(/^Show as a table/);
-  await page.waitForFunction(`document.querySelectorAll('[aria-label="Spend by day"] tbody tr').length === 7`);
+  await until(async () => (await page.locator('[aria-label="Spend by day"] tbody tr').count()) === 7);
   await press(/^All runs/);
   await card('All runs').waitFor();
   await page.keyboard.press('Tab');
   await page.keyboard.type('backoff');
-  await page.waitForFunction(
-    "[...document.querySelectorAll('td a')].every((link) => /backoff/.test(link.textContent))",
-  );
+  await until(async () => (await page.locator('td a').allTextContents()).every((title) => /backoff/.test(title)));
   await card('Matching runs').getByRole('row').filter({ hasText: 'verified' }).first().getByRole('link').press('Enter');
   await card('Attempts').waitFor();
   await press(/^Diff/);
