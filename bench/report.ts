@@ -41,12 +41,11 @@ function fill(home: string, events: number): void {
       const [ts, model] = [startedAt + step * STEP_MS, `model-${index % 3}`];
       return { ts, account: id, model, request: `request-${step}`, remainder: false, tokens, ...cost, waste };
     });
-    const event = JSON.stringify({ type: 'usage', ts: startedAt, ...tokens });
+    const event = { type: 'usage', ts: startedAt, ...tokens };
     ledger.write({
       run: { id, source: 'proxy', cwd: `/projects/${index % 8}`, startedAt },
-      firstEvent: 1,
-      events: new Array(events / RUNS).fill(event).join('\n'),
-      decisions: '',
+      events: [[1, JSON.stringify(new Array(events / RUNS).fill(event))]],
+      decisions: [],
       receipts: [],
       spend,
       summary: summarise(id, progress, { exitCode: 0 }, 0),

@@ -44,3 +44,8 @@ export function parseObject(text: string): JsonObject | undefined {
     return undefined;
   }
 }
+
+/** `{ ...object, ...fields }` for hot paths: on Node 20 a leading spread gives each copy a hidden class of its own. */
+export function withFields<Base extends object, Fields extends object>(object: Base, fields: Fields): Base & Fields {
+  return Object.assign({}, object, fields);
+}

@@ -1,12 +1,15 @@
+import * as z from 'zod';
 import type { Host } from '../../protocol/bridge.js';
 import { type AgentEvent, agentEventSchema } from '../../protocol/events.js';
 import type { JsonObject } from '../../protocol/json.js';
 
 const SCHEMAS = new Map(agentEventSchema.options.map((schema) => [schema.shape.type.value as string, schema]));
+/** Compiling takes a moment and makes parsing several times faster, so each type is compiled when it first comes. */
+const compiled = new Map<unknown, z.ZodType<AgentEvent>>();
 
 /** A bad field costs only that field, so that a `decide` still gets its answer. A null is the same as no field. */
 export function readEvent(line: JsonObject, host: Pick<Host, 'emit' | 'warn'>): AgentEvent | undefined {
-  const schema = typeof line.type === 'string' ? SCHEMAS.get(line.type) : undefined;
+  const schema = compiled.get(line.type) ?? compile(line.type);
   const strict = schema?.safeParse(line);
   if (schema === undefined || strict === undefined || strict.success) return strict?.data;
 
@@ -15,4 +18,10 @@ export function readEvent(line: JsonObject, host: Pick<Host, 'emit' | 'warn'>): 
   if (fault) host.warn(`the agent sent a ${line.type} event with a bad ${fault.path.join('.')}: ${fault.message}`);
   if (fault && line.type === 'usage') host.emit({ type: 'gap', reason: 'a usage event had a bad field' });
   return schema.safeParse(Object.fromEntries(Object.entries(line).filter(([key]) => !badFields.has(key)))).data;
+}
+
+function compile(type: unknown): z.ZodType<AgentEvent> | undefined {
+  const schema = typeof type === 'string' ? SCHEMAS.get(type) : undefined;
+  if (schema) compiled.set(type, z.compile(schema));
+  return compiled.get(type);
 }

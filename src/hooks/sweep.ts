@@ -40,6 +40,6 @@ function lastBatch({ cwd, settings, inTurn }: HookSession, { id, progress }: Non
   const { startedAt, now } = progress.state;
   const hourlyRate = settings?.settings.runtime.hourly_rate_usd ?? 0;
   const summary = summarise(id, progress, { exitCode: null, interrupted: inTurn }, hourlyRate);
-  const nothingNew = { firstEvent: 0, events: '', decisions: '', receipts: [], spend: [] };
+  const nothingNew = { events: [], decisions: [], receipts: [], spend: [] };
   return { run: { id, source: 'hook', cwd, startedAt }, ...nothingNew, summary, isLast: true, now };
 }

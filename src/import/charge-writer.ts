@@ -1,6 +1,6 @@
 import type { Database } from '../store/database.js';
 import { combined, createReconciler, hasSamePrompt, UPDATE_USAGE, type UsageRow } from '../store/reconcile.js';
-import { INSERT_USAGE, usageRow } from '../store/usage-writer.js';
+import { insertUsage, usageRow } from '../store/usage-writer.js';
 import { ImportedRuns } from './imported-runs.js';
 import type { LoggedCharge } from './log-meter.js';
 
@@ -30,7 +30,7 @@ export class ChargeWriter {
       loggedThen: select('request = ? AND logged_at = ?'),
       loggedEver: select('request = ? AND logged_at IS NOT NULL'),
       any: select('conversation = ? LIMIT 1'),
-      insert: db.prepare(INSERT_USAGE),
+      insert: db.prepare(insertUsage()),
       update: db.prepare(UPDATE_USAGE),
       remove: db.prepare('DELETE FROM usage WHERE id = ?'),
       relate: db.prepare(

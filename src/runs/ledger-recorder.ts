@@ -1,5 +1,6 @@
 import type { Summary } from '../../protocol/summary.js';
-import type { ModelSpend } from '../controller/log.js';
+import type { LogEvent, ModelSpend } from '../controller/log.js';
+import { messageOf } from '../errors/setup-error.js';
 import type { LedgerReply } from '../store/ledger-calls.js';
 import type { LedgerPort } from '../store/ledger-port.js';
 import type { Batch, RunIdentity } from '../store/ledger-writer.js';
@@ -11,10 +12,11 @@ const SYNC_MS = 100;
 const HEARTBEAT_MS = 5000;
 const BATCH_EVENTS = 500;
 /** Above this the source waits for the store, unless the store is locked: the agent must not wait for that. */
-const MAX_QUEUED_BATCHES = 8;
+const MAX_WAITING_BATCHES = 8;
+const MAX_BATCHES_IN_A_WRITE = 16;
 const MAX_BATCHES_WHILE_LOCKED = 200;
 
-type Draft = Pick<Batch, 'firstEvent' | 'receipts' | 'spend'> & { events: string[]; decisions: string[] };
+type Draft = Pick<Batch, 'decisions' | 'receipts' | 'spend'> & { firstEvent: number; events: LogEvent[] };
 
 /** Writes a run to the ledger in batches, and brings back what other processes have to tell it. */
 export class LedgerRecorder implements RunObserver {
@@ -23,6 +25,8 @@ export class LedgerRecorder implements RunObserver {
   readonly #queue: Batch[] = [];
   #draft = emptyDraft();
   #writing?: Promise<void>;
+  /** The write under way, and how many batches at the head of the queue it holds. */
+  #sent?: { batches: number; answered: Promise<unknown> };
   #polling = false;
   #writtenAt = 0;
   #othersSeen = '';
@@ -37,12 +41,10 @@ export class LedgerRecorder implements RunObserver {
   logged({ seq, event, made, receipt, charge, settlement, latencyMs }: Entry): void {
     if (this.#condition === 'broken') return;
     const draft = this.#draft;
-    if (draft.events.push(JSON.stringify(event)) === 1) draft.firstEvent = seq;
+    if (draft.events.push(event) === 1) draft.firstEvent = seq;
     if (made) {
       const { decision } = made;
-      draft.decisions.push(
-        `${made.seq}\t${seq}\t${event.ts}\t${decision.action}\t${latencyMs}\t${JSON.stringify(decision)}`,
-      );
+      draft.decisions.push([made.seq, seq, event.ts, decision.action, latencyMs, JSON.stringify(decision)]);
     }
     if (receipt) draft.receipts.push(receipt);
     if (charge) draft.spend.push(charge);
@@ -50,8 +52,9 @@ export class LedgerRecorder implements RunObserver {
     if (draft.events.length >= BATCH_EVENTS) void this.flush();
   }
 
-  backlog(): Promise<void> | undefined {
-    return this.#queue.length > MAX_QUEUED_BATCHES && this.#condition === 'working' ? this.#writing : undefined;
+  backlog(): Promise<unknown> | undefined {
+    const waiting = this.#queue.length - (this.#sent?.batches ?? 0);
+    return waiting > MAX_WAITING_BATCHES && this.#condition === 'working' ? this.#sent?.answered : undefined;
   }
 
   async paused(): Promise<void> {
@@ -69,15 +72,15 @@ export class LedgerRecorder implements RunObserver {
     if (this.#condition === 'broken') return Promise.resolve();
     const { run, identity } = this;
     const about = { run: identity, goal: run.state.goal, summary: last ?? run.summary(), isLast: last !== undefined };
-    const { events, decisions, ...rest } = this.#draft;
-    this.#queue.push({
-      ...rest,
-      ...about,
-      events: events.join('\n'),
-      decisions: decisions.join('\n'),
-      now: Date.now(),
-    });
+    const { firstEvent, events, ...rest } = this.#draft;
     this.#draft = emptyDraft();
+    try {
+      const rows: Batch['events'] = events.length > 0 ? [[firstEvent, JSON.stringify(events)]] : [];
+      this.#queue.push({ events: rows, now: Date.now(), ...rest, ...about });
+    } catch (error) {
+      this.#valueOf({ error: `an event cannot be stored: ${messageOf(error)}`, busy: false });
+      return Promise.resolve();
+    }
     this.#writtenAt = performance.now();
     this.#writing ??= this.#writeQueue();
     return this.#writing;
@@ -120,11 +123,16 @@ export class LedgerRecorder implements RunObserver {
   }
 
   async #writeQueue(): Promise<void> {
-    for (let batch = this.#queue[0]; batch; batch = this.#queue[0]) {
-      const reply = await this.port('write', batch);
+    while (this.#queue.length > 0) {
+      // All that waits goes at once, so that the store is at work while the stream is read on.
+      const batches = this.#queue.slice(0, MAX_BATCHES_IN_A_WRITE);
+      const answered = this.port('write', batches.reduce(joined));
+      this.#sent = { batches: batches.length, answered };
+      const reply = await answered;
+      this.#sent = undefined;
       this.#valueOf(reply);
       if ('error' in reply) break;
-      this.#queue.shift();
+      this.#queue.splice(0, batches.length);
       if (this.#condition === 'locked') this.#condition = 'working';
     }
     this.#writing = undefined;
@@ -140,6 +148,17 @@ export class LedgerRecorder implements RunObserver {
     );
     return undefined;
   }
+}
+
+function joined(earlier: Batch, later: Batch): Batch {
+  return {
+    ...later,
+    goal: earlier.goal ?? later.goal,
+    events: earlier.events.concat(later.events),
+    decisions: earlier.decisions.concat(later.decisions),
+    receipts: earlier.receipts.concat(later.receipts),
+    spend: earlier.spend.concat(later.spend),
+  };
 }
 
 function emptyDraft(): Draft {

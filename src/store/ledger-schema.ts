@@ -59,7 +59,7 @@ export const LEDGER_SCHEMA: Schema = {
     CREATE INDEX runs_by_parent ON runs (parent) WHERE parent IS NOT NULL;
     CREATE INDEX runs_by_conversation ON runs (conversation);
 
-    -- A row is a batch of events as NDJSON, and seq is that of its first. A row for each event would halve the speed.
+    -- A row is a batch of events as a JSON array, and seq is that of its first. A row for each event would halve the speed.
     CREATE TABLE events (
       run INTEGER NOT NULL,
       seq INTEGER NOT NULL,

@@ -5,6 +5,7 @@ import type { ModelSpend, OtherSpend } from '../controller/log.js';
 import type { Charge, Settlement } from '../controller/meter.js';
 import type { Receipt } from '../controller/receipts.js';
 import { type Database, openDatabase, patiently } from './database.js';
+import { rowInserter } from './insert-rows.js';
 import { SLOT_MS } from './ledger-schema.js';
 import { repositoryOf } from './repository.js';
 import { createUsageWriter } from './usage-writer.js';
@@ -23,13 +24,15 @@ export interface RunIdentity {
   startedAt: number;
 }
 
-/** What a run has to add since its last batch. Events and decisions are a line each: text is cheap to send to a thread. */
+/** A row of `events`: the place of its first event, and a JSON array. */
+export type EventRow = [seq: number, data: string];
+export type DecisionRow = [seq: number, event: number, ts: number, action: string, latencyMs: number, data: string];
+
+/** What a run has to add since its last batch. Text is far cheaper than objects to send to a thread. */
 export interface Batch {
   run: RunIdentity;
-  firstEvent: number;
-  events: string;
-  /** Tab-separated: its place, its event's place, time, action, milliseconds taken, and JSON. */
-  decisions: string;
+  events: EventRow[];
+  decisions: DecisionRow[];
   receipts: Receipt[];
   spend: (Charge | Settlement)[];
   goal?: string;
@@ -59,6 +62,8 @@ const NOT_THIS_RUN = 'run IS NOT (SELECT key FROM runs WHERE id = @run)';
 /** All that a live run needs of the store. It is synchronous, so a proxy keeps it on a worker thread. */
 export function openLedger(home: string): Ledger {
   const db = openDatabase(home);
+  // A writer touches few pages twice, and the default cache would be a tenth of aac's memory.
+  db.pragma('cache_size = -2000');
   const write = db.transaction(batchWriter(db));
   const stopRequested = db.prepare('SELECT stop_requested FROM runs WHERE id = ?').pluck();
   const earlier = db.prepare<[object], Tokens & { model: string; usd: number }>(`
@@ -109,16 +114,17 @@ function batchWriter(db: Database): (batch: Batch) => void {
     UPDATE runs SET bridge = ?, conversation = ?, goal = coalesce(goal, ?), status = ?, seen_at = ?, ended_at = ?, summary = ?
     WHERE key = ?`);
   const insertEvents = db.prepare('INSERT OR REPLACE INTO events VALUES (?, ?, ?)');
-  const insertDecision = db.prepare(
-    'INSERT OR REPLACE INTO decisions (run, seq, event, ts, action, latency_ms, data) VALUES (?, ?, ?, ?, ?, ?, ?)',
+  const insertDecisions = rowInserter(
+    db,
+    (values) => `INSERT OR REPLACE INTO decisions (run, seq, event, ts, action, latency_ms, data) VALUES ${values}`,
   );
   const insertReceipt = db.prepare('INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)');
   const usage = createUsageWriter(db);
 
-  return ({ run, firstEvent, events, decisions, receipts, spend, goal, summary, isLast, now }) => {
+  return ({ run, events, decisions, receipts, spend, goal, summary, isLast, now }) => {
     const key = findRun.get(run.id) ?? addRun(run);
-    if (events !== '') insertEvents.run(key, firstEvent, events);
-    if (decisions !== '') for (const decision of decisions.split('\n')) insertDecision.run(key, decision.split('\t'));
+    for (const row of events) insertEvents.run(key, ...row);
+    insertDecisions(decisions.map((row) => [key, ...row]));
     for (const receipt of receipts) insertReceipt.run(key, receipt.seq, receipt.status, receipt.detail ?? null);
     usage.write({ key, id: run.id, harness: summary.bridge, source: run.source }, spend);
     const [status, endedAt] = isLast ? [summary.status, now] : ['running', null];

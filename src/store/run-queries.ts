@@ -110,7 +110,7 @@ export function requestStop(db: Database, run: StoredRun): void {
 
 export function* eventsOf(db: Database, run: StoredRun): Generator<LogEvent> {
   const events = db.prepare<[number], string>('SELECT data FROM events WHERE run = ? ORDER BY seq').pluck();
-  for (const batch of events.iterate(run.key)) for (const line of batch.split('\n')) yield JSON.parse(line) as LogEvent;
+  for (const batch of events.iterate(run.key)) yield* JSON.parse(batch) as LogEvent[];
 }
 
 /** The last `limit` decisions after a position, or the `earliest`, oldest first. A limit of -1 is none. */

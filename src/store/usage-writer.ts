@@ -1,5 +1,6 @@
 import type { Charge, Settlement } from '../controller/meter.js';
 import type { Database } from './database.js';
+import { rowInserter } from './insert-rows.js';
 import { createReconciler } from './reconcile.js';
 
 /** Whose charges they are. */
@@ -21,20 +22,23 @@ const OPEN_ROWS = `run = @run AND basis IN ('estimated', 'unknown') AND conversa
 const SIZE = '(input + cache_read + cache_write + output + 1.0)';
 
 /** Takes the values that `usageRow` gives. */
-export const INSERT_USAGE = `
+export const insertUsage = (values = `(${new Array(20).fill('?')})`): string => `
   INSERT INTO usage (run, harness, conversation, request, source, remainder, ts, model, ${BUCKETS.join()}, usd, basis,
     waste, waste_share, total, logged_at)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+  VALUES ${values}`;
 
 /** A request is known by its harness, conversation and ID, so it counts once whoever reports it. */
 export function createUsageWriter(db: Database): UsageWriter {
-  const upsert = db.prepare(`${INSERT_USAGE}
+  const upsert = rowInserter(
+    db,
+    (values) => `${insertUsage(values)}
     ON CONFLICT DO UPDATE SET ${BUCKETS.map((bucket) => `${bucket} = max(${bucket}, excluded.${bucket})`).join()},
       usd = CASE WHEN basis = excluded.basis THEN max(usd, excluded.usd)
         WHEN basis = 'reported' OR excluded.usd IS NULL THEN usd ELSE excluded.usd END,
       basis = CASE WHEN basis = 'reported' OR excluded.usd IS NULL THEN basis ELSE excluded.basis END,
       run = iif(source = 'import', excluded.run, run), source = iif(source = 'import', excluded.source, source),
-      waste = coalesce(excluded.waste, waste), waste_share = coalesce(excluded.waste_share, waste_share)`);
+      waste = coalesce(excluded.waste, waste), waste_share = coalesce(excluded.waste_share, waste_share)`,
+  );
   const measure = db.prepare<[object], { usd: number; size: number; unpriced: number }>(`
     SELECT total(usd) AS usd, total(${SIZE}) AS size, count(*) - count(usd) AS unpriced FROM usage WHERE ${OPEN_ROWS}`);
   const apportion = db.prepare(`
@@ -52,11 +56,16 @@ export function createUsageWriter(db: Database): UsageWriter {
   return {
     write(payer, spend) {
       const conversations = new Set<string>();
+      const rows: unknown[][] = [];
       for (const item of spend) {
         conversations.add(item.account);
-        if ('tokens' in item) upsert.run(usageRow(payer, item));
-        else settle(payer, item);
+        if ('tokens' in item) rows.push(usageRow(payer, item));
+        else {
+          upsert(rows.splice(0));
+          settle(payer, item);
+        }
       }
+      upsert(rows);
       for (const conversation of conversations) reconcile(payer.harness, conversation);
     },
   };

@@ -1,6 +1,7 @@
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import type { AgentEvent } from '../../../protocol/events.js';
-import { asString, isObject } from '../../../protocol/json.js';
+import { asString, isObject, withFields } from '../../../protocol/json.js';
 import type { LogEvent } from '../../controller/log.js';
 import { redact } from '../../redaction/redact.js';
 
@@ -18,13 +19,16 @@ const MAX_PATHS = 50;
 const TEMPORARY = /\/(?:tmp|var\/folders|var\/tmp)\/[^\s"':,)]*|\btmp[\w-]{6,}|\\Temp\\[^\s"':,)]*/g;
 const DATE = /\d{3}-\d\d-\d\d[T ]\d\d:\d\d[\d:.,]*/;
 const CLOCK = /\d?:\d\d:\d\d[\d.,]*/;
-const DURATION = /[\d.]{0,16}(?:m ?\d[\d.]{0,16})? ?(?:[mµun]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/;
+const DURATION = /[\d.]{0,16}(?=[ mµuns])(?:m ?\d[\d.]{0,16})? ?(?:[mµun]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/;
 const POINTER = /x[\da-fA-F]{6,}/;
 const LABELLED =
-  /(?<=(?:duration(?:_ms|Ms)?|elapsed(?:_ms)?|\bpid|\bPID|\(node|localhost|127\.0\.0\.1|::1\]?)[":= ]{1,4}\d)[\d.]*/;
-/** Each form goes on from a first digit, and looks back for its label: a scan for one digit is several times faster. */
+  /(?<=[nsdDet1\]][":= ]{1,4}\d)(?<=(?:duration(?:_ms|Ms)?|elapsed(?:_ms)?|\bpid|\bPID|\(node|localhost|127\.0\.0\.1|::1\]?)[":= ]{1,4}\d)[\d.]*/;
+/**
+ * Each form goes on from a number's first digit, and looks back for its label: a scan for one digit is several times
+ * faster. The one-letter looks ahead and back only spare most numbers the longer ones.
+ */
 const VOLATILE = new RegExp(
-  `\\d(?:${[DATE, CLOCK, DURATION, POINTER, LABELLED].map(({ source }) => source).join('|')})|@[\\da-f]{7,8}\\b`,
+  `\\d(?<!\\d\\d)(?:${[DATE, CLOCK, DURATION, POINTER, LABELLED].map(({ source }) => source).join('|')})|@[\\da-f]{7,8}\\b`,
   'g',
 );
 const MAIN_FIELDS = ['command', 'cmd', 'file_path', 'filePath', 'path', 'pattern', 'query', 'url', 'description'];
@@ -37,7 +41,7 @@ export function digest(event: AgentEvent, ts: number): LogEvent {
       const { id, name, kind, input } = event;
       const text = textOf(withoutCaption(input));
       const paths = event.paths?.slice(0, MAX_PATHS);
-      const callHash = fingerprint(`${name}\n${normalised(text, withoutTemporaryNames)}`);
+      const callHash = fingerprint(normalised(text, withoutTemporaryNames), crc32(name));
       return {
         type: 'tool',
         ts,
@@ -77,17 +81,19 @@ export function digest(event: AgentEvent, ts: number): LogEvent {
     case 'end':
       return { ...event, ts, error: event.error && preview(event.error, LONG_PREVIEW) };
     default:
-      return { ...event, ts };
+      return withFields(event, { ts });
   }
 }
 
 export function preview(text: string, length = PREVIEW): string {
   const redacted = redact(text.slice(0, length + SECRET_OVERHANG));
-  return redacted.length > length ? `${redacted.slice(0, length - 1)}…` : redacted;
+  // One ellipsis character would double the size of its whole batch in memory.
+  return redacted.length > length ? `${redacted.slice(0, length - 3)}...` : redacted;
 }
 
-function fingerprint(text: string): string {
-  return hash('sha1', text, 'base64url').slice(0, 16);
+/** A checksum will do: a false loop would take several collisions in a row, of calls and of their results. */
+function fingerprint(text: string, seed = 0): string {
+  return String(crc32(text, seed));
 }
 
 function normalised(text: string, normalise: (part: string) => string): string {
@@ -103,15 +109,20 @@ function normalised(text: string, normalise: (part: string) => string): string {
 
 /** Cutting after a number of lines, not of characters, keeps the middle the same when a time gains a digit. */
 function middleOf(text: string, lineBreak: string): { start: number; end: number } {
-  let [start, end] = [0, text.length];
+  const tailStart = text.length - NORMALISED_ENDS;
+  const [head, tail] = [text.slice(0, NORMALISED_ENDS), text.slice(tailStart)];
+  let [start, end] = [0, tail.length];
   for (let line = 0; line < NORMALISED_LINES; line += 1) {
-    const next = text.indexOf(lineBreak, start + 1);
-    if (next !== -1 && next <= NORMALISED_ENDS) start = next;
-    const previous = text.lastIndexOf(lineBreak, end - 1);
-    if (previous >= text.length - NORMALISED_ENDS) end = previous;
-    if (start !== next && end !== previous) break;
+    const next = head.indexOf(lineBreak, start + 1);
+    if (next === -1) break;
+    start = next;
   }
-  return { start, end };
+  for (let line = 0; line < NORMALISED_LINES && end > 0; line += 1) {
+    const previous = tail.lastIndexOf(lineBreak, end - 1);
+    if (previous === -1) break;
+    end = previous;
+  }
+  return { start, end: tailStart + end };
 }
 
 function hasManyTimes(text: string, steadyText: string): boolean {

@@ -21,7 +21,7 @@ export interface RunObserver {
   logged?(entry: Entry): void;
   warned?(message: string): void;
   /** A promise while it has too much queued to take more. */
-  backlog?(): Promise<void> | undefined;
+  backlog?(): Promise<unknown> | undefined;
   /** The run goes on in another process: write what is held, and leave no timer behind. */
   paused?(): void | Promise<void>;
   finished?(summary: Summary): void | Promise<void>;

@@ -169,7 +169,7 @@ export class Run {
   }
 
   /** A promise while the source should wait, so that memory stays bounded. */
-  backlog(): Promise<void> | undefined {
+  backlog(): Promise<unknown> | undefined {
     for (const observer of this.#observers) {
       const backlog = observer.backlog?.();
       if (backlog) return backlog;

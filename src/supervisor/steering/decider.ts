@@ -2,6 +2,7 @@ import { isModelAction } from '../../../protocol/actions.js';
 import type { Decision } from '../../../protocol/decision.js';
 import type { DecisionRequest } from '../../../protocol/events.js';
 import { fallbackDecision } from '../../../protocol/fallback.js';
+import { withFields } from '../../../protocol/json.js';
 import { precedesRequest } from '../../controller/advance.js';
 import { messageOf } from '../../errors/setup-error.js';
 import type { Checker } from '../../settings/schema.js';
@@ -29,7 +30,7 @@ export function createDecider(run: Run, checkers: readonly Checker[], place: Omi
   }
 
   const decideNow = (request: DecisionRequest): Decision => {
-    const decision = run.report({ ...request, type: 'decide' })?.decision;
+    const decision = run.report(withFields(request, { type: 'decide' } as const))?.decision;
     if (decision?.reason === 'model_unavailable' && isModelAction(decision.action)) {
       run.warn(`${[...run.state.unavailable].join(', ')} is unavailable; falling back to ${decision.resource}`);
     }

@@ -16,7 +16,7 @@ export interface PumpOptions {
   /** With `filter`: whether to hold back the oversize line that starts so. */
   hidesOversize?(start: string): boolean;
   active(): void;
-  backlog(): Promise<void> | undefined;
+  backlog(): Promise<unknown> | undefined;
 }
 
 /** Passes an agent's output on, byte for byte and with backpressure, and frames a copy. */
@@ -100,7 +100,7 @@ export class OutputPump {
     if (sink === undefined || sink.destroyed || sink.write(bytes) || this.#awaitsDrain) return;
     this.#awaitsDrain = true;
     this.#holdUntil(
-      new Promise((resolve) => {
+      new Promise<void>((resolve) => {
         const release = (): void => {
           sink.off('drain', release).off('error', release);
           this.#awaitsDrain = false;
@@ -111,7 +111,7 @@ export class OutputPump {
     );
   }
 
-  #holdUntil(ready: Promise<void>): void {
+  #holdUntil(ready: Promise<unknown>): void {
     this.#holds += 1;
     void ready.then(() => {
       this.#holds -= 1;
