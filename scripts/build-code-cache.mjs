@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 
 const folder = mkdtempSync(join(tmpdir(), 'aac-build-'));
 const EVENTS = [
-  { type: 'hello', models: [{ id: 'a', price: { input: 1, output: 1 } }] },
+  { type: 'hello', models: [{ id: 'a', price: { input: 1, output: 1 } }, { id: 'b' }] },
   { type: 'decide' },
   { type: 'usage', model: 'a', input: 1 },
   { type: 'tool', name: 'b', input: {} },
@@ -26,9 +26,9 @@ try {
   writeFileSync(join(folder, 'catalog.jsonl'), JSON.stringify(SKILL));
   writeFileSync(join(folder, 'profile.json'), '{"goals":["testing"]}');
   writeFileSync(join(folder, 'aac.yaml'), 'limits: {max_steps: 9}');
-  // It also keeps code for the command's own bundle, which the next one replaces.
   warmUp('aac.cjs', ['mcp']);
   warmUp('aac.cjs', ['proxy', '--', process.execPath, '-p', "fs.readFileSync('events', 'utf8')"]);
+  warmUp('aac.cjs', ['status']);
   warmUp('aac.cjs', ['stack', 'recommend', '--catalog', 'catalog.jsonl', '--profile', 'profile.json', '--json']);
   // A session's first hook also reads the settings. Keeping that code would slow down all the others.
   warmUp('hook.cjs', ['claude'], JSON.stringify(HOOK), '');

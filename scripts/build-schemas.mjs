@@ -1,4 +1,4 @@
-// Writes JSON Schema for the protocol and the settings into dist/schema/, from the zod schemas.
+// Writes JSON Schema for the protocol and the settings into dist/schema/, and the default settings, from the zod schemas.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -15,8 +15,9 @@ await build({
   format: 'esm',
   logLevel: 'warning',
 });
-const { JSON_SCHEMAS } = await import(pathToFileURL(bundle).href);
+const { DEFAULT_SETTINGS, JSON_SCHEMAS } = await import(pathToFileURL(bundle).href);
 rmSync(bundle);
+writeFileSync('dist/default-settings.json', JSON.stringify(DEFAULT_SETTINGS));
 for (const [name, schema] of Object.entries(JSON_SCHEMAS)) {
   writeFileSync(`dist/schema/${name}.json`, `${JSON.stringify(schema, null, 2)}\n`);
 }

@@ -2,7 +2,6 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { bundleCached } from './bundle-cached.mjs';
 
@@ -19,8 +18,8 @@ const shared = {
   minifyWhitespace: true,
   minifySyntax: true,
   logLevel: 'warning',
-  // Native code, and large packages that few commands load, stay in node_modules.
-  external: ['better-sqlite3', 'cli-progress', '@pydantic/genai-prices', '@opentelemetry/*', 'pg', 'prom-client'],
+  // Large packages that few commands load stay in node_modules. SQLite is given its binary, and needs no `bindings`.
+  external: ['bindings', 'cli-progress', '@opentelemetry/*', 'pg', 'prom-client'],
   alias: {
     'react-devtools-core': './scripts/empty-module.mjs',
     'string-width': './scripts/lazy-string-width.mjs',
@@ -68,9 +67,9 @@ await Promise.all([
 ]);
 chmodSync('dist/aac.cjs', 0o755);
 
-for (const step of readdirSync('scripts').filter((file) => file.startsWith('build-'))) {
-  await import(pathToFileURL(join('scripts', step)).href);
-}
+await import('./build-schemas.mjs');
+await import('./build-dashboard.mjs');
+await import('./build-code-cache.mjs');
 if (process.argv.includes('--types')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], {
     stdio: [0, 2, 2],

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { agentEventSchema } from '../protocol/any-event.js';
 import { decisionSchema } from '../protocol/decision.js';
-import { agentEventSchema } from '../protocol/events.js';
 import { fetchedSchema } from '../protocol/experience.js';
 import { summarySchema } from '../protocol/summary.js';
 import { settingsSchema } from '../src/settings/schema.js';
@@ -49,3 +49,5 @@ function addShortForms({ zodSchema, jsonSchema: json }: Described): void {
 }
 
 type Described = Parameters<NonNullable<z.core.ToJSONSchemaParams['override']>>[0];
+
+export const DEFAULT_SETTINGS = settingsSchema.parse({});

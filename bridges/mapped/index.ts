@@ -1,6 +1,6 @@
 import type { Bridge } from '../../protocol/bridge.js';
 import type { AgentEvent } from '../../protocol/events.js';
-import { asAmount, asCount, asString, type JsonObject } from '../../protocol/json.js';
+import { asAmount, asCount, asString, type JsonObject, withFields } from '../../protocol/json.js';
 import type { Mapping, Rule } from './mapping.js';
 
 type Read = (path: string | undefined) => unknown;
@@ -33,7 +33,7 @@ function eventsOf(line: JsonObject, mapping: Mapping): AgentEvent[] {
   const apply = <Kind extends keyof Mapping>(kind: Kind, toEvent: (rule: Rule<Kind>) => AgentEvent): AgentEvent[] =>
     ((mapping[kind] ?? []) as Rule<Kind>[])
       .filter((rule) => Object.entries(rule.when).every(fits))
-      .map((rule) => ({ ...toEvent(rule), conversation: idOf(read(rule.conversation)) }));
+      .map((rule) => withFields(toEvent(rule), { conversation: idOf(read(rule.conversation)) }));
   const verdict = ({ ok, failed }: { ok?: string; failed?: string }): boolean | undefined => {
     if (failed !== undefined) return !read(failed);
     return ok === undefined ? undefined : Boolean(read(ok));

@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import type { Host } from '../../protocol/bridge.js';
-import { type AgentEvent, agentEventSchema } from '../../protocol/events.js';
+import { type AgentEvent, EVENT_SCHEMAS } from '../../protocol/events.js';
 import type { JsonObject } from '../../protocol/json.js';
 
-const SCHEMAS = new Map(agentEventSchema.options.map((schema) => [schema.shape.type.value as string, schema]));
 /** Compiling takes a moment and makes parsing several times faster, so each type is compiled when it first comes. */
 const compiled = new Map<unknown, z.ZodType<AgentEvent>>();
 
@@ -21,7 +20,7 @@ export function readEvent(line: JsonObject, host: Pick<Host, 'emit' | 'warn'>): 
 }
 
 function compile(type: unknown): z.ZodType<AgentEvent> | undefined {
-  const schema = typeof type === 'string' ? SCHEMAS.get(type) : undefined;
-  if (schema) compiled.set(type, z.compile(schema));
+  const build = Object.entries(EVENT_SCHEMAS).find(([name]) => name === type)?.[1];
+  if (build) compiled.set(type, z.compile(build()));
   return compiled.get(type);
 }

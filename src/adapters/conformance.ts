@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { agentEventSchema } from '../../protocol/any-event.js';
 import type { Bridge, Command, Host, Session } from '../../protocol/bridge.js';
 import { LEVERS } from '../../protocol/capabilities.js';
-import { agentEventSchema } from '../../protocol/events.js';
 import { isObject, type JsonObject } from '../../protocol/json.js';
 import { messageOf } from '../errors/setup-error.js';
 import { whyIncompatible } from './adapter.js';

@@ -4,7 +4,13 @@ import { loadCached } from '../package/load-cached.js';
 import type * as Cli from './cli.cached.js';
 
 const argv = process.argv.slice(2);
-const [command, harness = ''] = argv;
+const [command, second = ''] = argv;
 // A hook runs at every step of an agent, so it skips all that the other commands need.
-if (command === 'hook' && !argv.some((word) => word === '--help' || word === '-h')) runHook(harness);
-else void loadCached<typeof Cli>('cli', command === 'stack' ? 'stack' : 'proxy').main(argv);
+if (command === 'hook' && !argv.some((word) => word === '--help' || word === '-h')) runHook(second);
+else void loadCached<typeof Cli>(bundleName()).main(argv);
+
+/** Loading takes time in proportion to a bundle's size, so the commands whose start matters have their own. */
+function bundleName(): string {
+  if (command === 'proxy') return 'proxy';
+  return command === 'stack' && second === 'recommend' ? 'recommend' : 'cli';
+}

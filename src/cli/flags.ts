@@ -1,9 +1,9 @@
-import { LIMIT_NAMES } from '../../protocol/summary.js';
+import { LIMIT_NAMES } from '../../protocol/limit-names.js';
 import type { Limits } from '../controller/config.js';
 import { createContext, type Overrides, type RunContext } from '../runs/context.js';
 import { dataFolder } from '../settings/home.js';
-import { type LoadedSettings, loadSettings } from '../settings/load.js';
-import { LIMIT_SCHEMAS } from '../settings/schema.js';
+import { loadSettings } from '../settings/load.js';
+import type { LoadedSettings } from '../settings/loaded.js';
 import { startLedgerWorker } from '../store/ledger-port.js';
 import { flagOf } from '../text/units.js';
 import { listFlag, readFlag, textFlag } from './flag-values.js';
@@ -58,16 +58,18 @@ export function settingsFrom(flags: Flags): Promise<LoadedSettings> {
 
 /** The settings with the flags over them. */
 export async function contextFrom(flags: Flags, { stored }: { stored: boolean }): Promise<RunContext> {
-  const overrides = overridesFrom(flags);
+  const overrides = await overridesFrom(flags);
   const ledger = stored ? startLedgerWorker(dataFolder(process.env)) : undefined;
   return createContext(await settingsFrom(flags), { cwd: process.cwd(), env: process.env, ledger }, overrides);
 }
 
-export function overridesFrom(flags: Flags): Overrides {
+export async function overridesFrom(flags: Flags): Promise<Overrides> {
   const limits: Limits = {};
   for (const name of LIMIT_NAMES) {
-    const value = readFlag(flagOf(name), LIMIT_SCHEMAS[name], flags[flagOf(name).slice(2)]);
-    if (value !== undefined) limits[name] = value;
+    const given = flags[flagOf(name).slice(2)];
+    if (given === undefined) continue;
+    const { LIMIT_SCHEMAS } = await import('../settings/quantities.js');
+    limits[name] = readFlag(flagOf(name), LIMIT_SCHEMAS[name], given);
   }
   const { models, model, policy, strategy, steer, stopLoops, reuse } = flags as Overrides & { models?: string };
   return {

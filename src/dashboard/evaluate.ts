@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { agentEventSchema } from '../../protocol/any-event.js';
 import { modelSchema, subagentSchema, toolSchema } from '../../protocol/capabilities.js';
-import { type AgentEvent, agentEventSchema } from '../../protocol/events.js';
+import type { AgentEvent } from '../../protocol/events.js';
 import { messageOf } from '../errors/setup-error.js';
 import { oneDecision } from '../runs/one-decision.js';
 import { HttpError, type ServerContext } from '../server/route.js';
@@ -12,9 +13,9 @@ const MAX_EVENTS = 1000;
 const stateSchema = z.lazy(() =>
   z.strictObject({
     goal: z.string().optional(),
-    models: z.array(modelSchema).optional(),
-    tools: z.array(toolSchema).optional(),
-    subagents: z.array(subagentSchema).optional(),
+    models: z.array(modelSchema()).optional(),
+    tools: z.array(toolSchema()).optional(),
+    subagents: z.array(subagentSchema()).optional(),
     events: z.array(agentEventSchema).max(MAX_EVENTS).default([]),
     needs: z.string().optional(),
   }),

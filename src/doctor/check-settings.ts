@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { quote } from 'shlex';
 import { messageOf } from '../errors/setup-error.js';
 import { dataFolder } from '../settings/home.js';
-import { type LoadedSettings, loadSettings, type SettingsPlace } from '../settings/load.js';
+import { findProjectFile, loadSettings, SETTINGS_FILE, type SettingsPlace } from '../settings/load.js';
+import type { LoadedSettings } from '../settings/loaded.js';
 import { settingsSchema } from '../settings/schema.js';
-import { findProjectFile, SETTINGS_FILE } from '../settings/settings-file.js';
 import { advice, type Finding, ok, problem } from './finding.js';
 
 /** With bad settings it gives the defaults, so that the other checks can go on. */

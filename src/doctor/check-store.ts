@@ -3,14 +3,12 @@ import { dirname } from 'node:path';
 import { quote } from 'shlex';
 import { codeOf, messageOf } from '../errors/setup-error.js';
 import { packageFile } from '../package/paths.js';
-import { type Database, ledgerPath } from '../store/database.js';
+import { connect, type Database, ledgerPath } from '../store/database.js';
 import { LEDGER_SCHEMA } from '../store/ledger-schema.js';
 import { advice, type Finding, ok, problem } from './finding.js';
 
 const OTHERS = 0o077;
 const MIB = 1024 * 1024;
-
-type Sqlite = typeof import('better-sqlite3');
 
 export interface StoreCheck {
   findings: Finding[];
@@ -19,23 +17,21 @@ export interface StoreCheck {
 }
 
 /** Unlike `openForReading`, it neither migrates the store nor leaves a file beside it. */
-export async function checkStore(home: string): Promise<StoreCheck> {
-  let sqlite: Sqlite;
+export function checkStore(home: string): StoreCheck {
   let engine: Finding;
   try {
-    sqlite = (await import('better-sqlite3')).default;
-    const probe = new sqlite(':memory:');
+    const probe = connect(':memory:');
     engine = ok('sqlite', String(probe.prepare('SELECT sqlite_version()').pluck().get()));
     probe.close();
   } catch (error) {
     const rebuild = `npm rebuild better-sqlite3 --prefix ${quote(packageFile('.'))}`;
     return { findings: [problem('sqlite', `it does not load: ${messageOf(error).split('\n')[0]}`, rebuild)] };
   }
-  const { findings, db } = inspect(sqlite, ledgerPath(home));
+  const { findings, db } = inspect(ledgerPath(home));
   return { findings: [engine, ...findings], db };
 }
 
-function inspect(sqlite: Sqlite, path: string): StoreCheck {
+function inspect(path: string): StoreCheck {
   const unwritable = whyUnwritable(path) ?? whyUnwritable(dirname(path));
   if (unwritable) return { findings: [unwritable] };
   if (!existsSync(path)) return { findings: [ok('store', `none yet; the first run creates ${path}`)] };
@@ -43,7 +39,7 @@ function inspect(sqlite: Sqlite, path: string): StoreCheck {
   let db: Database | undefined;
   try {
     // A read-only connection would leave its side files behind, and any other would write back a log that is there.
-    db = new sqlite(path, { fileMustExist: true, readonly: existsSync(`${path}-wal`) });
+    db = connect(path, { fileMustExist: true, readonly: existsSync(`${path}-wal`) });
     db.pragma('query_only = ON');
     const verdict = db.pragma('quick_check(1)', { simple: true });
     if (verdict !== 'ok') throw new Error(String(verdict));

@@ -5,7 +5,8 @@ import { redact } from '../redaction/redact.js';
 import { teamUrl } from '../redaction/team-url.js';
 import { availableBridges } from '../runs/bridges.js';
 import { findServer } from '../server/find-server.js';
-import type { LoadedSettings, SettingsPlace } from '../settings/load.js';
+import type { SettingsPlace } from '../settings/load.js';
+import type { LoadedSettings } from '../settings/loaded.js';
 import { checkStack } from '../stack/checkup.js';
 import { configuredCatalog } from '../stack/configured.js';
 import { type Place, placeOf } from '../stack/place.js';
@@ -21,7 +22,7 @@ const OLDEST_NODE = '20.19';
 export async function examine(place: SettingsPlace): Promise<Finding[]> {
   const { finding: settings, loaded } = await checkSettings(place);
   const { home } = loaded;
-  const { findings: store, db } = await checkStore(home);
+  const { findings: store, db } = checkStore(home);
   const bridges = await availableBridges(loaded);
   const checks: Record<string, () => Finding[] | Promise<Finding[]>> = {
     node: () => [checkNode(), ...checkSwitch(place)],

@@ -3,8 +3,9 @@ import type { LimitName } from '../../protocol/summary.js';
 import type { ControllerConfig } from '../controller/config.js';
 import { messageOf } from '../errors/setup-error.js';
 import { controllerConfig, priceSources } from '../runs/context.js';
-import { loadSettings, withheldNotice } from '../settings/load.js';
+import { loadSettings } from '../settings/load.js';
 import { type Settings, settingsSchema } from '../settings/schema.js';
+import { withheldNotice } from '../settings/withheld.js';
 import type { HookSettings } from './hook-settings.js';
 import type { HookSession } from './session-file.js';
 

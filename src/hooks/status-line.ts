@@ -3,7 +3,7 @@ import type { JsonObject } from '../../protocol/json.js';
 import { type Gauge, gauges } from '../controller/limits.js';
 import { costSummary } from '../controller/meter.js';
 import { createState, type State } from '../controller/state.js';
-import type { LoadedSettings } from '../settings/load.js';
+import type { LoadedSettings } from '../settings/loaded.js';
 import { openForReading } from '../store/database.js';
 import { startOfDay } from '../store/local-day.js';
 import { spendSince } from '../store/run-queries.js';

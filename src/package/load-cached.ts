@@ -4,12 +4,12 @@ import { Script } from 'node:vm';
 import { packageFile } from './paths.js';
 
 /**
- * Loads the bundle that was built from `NAME.cached.ts`, with the compiled code that the build kept for this use of it.
+ * Loads the bundle that was built from `NAME.cached.ts`, with the compiled code that the build kept for it.
  * Compiling is most of a short command's time. V8 ignores a cache from another version of Node, and compiles instead.
  */
-export function loadCached<Exports>(name: string, use = name): Exports {
+export function loadCached<Exports>(name: string): Exports {
   const filename = packageFile(`dist/${name}.cjs`);
-  const cache = packageFile(`dist/${use}.v8`);
+  const cache = packageFile(`dist/${name}.v8`);
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   // The bundle is ASCII, which this encoding reads fastest.
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });

@@ -1,7 +1,7 @@
 import type { Policy } from '../controller/policy.js';
 import { rulePolicy } from '../controller/rules/rule-policy.js';
 import { SetupError } from '../errors/setup-error.js';
-import { isModulePath } from '../settings/trust.js';
+import { isModulePath } from '../settings/loaded.js';
 
 const SHIPPED: Record<string, () => Promise<Policy>> = {
   rules: async () => rulePolicy,

@@ -1,15 +1,16 @@
-import { createRequire } from 'node:module';
 import type * as Catalog from '@pydantic/genai-prices';
 import type { Price } from '../../protocol/capabilities.js';
+import { loadCached } from '../package/load-cached.js';
+import type * as Bundle from './price-catalog.cached.js';
 
 type Rate = Catalog.ModelPrice['input_mtok'];
 
-let catalog: typeof Catalog | undefined;
+let catalog: typeof Bundle | undefined;
 
 /** A model's list price, from the catalog that ships with the package. Nothing is fetched. */
 export function catalogPrice(model: string): Price | undefined {
   // Loading takes tens of milliseconds, which a run that needs no price should not pay.
-  catalog ??= createRequire(import.meta.url)('@pydantic/genai-prices') as typeof Catalog;
+  catalog ??= loadCached<typeof Bundle>('price-catalog');
   const slash = model.indexOf('/');
   const providerId = slash > 0 ? model.slice(0, slash) : undefined;
   const lookUp = (id: string, options?: { providerId?: string }): Catalog.ModelPrice | undefined =>

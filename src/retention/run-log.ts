@@ -1,6 +1,6 @@
 import { readEvent } from '../../bridges/native/read-event.js';
 import { type Decision, decisionSchema } from '../../protocol/decision.js';
-import { agentEventSchema } from '../../protocol/events.js';
+import { EVENT_SCHEMAS } from '../../protocol/events.js';
 import { asAmount, asString, isObject, type JsonObject } from '../../protocol/json.js';
 import type { LogEvent, Logged } from '../controller/log.js';
 import { SetupError } from '../errors/setup-error.js';
@@ -10,7 +10,7 @@ import type { Ending } from '../supervisor/loop/summarise.js';
 import { parseLine } from '../supervisor/streams/parse-line.js';
 
 const EXPORT_VERSION = 1;
-const AGENT_TYPES: ReadonlySet<unknown> = new Set(agentEventSchema.options.map(({ shape }) => shape.type.value));
+const AGENT_TYPES: ReadonlySet<unknown> = new Set(Object.keys(EVENT_SCHEMAS));
 
 /** A run's log, from the store or from an export. */
 export interface RunLog {

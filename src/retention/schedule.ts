@@ -3,7 +3,7 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../errors/setup-error.js';
 import { packageFile } from '../package/paths.js';
-import type { LoadedSettings } from '../settings/load.js';
+import type { LoadedSettings } from '../settings/loaded.js';
 
 const HOUR_MS = 3_600_000;
 

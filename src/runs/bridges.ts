@@ -4,7 +4,7 @@ import { native } from '../../bridges/native/index.js';
 import type { Bridge } from '../../protocol/bridge.js';
 import { installedNames } from '../adapters/folder.js';
 import { SetupError } from '../errors/setup-error.js';
-import type { LoadedSettings } from '../settings/load.js';
+import type { LoadedSettings } from '../settings/loaded.js';
 
 export const SHIPPED_BRIDGES: readonly Bridge[] = [native, ...HARNESS_BRIDGES];
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { RunContext } from '../runs/context.js';
-import type { LoadedSettings } from '../settings/load.js';
+import type { LoadedSettings } from '../settings/loaded.js';
 import type { LedgerPort } from '../store/ledger-port.js';
 
 /** What every part of the server is given. */

@@ -10,7 +10,8 @@ export function parseOrExplain<Schema extends z.ZodType>(
   value: unknown,
   where: string,
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { reportInput: true });
+  // Compiling a schema costs more than the one value that it is used for.
+  const result = schema.safeParse(value, { reportInput: true, jitless: true });
   if (result.success) return result.data;
   throw new SetupError(
     result.error.issues

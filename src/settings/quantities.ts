@@ -55,3 +55,14 @@ function scaled(text: string, units: RegExp): number {
   const value = Number((Number(number) * (SCALE[unit] ?? Number.NaN)).toPrecision(15));
   return units.test(unit) && Number.isSafeInteger(value) ? value : Number.NaN;
 }
+
+export const LIMIT_SCHEMAS = {
+  max_cost: dollars,
+  max_tokens: wholeNumber,
+  max_steps: wholeNumber,
+  max_tool_calls: wholeNumber,
+  max_time: duration,
+  max_idle: duration,
+  max_daily_cost: dollars,
+  max_quota: share,
+};

@@ -2,25 +2,14 @@ import * as z from 'zod';
 import { mappingSchema } from '../../bridges/mapped/mapping.js';
 import { ACTIONS } from '../../protocol/actions.js';
 import { modelSchema, priceSchema, subagentSchema, toolSchema } from '../../protocol/capabilities.js';
-import { bytes, dollars, duration, share, wholeNumber } from './quantities.js';
+import { bytes, dollars, duration, LIMIT_SCHEMAS, share } from './quantities.js';
 import { FLEET_NEEDS_TRUST, FLEET_SETTINGS } from './sections/fleet.js';
 import { HOOKS_NEEDS_TRUST, HOOKS_SETTINGS } from './sections/hooks.js';
 import { LEARNING_NEEDS_TRUST, LEARNING_SETTINGS } from './sections/learning.js';
 import { REPORTS_NEEDS_TRUST, REPORTS_SETTINGS } from './sections/reports.js';
 import { TASK_NEEDS_TRUST, TASK_SETTINGS } from './sections/task.js';
 
-export const LIMIT_SCHEMAS = {
-  max_cost: dollars,
-  max_tokens: wholeNumber,
-  max_steps: wholeNumber,
-  max_tool_calls: wholeNumber,
-  max_time: duration,
-  max_idle: duration,
-  max_daily_cost: dollars,
-  max_quota: share,
-};
-
-const price = z.strictObject(priceSchema.shape).describe('Dollars for a million tokens');
+const price = z.strictObject(priceSchema().shape).describe('Dollars for a million tokens');
 
 /** A bare ID stands for a resource with nothing else to say. */
 function resources<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -70,9 +59,9 @@ const runtime = z.strictObject({
 });
 
 export const settingsSchema = z.strictObject({
-  models: resources({ ...modelSchema.shape, price: price.optional() }).describe('The ladder, cheapest first'),
-  tools: resources(toolSchema.shape),
-  subagents: resources(subagentSchema.shape),
+  models: resources({ ...modelSchema().shape, price: price.optional() }).describe('The ladder, cheapest first'),
+  tools: resources(toolSchema().shape),
+  subagents: resources(subagentSchema().shape),
   prices: z.record(z.string(), price).default({}),
   agents: z.record(z.string(), agent).default({}),
   streams: z.record(z.string(), mappingSchema).default({}),

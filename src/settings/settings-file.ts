@@ -1,14 +1,10 @@
 import { hash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { isObject, type JsonObject } from '../../protocol/json.js';
 import { messageOf, SetupError } from '../errors/setup-error.js';
-import { checkoutOf } from '../store/repository.js';
 import { decodeText } from '../text/decode-text.js';
 import { parseOrExplain } from './explain-issue.js';
 import { type Settings, settingsSchema } from './schema.js';
-
-export const SETTINGS_FILE = 'aac.yaml';
 
 export interface SettingsFile {
   path: string;
@@ -17,16 +13,6 @@ export interface SettingsFile {
   /** Only what the file says, and the same with defaults. */
   written: JsonObject;
   parsed: Settings;
-}
-
-/** The nearest `aac.yaml` in this folder or above it, within the repository. */
-export function findProjectFile(folder: string): string | undefined {
-  const top = checkoutOf(folder) ?? folder;
-  for (let current = folder; ; current = dirname(current)) {
-    const path = join(current, SETTINGS_FILE);
-    if (existsSync(path)) return path;
-    if (current === top) return undefined;
-  }
 }
 
 export async function readSettingsFile(path: string): Promise<SettingsFile> {

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asObject } from '../../protocol/json.js';
-import { LIMIT_NAMES } from '../../protocol/summary.js';
+import { LIMIT_NAMES } from '../../protocol/limit-names.js';
+import { isModulePath, valueAt } from './loaded.js';
 import { NEEDS_TRUST, type Settings } from './schema.js';
 import type { SettingsFile } from './settings-file.js';
 
@@ -15,14 +15,6 @@ export function keysNeedingTrust(project: SettingsFile, user: Settings | undefin
     ...(user ? looseningKeys(project.parsed, user) : []),
   ];
   return keys.filter((key) => valueAt(project.written, key) !== undefined);
-}
-
-export function isModulePath(policy: string): boolean {
-  return /[./\\]/.test(policy);
-}
-
-export function valueAt(settings: unknown, key: string): unknown {
-  return key.split('.').reduce((value, part) => asObject(value)?.[part], settings);
 }
 
 export function isTrusted(home: string, file: SettingsFile): boolean {

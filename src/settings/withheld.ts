@@ -1,4 +1,4 @@
-import type { LoadedSettings } from './load.js';
+import type { LoadedSettings } from './loaded.js';
 
 export function withheldNotice({ project, withheld }: LoadedSettings): string | undefined {
   if (project === undefined || withheld.length === 0) return undefined;

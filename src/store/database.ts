@@ -1,13 +1,15 @@
 import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type Sqlite from 'better-sqlite3';
+import Sqlite from 'better-sqlite3';
 import { codeOf, messageOf, SetupError } from '../errors/setup-error.js';
 import { packageFile } from '../package/paths.js';
 import { LEDGER_SCHEMA } from './ledger-schema.js';
 import { migrate, type Schema } from './migrate.js';
 
 export type Database = Sqlite.Database;
+
+const BINARY = 'better-sqlite3/build/Release/better_sqlite3.node';
 
 /** A lock is given up on when nobody has committed anything for `stuckMs`. */
 let patience = { busyMs: 500, stuckMs: 3000 };
@@ -86,10 +88,11 @@ export function isBusy(error: unknown): boolean {
   return codeOf(cause)?.startsWith('SQLITE_BUSY') ?? false;
 }
 
-function connect(path: string): Database {
-  // Loaded on first use, so that a missing or mismatched binary is a warning and not a crash at start-up.
-  const Connection = createRequire(packageFile('package.json'))('better-sqlite3') as typeof Sqlite;
-  return new Connection(path, { timeout: patience.busyMs });
+export function connect(path: string, options: Sqlite.Options = {}): Database {
+  // The driver is bundled, which is why its version is pinned. Its binary is loaded only now, so that a missing or
+  // mismatched one is a warning and not a crash at start-up.
+  const nativeBinding = createRequire(packageFile('package.json')).resolve(BINARY);
+  return new Sqlite(path, { timeout: patience.busyMs, nativeBinding, ...options });
 }
 
 function dataVersion(db: Database): unknown {
@@ -119,5 +122,5 @@ function isWritable(path: string): boolean {
 
 function remedyFor(error: unknown): string {
   if (/NOTADB|CORRUPT/.test(codeOf(error) ?? '')) return '; it is left as it is, so move it away to start a new one';
-  return /bindings|NODE_MODULE_VERSION/.test(messageOf(error)) ? '; run `npm rebuild better-sqlite3`' : '';
+  return /better_sqlite3\.node/.test(messageOf(error)) ? '; run `npm rebuild better-sqlite3`' : '';
 }

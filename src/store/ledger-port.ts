@@ -10,7 +10,7 @@ export type LedgerPort = <Method extends LedgerMethod>(
 
 const early = new Map<string, LedgerPort>();
 
-/** Starts the thread ahead of `startLedgerWorker`, so that it loads while the command does. It opens no file yet. */
+/** Starts the thread ahead of `startLedgerWorker`, so that it loads while the command does. It creates no file. */
 export function prepareLedgerWorker(home: string): void {
   early.set(home, startLedgerWorker(home));
 }

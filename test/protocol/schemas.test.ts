@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { ACTIONS } from '../../protocol/actions.js';
+import { agentEventSchema } from '../../protocol/any-event.js';
 import { decisionSchema } from '../../protocol/decision.js';
-import { agentEventSchema } from '../../protocol/events.js';
 import { settingsSchema } from '../../src/settings/schema.js';
 import { ndjson, parseLines, ROOT, sandbox } from '../support/aac.js';
 

@@ -4,7 +4,7 @@ import { SetupError } from '../../errors/setup-error.js';
 import { IMPORT_SCHEMA } from '../../import/bookmarks.js';
 import { type ImportResult, importLogs } from '../../import/import-logs.js';
 import { priceSources } from '../../runs/context.js';
-import { withheldNotice } from '../../settings/load.js';
+import { withheldNotice } from '../../settings/withheld.js';
 import { openDatabase } from '../../store/database.js';
 import { plainLine } from '../../text/plain-text.js';
 import { formatCount, plural } from '../../text/units.js';

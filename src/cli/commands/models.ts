@@ -23,7 +23,7 @@ export default defineCommand({
   options: (parser) => parser.options({ models: ROUTING_OPTIONS.models, ...JSON_OPTION, ...TRUST_OPTION }),
   async run(flags) {
     const { settings, home } = await settingsFrom(flags);
-    const models = knownModels(settings, openForReading(home), overridesFrom(flags).ladder);
+    const models = knownModels(settings, openForReading(home), (await overridesFrom(flags)).ladder);
     if (flags.json) return printJson({ models });
     if (models.length === 0)
       return print('No models yet. Give --models A,B, set models: in aac.yaml, or run an agent.');

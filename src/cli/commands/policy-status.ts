@@ -1,6 +1,6 @@
 import { describeStatus } from '../../learning/policy/describe.js';
 import { policyStatus } from '../../learning/policy/promotion.js';
-import { withheldNotice } from '../../settings/load.js';
+import { withheldNotice } from '../../settings/withheld.js';
 import { plainLine } from '../../text/plain-text.js';
 import { defineCommand } from '../command.js';
 import { contextFrom, TRUST_OPTION } from '../flags.js';

@@ -1,7 +1,7 @@
 import { messageOf, SetupError } from '../../errors/setup-error.js';
 import { type Pruned, prune } from '../../retention/prune.js';
-import { withheldNotice } from '../../settings/load.js';
 import { bytes, duration } from '../../settings/quantities.js';
+import { withheldNotice } from '../../settings/withheld.js';
 import { ledgerPath, openForReading } from '../../store/database.js';
 import { TASKS_SCHEMA } from '../../task-records/schema.js';
 import { formatCompact, plural } from '../../text/units.js';

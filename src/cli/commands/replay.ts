@@ -8,7 +8,7 @@ import { bridgeNamed } from '../../runs/bridges.js';
 import { createRun } from '../../runs/open-run.js';
 import { createReplayHistory } from '../../runs/replay-history.js';
 import { summaryFile } from '../../runs/summary-file.js';
-import { withheldNotice } from '../../settings/load.js';
+import { withheldNotice } from '../../settings/withheld.js';
 import type { Ending } from '../../supervisor/loop/summarise.js';
 import { replayStream } from '../../supervisor/transports/replay.js';
 import { plainLine } from '../../text/plain-text.js';
@@ -59,7 +59,7 @@ export default defineCommand({
     const { bridges, settings } = context;
     const bridge = flags.bridge === undefined ? undefined : bridgeNamed(bridges, flags.bridge);
     const sources = files.map((file) => ({ file, open: sourceNamed(file, context.home) }));
-    const changes = { ...overridesFrom(flags), currentSettings: flags.currentSettings };
+    const changes = { ...(await overridesFrom(flags)), currentSettings: flags.currentSettings };
     const summaries = flags.summary === undefined ? undefined : summaryFile(flags.summary);
     const history = createReplayHistory();
     const notice = withheldNotice(context);

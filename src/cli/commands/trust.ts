@@ -1,6 +1,7 @@
 import { SetupError } from '../../errors/setup-error.js';
 import { redact } from '../../redaction/redact.js';
-import { grantTrust, isTrusted, keysNeedingTrust, revokeTrust, valueAt } from '../../settings/trust.js';
+import { valueAt } from '../../settings/loaded.js';
+import { grantTrust, isTrusted, keysNeedingTrust, revokeTrust } from '../../settings/trust.js';
 import { plainLine } from '../../text/plain-text.js';
 import { defineCommand } from '../command.js';
 import { settingsFrom } from '../flags.js';

@@ -1,12 +1,8 @@
 import type { CommandEntry } from '../command.js';
+import { PROXY } from './proxy.js';
 
 export const RUNNING: readonly CommandEntry[] = [
-  {
-    name: 'proxy',
-    startsRuns: true,
-    summary: 'Run an agent with a live view, exact costs and limits',
-    load: () => import('../commands/proxy.js'),
-  },
+  PROXY,
   {
     name: 'run',
     summary: 'Solve a task on the cheapest model that passes your check',

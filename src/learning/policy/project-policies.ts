@@ -4,8 +4,7 @@ import { resolve } from 'node:path';
 import { messageOf, SetupError } from '../../errors/setup-error.js';
 import { loadPolicy } from '../../policies/load-policy.js';
 import type { RunContext } from '../../runs/context.js';
-import { folderOf } from '../../settings/load.js';
-import { isModulePath } from '../../settings/trust.js';
+import { folderOf, isModulePath } from '../../settings/loaded.js';
 import { isSamePolicy, type PolicyChange, type PolicyId, standingPromotions } from './records.js';
 
 export interface ProjectPolicies {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { asObject, parseObject } from '../../../protocol/json.js';
-import { SETTINGS_FILE } from '../../settings/settings-file.js';
+import { SETTINGS_FILE } from '../../settings/load.js';
 import type { Evidence } from '../../task-records/records.js';
 import { plural } from '../../text/units.js';
 import { pathMatcher } from '../path-patterns.js';

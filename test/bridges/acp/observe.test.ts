@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { acp } from '../../../bridges/acp/index.js';
-import { agentEventSchema } from '../../../protocol/events.js';
+import { agentEventSchema } from '../../../protocol/any-event.js';
 
 const recorded = (name) =>
   readFileSync(`fixtures/acp/${name}.ndjson`, 'utf8')

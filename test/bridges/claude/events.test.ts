@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isClaudeLine } from '../../../bridges/claude/detect.js';
-import { agentEventSchema } from '../../../protocol/events.js';
+import { agentEventSchema } from '../../../protocol/any-event.js';
 import { isObject, type JsonObject } from '../../../protocol/json.js';
 import { observeLines, readLines, recording, result } from './scripted.js';
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { observe } from '../../../bridges/codex/observe.js';
-import { type AgentEvent, agentEventSchema, type EventOf } from '../../../protocol/events.js';
+import { agentEventSchema } from '../../../protocol/any-event.js';
+import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 
 export function recording(name: string) {
   const lines = readFileSync(`fixtures/codex/${name}.jsonl`, 'utf8').trim().split('\n');

@@ -6,8 +6,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { gemini } from '../../../bridges/gemini/index.js';
 import { observe } from '../../../bridges/gemini/observe.js';
 import { Totals } from '../../../bridges/gemini/usage.js';
+import { agentEventSchema } from '../../../protocol/any-event.js';
 import type { Host } from '../../../protocol/bridge.js';
-import { type AgentEvent, agentEventSchema, type EventOf } from '../../../protocol/events.js';
+import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 import type { JsonObject } from '../../../protocol/json.js';
 
 function linesOf(file: string): JsonObject[] {

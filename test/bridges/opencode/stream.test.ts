@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { opencode } from '../../../bridges/opencode/index.js';
-import { agentEventSchema } from '../../../protocol/events.js';
+import { agentEventSchema } from '../../../protocol/any-event.js';
 
 const recorded = (name) =>
   readFileSync(`fixtures/opencode/${name}.ndjson`, 'utf8')

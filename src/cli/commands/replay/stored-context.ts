@@ -4,7 +4,7 @@ import { SetupError } from '../../../errors/setup-error.js';
 import { loadPolicy } from '../../../policies/load-policy.js';
 import type { RunLog } from '../../../retention/run-log.js';
 import type { Overrides, RunContext } from '../../../runs/context.js';
-import { isModulePath } from '../../../settings/trust.js';
+import { isModulePath } from '../../../settings/loaded.js';
 
 /** A stored run is replayed with its own settings and policy, or with today's; the flags win over either. */
 export async function storedContext(

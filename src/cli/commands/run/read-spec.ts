@@ -4,9 +4,9 @@ import type { Command } from '../../../../protocol/bridge.js';
 import { isObject } from '../../../../protocol/json.js';
 import { messageOf, SetupError } from '../../../errors/setup-error.js';
 import type { RunContext } from '../../../runs/context.js';
-import { withheldNotice } from '../../../settings/load.js';
 import { duration, wholeNumber } from '../../../settings/quantities.js';
 import { texts } from '../../../settings/sections/task.js';
+import { withheldNotice } from '../../../settings/withheld.js';
 import { resolveLadder, withArguments } from '../../../tasks/ladder/rungs.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import { compileContract } from '../../../tasks/verifiers/output-contract.js';
@@ -64,7 +64,7 @@ export async function readSpec(context: RunContext, flags: RunFlags, args: Comma
 }
 
 /** What `--resume` may change: the limits, the way of delivery and the agent's arguments. The check stays as it was. */
-export function amendSpec(spec: TaskSpec, flags: RunFlags, args: Command): TaskSpec {
+export async function amendSpec(spec: TaskSpec, flags: RunFlags, args: Command): Promise<TaskSpec> {
   const timeoutMs = readFlag('--verify-timeout', duration, flags['verify-timeout']) ?? spec.checks.timeoutMs;
   return {
     ...spec,
@@ -72,7 +72,7 @@ export function amendSpec(spec: TaskSpec, flags: RunFlags, args: Command): TaskS
     checks: { ...spec.checks, timeoutMs },
     maxAttempts: countFlag('--max-attempts', flags['max-attempts']) ?? spec.maxAttempts,
     delivery: (spec.batch === undefined ? deliveryOf(flags) : undefined) ?? spec.delivery,
-    limits: { ...spec.limits, ...overridesFrom(flags).limits },
+    limits: { ...spec.limits, ...(await overridesFrom(flags)).limits },
     trust: flags.trust ?? spec.trust,
   };
 }

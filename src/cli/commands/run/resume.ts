@@ -40,11 +40,13 @@ export async function resume(name: string, args: Command, output: Output): Promi
     }
     const state = readTaskFile<TaskState>(home, id, 'state');
     if (state) {
-      state.spec = amendSpec(state.spec, flags, args);
+      state.spec = await amendSpec(state.spec, flags, args);
       return await carryOutTask(await contextOf(state.spec, home), state, output);
     }
     const batch = readTaskFile<Batch>(home, id, 'batch');
-    const tasks = batch?.tasks.map((task) => ({ ...task, spec: amendSpec(task.spec, flags, args) })) ?? [];
+    const tasks = await Promise.all(
+      (batch?.tasks ?? []).map(async (task) => ({ ...task, spec: await amendSpec(task.spec, flags, args) })),
+    );
     if (batch === undefined || tasks[0] === undefined)
       throw new SetupError(`task ${shortId(id)} never began; start it anew`);
     const jobs = countFlag('--jobs', flags.jobs) ?? batch.jobs;
