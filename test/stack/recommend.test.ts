@@ -2,8 +2,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { catalogOf } from '../../src/stack/catalog/catalog.js';
 import { skillFrom } from '../../src/stack/catalog/metadata.js';
-import { wordsOf } from '../../src/stack/ranking/terms.js';
-import { wordScanner } from '../../src/stack/ranking/word-scanner.js';
 import { recommend } from '../../src/stack/recommend.js';
 import { profileSchema, RISKS } from '../../src/stack/schemas.js';
 import { search } from '../../src/stack/search.js';
@@ -129,14 +127,4 @@ test('nothing that the policy forbids is ever recommended', () => {
   });
   fc.assert(holds, { seed: 2, numRuns: 400 });
   expect(recommended).toBeGreaterThan(100);
-});
-
-test('the quick word scanner finds the same words as the plain one', () => {
-  const scan = wordScanner((each) => each);
-  // "Aa" and "BB" have the same hash.
-  const text = fc.array(fc.constantFrom('Aa', 'BB', 'c', '7', ' ', '-', '+', '#', 'é')).map((parts) => parts.join(''));
-  fc.assert(
-    fc.property(text, (each) => void expect(scan(each)).toEqual(wordsOf(each))),
-    { seed: 3, numRuns: 300 },
-  );
 });

@@ -1,7 +1,6 @@
 import { type Skill, UNKNOWN } from '../skill.js';
 import { type Posted, Postings } from './postings.js';
-import { termsOfWord } from './terms.js';
-import { wordScanner } from './word-scanner.js';
+import { termsOfWord, wordsOf } from './terms.js';
 
 /** What one mention is worth. A description states its subject in its first words. */
 const MENTION = { name: 25, opening: 14, description: 10, label: 7 };
@@ -41,10 +40,11 @@ interface Usage extends Posted {
 export function buildLexicon(skills: readonly Skill[]): Lexicon {
   const usageOf = memoize((term): Usage => ({ term, holders: 0, names: 0, capitalised: 0, lowerCase: 0, latest: 0 }));
   const usagesOf = memoize((word) => termsOfWord(word).map(usageOf));
-  const scan = wordScanner((word) => ({
+  const lookUp = memoize((word) => ({
     usages: usagesOf(word.toLowerCase()),
     isLower: word.charCodeAt(0) >= LOWER_CASE_A,
   }));
+  const scan = (text: string): ReturnType<typeof lookUp>[] => wordsOf(text).map(lookUp);
   const distinctIn = (text: string): Usage[] => {
     const found = new Set<Usage>();
     scan(text).forEach(({ usages }) => void usages.forEach(found.add, found));

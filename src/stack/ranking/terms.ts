@@ -42,7 +42,7 @@ const WORD =
 const ASCII_WORD = /[A-Za-z0-9]+[+#]{0,2}/g;
 const SUFFIX =
   /(?:i[sz]ation|i[sz]ing|i[sz]ed|i[sz]er?|ation|ating|ated|ator|ate|ability|ibility|able|ible|ment|ance|ence|ency|ity|ing|ion|ure|ed|er|or|al|ly|ic)$/;
-const CHANGED_END = /(?:(?<=([glmnprt]))\1[ey]?|[ey])$/;
+const DOUBLED_BY_A_SUFFIX = 'glmnprt';
 const MIN_STEM = 4;
 
 export function wordsOf(text: string): string[] {
@@ -72,6 +72,8 @@ function stem(word: string): string {
   if (singular.length <= MIN_STEM) return singular;
   const rootLength = singular.search(SUFFIX);
   const base = rootLength >= MIN_STEM ? singular.slice(0, rootLength) : singular;
-  const changed = base.length > MIN_STEM ? base.search(CHANGED_END) : -1;
-  return changed < 0 ? base : base.slice(0, changed);
+  if (base.length <= MIN_STEM) return base;
+  const root = base.endsWith('e') || base.endsWith('y') ? base.slice(0, -1) : base;
+  const last = root.charAt(root.length - 1);
+  return last === root.charAt(root.length - 2) && DOUBLED_BY_A_SUFFIX.includes(last) ? root.slice(0, -1) : root;
 }
