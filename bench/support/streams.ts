@@ -1,4 +1,4 @@
-import { closeSync, openSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, writeSync } from 'node:fs';
 
 /** The lines of one harness. `n` makes IDs and commands distinct, so that no stream is a loop. */
 interface Dialect {
@@ -109,10 +109,20 @@ export const DIALECTS: Record<string, Dialect> = {
 export const REALISTIC = [200, 2000, 2000, 50_000, 2000, 200, 2000, 2000];
 export const SMALL = [200];
 
-const TEXT = Array.from(
+const SOURCE_FOLDER = new URL('../../src/controller/', import.meta.url);
+const SOURCE = readdirSync(SOURCE_FOLDER)
+  .filter((name) => name.endsWith('.ts'))
+  .map((name) => readFileSync(new URL(name, SOURCE_FOLDER), 'utf8'))
+  .join('');
+/** The dearest output: each of its times must be taken out before it is compared. */
+const TIMED_LOG = Array.from(
   { length: 1200 },
   (_, line) => `src/module${line % 37}.ts:${line}: const value = compute("item", ${line * 31}); // took ${line % 90}ms`,
 ).join('\n');
+
+/** Tools print real source code twice as often as a log, unless a benchmark asks for logs alone. */
+const MIXED = [SOURCE, SOURCE, TIMED_LOG];
+export const ONLY_LOGS = [TIMED_LOG];
 
 /** Writes lines until either bound is reached, and returns how many. */
 export function writeStream(
@@ -120,6 +130,7 @@ export function writeStream(
   dialect: Dialect,
   sizes: number[],
   until: { bytes?: number; lines?: number },
+  texts = MIXED,
 ): number {
   const file = openSync(path, 'w');
   let [bytes, lines] = [0, 0];
@@ -129,7 +140,7 @@ export function writeStream(
   };
   const sized = (size: number, n: number, make: (text: string) => object) => {
     const room = Math.max(12, size - JSON.stringify(make('')).length);
-    return JSON.stringify(make(`${n} ${TEXT.slice(n % 5000, (n % 5000) + room * 0.94)}`));
+    return JSON.stringify(make(`${n} ${texts[n % texts.length]?.slice(n % 5000, (n % 5000) + room * 0.94)}`));
   };
   write(dialect.opening.map((line) => JSON.stringify(line)));
   for (

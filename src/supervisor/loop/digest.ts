@@ -87,8 +87,8 @@ export function digest(event: AgentEvent, ts: number): LogEvent {
 
 export function preview(text: string, length = PREVIEW): string {
   const redacted = redact(text.slice(0, length + SECRET_OVERHANG));
-  // One ellipsis character would double the size of its whole batch in memory.
-  return redacted.length > length ? `${redacted.slice(0, length - 3)}...` : redacted;
+  // Joining makes a copy, where a slice would keep the whole text alive. An ellipsis character would double its size.
+  return redacted.length > length ? [redacted.slice(0, length - 3), '...'].join('') : redacted;
 }
 
 /** A checksum will do: a false loop would take several collisions in a row, of calls and of their results. */
