@@ -1,8 +1,6 @@
 import { connect } from 'node:net';
+import { HOOK_TIMEOUT_MS } from './hooks.js';
 import { type JsonObject, parseObject } from './json.js';
-
-/** Longer than the supervisor takes to answer, with checkers; a harness's own hook timeout should be longer still. */
-export const HOOK_TIMEOUT_MS = 50_000;
 
 /** Sends one hook payload to a run's socket. Any failure gives `{}`, which means no opinion. */
 export function askSupervisor(socket: string, payload: JsonObject, timeoutMs = HOOK_TIMEOUT_MS): Promise<JsonObject> {

@@ -56,3 +56,6 @@ export type Advice = {
 export function hooksAreOff(env: Environment): boolean {
   return env.AAC_DISABLE === '1' || (Boolean(env.AAC_PARENT_RUN) && env.AAC_UNMETERED !== '1');
 }
+
+/** Longer than the supervisor takes to answer, with checkers; a harness's own hook timeout should be longer still. */
+export const HOOK_TIMEOUT_MS = 50_000;

@@ -5,7 +5,7 @@ import { openWorkspace } from '../../test/rig/workspace.js';
 import { type Figure, median } from '../support/figure.js';
 
 const STEPS = 30;
-const ROUNDS = 2;
+const ROUNDS = 4;
 const PROXY = ['aac', 'proxy', '--steer', '--'];
 const FORMS = {
   exec: { client: [], command: ['codex', 'exec', '--json', 'Read the notes.'] },

@@ -4,8 +4,8 @@ import { asObject, type JsonObject, parseObject } from '../../protocol/json.js';
 import { loadCached } from '../package/load-cached.js';
 import { serverSocket } from '../server/address.js';
 import { dataFolder } from '../settings/home.js';
+import { type RawPipes, rawPipes, readUntil, writeAll } from '../system/raw-io.js';
 import type * as HookLoop from './hook-loop.cached.js';
-import { type RawPipes, rawPipes, readUntil, writeAll } from './raw-io.js';
 import { type HookRequest, waitEnd } from './request.js';
 
 const DEFAULT_BUDGET_MS = 400;

@@ -61,7 +61,9 @@ export class ChargeWriter {
       requests += Number(!charge.remainder);
     }
     const affected = new Set([...conversations].flatMap((conversation) => related.all(conversation, harness)));
-    for (const conversation of affected) this.#reconcile(harness, conversation);
+    // A fork's totals rest on its original's rows, and either may come first here.
+    const forks = [...affected].filter((conversation) => related.all(conversation, harness).length > 1);
+    for (const conversation of [...forks, ...affected]) this.#reconcile(harness, conversation);
     for (const conversation of affected) this.#runs.summarise(harness, conversation);
     const added = Math.max(0, countImported() - before);
     return { added, known: requests - added };

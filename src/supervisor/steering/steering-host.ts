@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { Command, SteeringHost } from '../../../protocol/bridge.js';
-import { HOOK_TIMEOUT_MS } from '../../../protocol/hook-socket.js';
+import { HOOK_TIMEOUT_MS } from '../../../protocol/hooks.js';
 import type { JsonObject } from '../../../protocol/json.js';
 import { buildLadder } from '../../controller/ladder.js';
 import { packageFile } from '../../package/paths.js';
