@@ -10,6 +10,8 @@ export interface HookReader<Memory extends object = object> {
   readonly visibility: Visibility;
   /** `undefined` for a payload that aac has no use for. */
   locate(payload: JsonObject): HookPlace | undefined;
+  /** The harness's own figure for the session, in what it gives a status line. */
+  sessionUsd?(payload: JsonObject): number | undefined;
   /** The memory of a new session. It is stored with `v8.serialize`, so it is plain data, and holds no content. */
   createMemory(): Memory;
   /** Emits what has happened since the last call, and gives the hook's output. `{}` means no opinion. */

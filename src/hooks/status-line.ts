@@ -19,7 +19,9 @@ export async function statusLine(
   bridges: readonly Bridge[],
   payload: JsonObject,
 ): Promise<string> {
-  const state = (await stateOf(home, bridges, payload)) ?? createState();
+  const { state = createState(), reportedUsd } = await sessionOf(home, bridges, payload);
+  const metered = costSummary(state.meter);
+  const cost = metered.unpriced && reportedUsd ? ({ usd: reportedUsd, basis: 'reported' } as const) : metered;
   const today = spendSince(openForReading(home), startOfDay(Date.now()));
   const lifts = currentLifts(home);
   const now = state.startedAt ? Date.now() : 0;
@@ -29,18 +31,23 @@ export async function statusLine(
   const [nearest] = all.sort((a, b) => shareOf(b) - shareOf(a));
   const liftedUntil = nearest && lifts[nearest.name];
   const parts = [
-    state.meter.requests > 0 && `session ${formatCost(costSummary(state.meter))}`,
+    state.meter.requests > 0 && `session ${formatCost(cost)}`,
     `today ${today.unpriced_requests > 0 ? '≥' : today.usd > 0 ? '~' : ''}${formatUsd(today.usd)}`,
     nearest && gaugeText(nearest) + (liftedUntil ? `, lifted until ${formatTime(liftedUntil).slice(11, 16)}` : ''),
   ];
   return `aac: ${parts.filter(Boolean).join(' · ')}`;
 }
 
-async function stateOf(home: string, bridges: readonly Bridge[], payload: JsonObject): Promise<State | undefined> {
+async function sessionOf(
+  home: string,
+  bridges: readonly Bridge[],
+  payload: JsonObject,
+): Promise<{ state?: State; reportedUsd?: number }> {
   for (const { name, hookReader } of bridges) {
-    const place = (await hookReader?.())?.locate(payload);
+    const reader = await hookReader?.();
+    const place = reader?.locate(payload);
     const run = place && readSession(sessionPath(home, name, place.session))?.run;
-    if (run) return run.progress.state;
+    if (run) return { state: run.progress.state, reportedUsd: reader?.sessionUsd?.(payload) };
   }
-  return undefined;
+  return {};
 }

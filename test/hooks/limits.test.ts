@@ -57,3 +57,11 @@ test('the status line has the spend and the nearest limit', async () => {
   expect(await box.json(['lift', '--end'])).toEqual({ lifted: {} });
   expect(await line({ AAC_DISABLE: '1' })).toBe('');
 });
+
+test("the status line falls back on the harness's own figure for an unpriced model", async () => {
+  const { box, step, payloadOf } = claudeSession();
+  box.write(`${box.home}/aac.yaml`, '');
+  await step();
+  const { stdout } = await box.run(['statusline'], { input: payloadOf('Status', { cost: { total_cost_usd: 0.42 } }) });
+  expect(stdout).toMatch(/^aac: session \$0\.42 · today ≥/);
+});

@@ -55,3 +55,23 @@ test('an import in the middle of a run explains the total that comes later, and 
     { tokens: { input: 5000, output: 500 } },
   ]);
 });
+
+test.each(['a-fork', 'z-fork'])(
+  "%s is settled by its own total, though the original's live rows were short",
+  async (name) => {
+    const box = storeBox();
+    const message = { id: 'one', model: MODEL, content: [], usage: { input_tokens: 100, output_tokens: 1 } };
+    const own = { [MODEL]: { inputTokens: 100, outputTokens: 50, costUSD: 1 } };
+    const result = { type: 'result', session_id: 's', modelUsage: own, model_usage_since_last_result: own };
+    const start = Date.now() - 1500;
+    await box.proxy(['--bridge', 'claude'], { input: ndjson({ type: 'assistant', session_id: 's', message }, result) });
+    const [origin, fork] = [transcript('s', { start }), transcript(name, { start })];
+    const shared = { id: 'one', input: 100, output: 50 };
+    const later = transcript(name, { start: start + 600_000 }).step({ id: 'two', input: 200, output: 20 });
+    box.import([
+      box.log('1.jsonl', origin.step(shared)),
+      box.log('2.jsonl', fork.step(shared), later, fork.total(300, 70, 3)),
+    ]);
+    expect(box.total()).toMatchObject({ tokens: { input: 300, output: 70 }, cost: { usd: 3, basis: 'reported' } });
+  },
+);

@@ -10,7 +10,7 @@ import {
 } from '../../../protocol/command-hooks.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import type { HookHost, HookReader } from '../../../protocol/hooks.js';
-import { asObjects, asString, type JsonObject } from '../../../protocol/json.js';
+import { asAmount, asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
 import { Decoder } from '../decode/decoder.js';
 import { textOf, toolCall, toolResult } from '../decode/tools.js';
 
@@ -29,6 +29,7 @@ interface Memory {
 export const hookReader: HookReader<Memory> = {
   visibility: { usage: 'request', steps: true, runningTools: false },
   locate: (payload) => locateHook(payload, 'UserPromptSubmit'),
+  sessionUsd: (payload) => asAmount(asObject(payload.cost)?.total_cost_usd),
   createMemory: () => ({ subagents: new Set() }),
   answer: async (payload, host) => withWarnings(await answerEvent(payload, host), host),
 };
