@@ -93,7 +93,8 @@ export function preview(text: string, length = PREVIEW): string {
 
 /** A checksum will do: a false loop would take several collisions in a row, of calls and of their results. */
 function fingerprint(text: string, seed = 0): string {
-  return String(crc32(text, seed));
+  // A signed number is far quicker to print.
+  return String(crc32(text, seed) | 0);
 }
 
 function normalised(text: string, normalise: (part: string) => string): string {
