@@ -28,7 +28,8 @@ try {
   writeFileSync(join(folder, 'aac.yaml'), 'limits: {max_steps: 9}');
   warmUp('aac.cjs', ['mcp']);
   warmUp('aac.cjs', ['proxy', '--', process.execPath, '-p', "fs.readFileSync('events', 'utf8')"]);
-  warmUp('aac.cjs', ['status']);
+  // None of these may need the store: `npm pack` builds before SQLite is compiled.
+  warmUp('aac.cjs', ['route', '--goal', 'Fix it', '--models', 'a,b']);
   warmUp('aac.cjs', ['stack', 'recommend', '--catalog', 'catalog.jsonl', '--profile', 'profile.json', '--json']);
   // A session's first hook also reads the settings. Keeping that code would slow down all the others.
   warmUp('hook.cjs', ['claude'], JSON.stringify(HOOK), '');

@@ -3,9 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
 const toolsArePresent = ['esbuild', 'typescript', 'vitest'].every((name) => existsSync(`node_modules/${name}`));
+const onlyBuilding = process.argv.includes('--build-only');
+// An install that was only for building has left SQLite uncompiled.
+const sqliteIsMissing = !onlyBuilding && !existsSync('node_modules/better-sqlite3/build/Release/better_sqlite3.node');
 
-if (!toolsArePresent) {
-  const onlyBuilding = process.argv.includes('--build-only');
+if (!toolsArePresent || sqliteIsMissing) {
   if (!onlyBuilding) console.error('Installing dependencies. SQLite may compile, which takes a minute or two.');
   // A global install passes its own settings down, which would send these packages to the global folder.
   const local = ['--global=false', '--location=project', '--prefix=.', '--dry-run=false', '--include=dev'];
