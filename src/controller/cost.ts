@@ -2,6 +2,7 @@ import type { Price } from '../../protocol/capabilities.js';
 import { promptTokens, type Tokens, toTokens } from '../../protocol/tokens.js';
 
 const PER_MILLION = 1e-6;
+const MS_IN_AN_HOUR = 3_600_000;
 /** Stands in for a request until the conversation has made one. */
 const TYPICAL_REQUEST = toTokens({ input: 10_000, output: 500 });
 
@@ -40,4 +41,9 @@ export function coldStepCost(last: Tokens | undefined, price: Price): number {
 export function textCost(text: string, price: Price): number {
   const charactersInAToken = 4;
   return baseCost(toTokens({ input: Math.ceil(text.length / charactersInAToken) }), price);
+}
+
+/** What aac's own time costs. */
+export function timeCost(ms: number, hourlyRateUsd: number): number {
+  return (ms / MS_IN_AN_HOUR) * hourlyRateUsd;
 }

@@ -1,8 +1,8 @@
+import { timeCost } from '../controller/cost.js';
 import { seededRandom } from '../controller/learned/random.js';
 import { meanTrial, type Trial } from './trial.js';
 
 const RESAMPLES = 1000;
-const MS_IN_AN_HOUR = 3_600_000;
 
 /** A mean with its 95% interval. */
 export interface Interval {
@@ -24,7 +24,7 @@ export interface Score {
 
 /** Intervals come from a bootstrap over tasks. They do not cover a second run of the same model on the same task. */
 export function scoreOf(trials: Trial[], top: Trial[], hourlyRateUsd: number, seed: number): Score {
-  const usdOf = (ms: number): number => (ms / MS_IN_AN_HOUR) * hourlyRateUsd;
+  const usdOf = (ms: number): number => timeCost(ms, hourlyRateUsd);
   const figuresOf = (placeOf: (draw: number) => number): Record<string, number> => {
     let [solved, usd, topSolved, topUsd] = [0, 0, 0, 0];
     for (let draw = 0; draw < trials.length; draw += 1) {

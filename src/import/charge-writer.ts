@@ -1,4 +1,5 @@
 import type { Database } from '../store/database.js';
+import { rowInserter } from '../store/insert-rows.js';
 import { combined, createReconciler, hasSamePrompt, UPDATE_USAGE, type UsageRow } from '../store/reconcile.js';
 import { insertUsage, usageRow } from '../store/usage-writer.js';
 import { ImportedRuns } from './imported-runs.js';
@@ -30,7 +31,7 @@ export class ChargeWriter {
       loggedThen: select('request = ? AND logged_at = ?'),
       loggedEver: select('request = ? AND logged_at IS NOT NULL'),
       any: select('conversation = ? LIMIT 1'),
-      insert: db.prepare(insertUsage()),
+      insert: rowInserter(db, insertUsage),
       update: db.prepare(UPDATE_USAGE),
       remove: db.prepare('DELETE FROM usage WHERE id = ?'),
       relate: db.prepare(
@@ -107,6 +108,6 @@ export class ChargeWriter {
   }
 
   #insert(harness: string, charge: LoggedCharge): void {
-    this.#statements.insert.run(usageRow(this.#runs.payerOf(harness, charge), charge, charge.loggedAt));
+    this.#statements.insert([usageRow(this.#runs.payerOf(harness, charge), charge, charge.loggedAt)]);
   }
 }

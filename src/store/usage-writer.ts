@@ -21,8 +21,8 @@ const OPEN_ROWS = `run = @run AND basis IN ('estimated', 'unknown') AND conversa
   AND (@model IS NULL OR model = @model)`;
 const SIZE = '(input + cache_read + cache_write + output + 1.0)';
 
-/** Takes the values that `usageRow` gives. */
-export const insertUsage = (values = `(${new Array(20).fill('?')})`): string => `
+/** For `rowInserter`, with the rows that `usageRow` gives. */
+export const insertUsage = (values: string): string => `
   INSERT INTO usage (run, harness, conversation, request, source, remainder, ts, model, ${BUCKETS.join()}, usd, basis,
     waste, waste_share, total, logged_at)
   VALUES ${values}`;

@@ -1,4 +1,5 @@
 import type { Summary } from '../../../protocol/summary.js';
+import { toTokens, totalTokens } from '../../../protocol/tokens.js';
 import { wholeNumber } from '../../settings/quantities.js';
 import { openForReading } from '../../store/database.js';
 import { startOfDay } from '../../store/local-day.js';
@@ -70,6 +71,5 @@ function toJson({ key: _, summary, id, seen_at: __, ...run }: StoredRun, total?:
 
 function tokensOf({ summary }: StoredRun): string {
   if (!summary || (summary.models.length === 0 && !summary.tokens.complete)) return 'unknown';
-  const { input, cache_read, cache_write, output, complete } = summary.tokens;
-  return (complete ? '' : '≥') + formatCompact(input + cache_read + cache_write + output);
+  return (summary.tokens.complete ? '' : '≥') + formatCompact(totalTokens(toTokens(summary.tokens)));
 }

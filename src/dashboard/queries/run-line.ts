@@ -2,7 +2,7 @@ import { toTokens, totalTokens } from '../../../protocol/tokens.js';
 import { roundUsd } from '../../reports/period.js';
 import { costOf } from '../../reports/totals.js';
 import type { Database } from '../../store/database.js';
-import { descendantsOf, type StoredRun } from '../../store/run-queries.js';
+import { descendantsOf, isAttempt, type StoredRun } from '../../store/run-queries.js';
 import { listTasks } from '../../task-records/queries.js';
 import type { Cost, RunLine } from '../api.js';
 
@@ -26,7 +26,7 @@ export function runLine(db: Database, run: StoredRun): RunLine {
   if (task === undefined) return line;
 
   const family = descendantsOf(db, run);
-  const attempts = family.filter(({ bridge }) => bridge !== 'task');
+  const attempts = family.filter(isAttempt);
   const isLive = [run, ...family].some(({ status }) => status === 'running');
   const resumed = family.filter(({ bridge }) => bridge === 'task').sort((a, b) => a.started_at - b.started_at);
   return {

@@ -1,3 +1,4 @@
+import { sum } from '../../learning/statistics.js';
 import { compareText } from '../skill.js';
 import type { Entry, Lexicon } from './lexicon.js';
 import { hasTerm, matchAll, matchesOf, type Query, type QueryTerm, queryTerm, strengthOf, weighted } from './query.js';
@@ -127,10 +128,6 @@ function nameFactor(lexicon: Lexicon, { name }: Entry, stray: readonly string[])
   const subject = name.filter((term) => !ROLE_WORDS.has(term));
   const offSubject = share(POINTS.strayName, sum(stray.map(lexicon.rarity)), sum(subject.map(lexicon.rarity)));
   return (subject.length < name.length ? POINTS.general : 0) - offSubject - POINTS.nameWord * Math.min(name.length, 6);
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 function largest(values: Iterable<number>): number {

@@ -1,10 +1,9 @@
 import type { Summary } from '../../../protocol/summary.js';
+import { timeCost } from '../../controller/cost.js';
 import { finalStop, fullestQuota } from '../../controller/limits.js';
 import { costSummary, talliesByModel } from '../../controller/meter.js';
 import { type State, stepCount } from '../../controller/state.js';
 import { type Latencies, latencySummary } from './latency.js';
-
-const MS_IN_AN_HOUR = 3_600_000;
 
 /** All that a run has learned so far. It survives `v8.serialize`, so hooks can carry it between calls. */
 export interface Progress {
@@ -52,7 +51,7 @@ export function summarise(run: string, progress: Progress, ending: Ending, hourl
     decisions: { ...state.decisions, by_action: { ...state.decisions.by_action } },
     overhead: {
       ...latencySummary(latencies),
-      usd: state.overheadUsd + (latencies.totalMs / MS_IN_AN_HOUR) * hourlyRateUsd,
+      usd: state.overheadUsd + timeCost(latencies.totalMs, hourlyRateUsd),
     },
     warnings: warnings.length > 0 ? [...warnings] : undefined,
   };

@@ -1,4 +1,5 @@
 import type { Summary } from '../../../protocol/summary.js';
+import { timeCost } from '../../controller/cost.js';
 import { EXIT_SETUP, EXIT_STOPPED } from '../../errors/setup-error.js';
 import { redact } from '../../redaction/redact.js';
 import type { AttemptRecord, TaskRecord, Verdict } from '../../task-records/records.js';
@@ -12,7 +13,6 @@ import { totalCost, totalSummary, wholeUsd } from './total-summary.js';
 
 const EXIT_UNVERIFIED = 1;
 const EXIT_TEMPORARY_FAILURE = 75;
-const MS_IN_AN_HOUR = 3_600_000;
 
 /** For each way to end: the status as any run has it, and aac's exit code. */
 const ENDINGS: Record<Conclusion['status'], [Summary['status'], number]> = {
@@ -55,7 +55,7 @@ export function summariseTask(
 ): TaskSummary {
   const { winner, stop, status } = conclusion;
   const total = totalSummary(summariesOf(state.attempts), [own]);
-  const ownTimeUsd = (Math.max(0, state.elapsedMs - total.duration_ms) / MS_IN_AN_HOUR) * hourlyRateUsd;
+  const ownTimeUsd = timeCost(Math.max(0, state.elapsedMs - total.duration_ms), hourlyRateUsd);
   const overhead = { ...total.overhead, usd: total.overhead.usd + ownTimeUsd };
   return {
     ...total,
