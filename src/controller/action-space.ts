@@ -17,15 +17,18 @@ export function actionSpace(
   ladder: Rung[],
   situation: Situation,
 ): Candidate[] {
-  const offer = (action: Action, resource: SubagentOffer, expected_success: number, blocked?: string): Candidate => ({
-    action,
-    resource: resource.id,
-    weight: state.config.weights[action],
-    matches: situation.needs !== undefined && [resource.id, ...(resource.capabilities ?? [])].includes(situation.needs),
-    expected_success,
-    blocked: blocked ?? (conversation.failedResources.includes(resource.id) ? 'failed_last_time' : undefined),
-  });
-  const model = (rung: Rung): Candidate => {
+  const { weights, fallback_models } = state.config;
+  const candidates: Candidate[] = [];
+  const offer = (action: Action, resource: SubagentOffer, expected_success: number, blocked?: string): Candidate => {
+    const candidate = createCandidate(action, weights[action], expected_success);
+    candidate.resource = resource.id;
+    candidate.matches = meetsNeed(resource, situation.needs);
+    candidate.blocked =
+      blocked ?? (conversation.failedResources.includes(resource.id) ? 'failed_last_time' : undefined);
+    candidates.push(candidate);
+    return candidate;
+  };
+  const offerModel = (rung: Rung): Candidate => {
     const blocked = modelBlock(state, conversation, rung, situation);
     const candidate = offer(MODEL_ACTIONS[rung.tier], rung, TIER_SUCCESS[rung.tier], blocked);
     const price = priceOf(state, rung.id);
@@ -35,31 +38,28 @@ export function actionSpace(
     candidate.next_usd = rung.id === situation.rung ? candidate.later_usd : price && coldStepCost(last, price);
     return candidate;
   };
-  const denial = (id: string): string | undefined => (isPermitted(state, id) ? undefined : 'not_permitted');
-  const standby = state.config.fallback_models.filter((id) => isAdvertised(state, id));
 
-  return [
-    ...conversation.experience.map((known) => offer('REUSE_EXPERIENCE', known, known.confidence)),
-    ...toolsOf(state).map((tool) =>
-      tool.deterministic
-        ? offer('CALL_DETERMINISTIC_TOOL', tool, 0.99, denial(tool.id))
-        : offer('CALL_TOOL', tool, 0.9, denial(tool.id)),
-    ),
-    ...ladder.map(model),
-    ...standby.map((id) => ({
-      ...model(ladder.find((rung) => rung.id === id) ?? { id, tier: 'large' }),
-      standby: true,
-    })),
-    ...subagentsOf(state).map((subagent) =>
-      offer('DELEGATE_SUBAGENT', subagent, 0.8, isTooDeep(state, conversation) ? 'max_depth' : denial(subagent.id)),
-    ),
-    ...PLAIN_ACTIONS.map((action) => ({
-      action,
-      weight: state.config.weights[action],
-      matches: false,
-      expected_success: action === 'DONE' ? 1 : 0.5,
-    })),
-  ];
+  for (const known of conversation.experience) offer('REUSE_EXPERIENCE', known, known.confidence);
+  for (const tool of toolsOf(state)) {
+    if (tool.deterministic) offer('CALL_DETERMINISTIC_TOOL', tool, 0.99, denial(state, tool.id));
+    else offer('CALL_TOOL', tool, 0.9, denial(state, tool.id));
+  }
+  for (const rung of ladder) offerModel(rung);
+  for (const id of fallback_models) {
+    if (isAdvertised(state, id))
+      offerModel(ladder.find((rung) => rung.id === id) ?? { id, tier: 'large' }).standby = true;
+  }
+  for (const subagent of subagentsOf(state)) {
+    offer(
+      'DELEGATE_SUBAGENT',
+      subagent,
+      0.8,
+      isTooDeep(state, conversation) ? 'max_depth' : denial(state, subagent.id),
+    );
+  }
+  for (const action of PLAIN_ACTIONS)
+    candidates.push(createCandidate(action, weights[action], action === 'DONE' ? 1 : 0.5));
+  return candidates;
 }
 
 /** A denial by the agent or by the user's settings holds, whatever the other says. */
@@ -73,6 +73,30 @@ export function isPermitted({ offered, config }: State, id: string): boolean {
 
 export function isTooDeep(state: State, conversation: Conversation): boolean {
   return state.config.depth + conversation.depth >= MAX_DEPTH;
+}
+
+/** Every candidate has every field, because code that meets objects of one shape stays optimised. */
+function createCandidate(action: Action, weight: number, expected_success: number): Candidate {
+  return {
+    action,
+    resource: undefined,
+    weight,
+    matches: false,
+    expected_success,
+    blocked: undefined,
+    tier: undefined,
+    later_usd: undefined,
+    next_usd: undefined,
+    standby: undefined,
+  };
+}
+
+function meetsNeed({ id, capabilities }: SubagentOffer, needs: string | undefined): boolean {
+  return needs !== undefined && (id === needs || (capabilities?.includes(needs) ?? false));
+}
+
+function denial(state: State, id: string): string | undefined {
+  return isPermitted(state, id) ? undefined : 'not_permitted';
 }
 
 function toolsOf({ offered, config }: State): readonly ToolOffer[] {

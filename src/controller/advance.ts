@@ -3,6 +3,7 @@ import { commit } from './commit.js';
 import { type Answer, askPolicy, certain, refusal } from './decide.js';
 import { fullestQuota, isSpendCap, reachedLimit, wasOverBefore } from './limits.js';
 import type { LogEvent } from './log.js';
+import type { Charge } from './meter.js';
 import { type Observed, observe } from './observe.js';
 import type { Policy } from './policy.js';
 import type { Question } from './situation.js';
@@ -23,30 +24,30 @@ export interface Effects extends Observed {
   /** Set by the one event that ends the run. */
   stop?: Stop;
   /** A cap is crossed, and the stop waits to see whether the agent ends by itself. */
-  stopWaits?: true;
+  stopWaits: boolean;
 }
 
 /** The whole controller: one event in, the state changed in place, and at most one decision out. */
 export function advance(state: State, event: LogEvent, policy: Policy): Effects {
   const steps = stepCount(state);
-  const effects: Effects = observe(state, event);
+  const { charge, settlement, receipt } = observe(state, event);
   const conversation = conversationOf(state, event.type === 'baseline' ? undefined : event.conversation);
   const question = questionRaisedBy(state, conversation, event);
   const wasStopped = state.stop !== undefined;
   const stop = wasStopped ? undefined : stopRaisedBy(state, event, question);
-  if (stop && mayBeFinishing(state, event, stop, stepCount(state) > steps, effects)) effects.stopWaits = true;
-  else if (stop) state.stop = stop;
+  const stopWaits = stop !== undefined && mayBeFinishing(state, event, stop, stepCount(state) > steps, charge);
+  if (stop && !stopWaits) state.stop = stop;
 
   const answer = answerTo(state, conversation, question, wasStopped, policy);
+  let made: MadeDecision | undefined;
   if (answer) {
     answer.decision.conversation = event.conversation;
     if (answer.decision.action === 'STOP' && state.config.enforce_stop) state.stop ??= policyStop(answer);
     const { decision, input, chosen, fault } = answer;
     const seq = commit(state, conversation, answer);
-    effects.made = { decision, input, chosen, fault, seq, asked: question?.asked ?? false };
+    made = { decision, input, chosen, fault, seq, asked: question?.asked ?? false };
   }
-  if (!wasStopped) effects.stop = state.stop;
-  return effects;
+  return { charge, settlement, receipt, made, stop: wasStopped ? undefined : state.stop, stopWaits };
 }
 
 function questionRaisedBy(state: State, conversation: Conversation, event: LogEvent): Question | undefined {
@@ -85,7 +86,7 @@ function stopRaisedBy(state: State, event: LogEvent, question: Question | undefi
  * A request that crosses a cap may be the last one, and then there is nothing left to stop. Where the stream shows that
  * the agent goes on before it can spend more, the stop waits for that sign.
  */
-function mayBeFinishing(state: State, event: LogEvent, stop: Stop, isNewStep: boolean, { charge }: Observed): boolean {
+function mayBeFinishing(state: State, event: LogEvent, stop: Stop, isNewStep: boolean, charge?: Charge): boolean {
   const { steps, runningTools } = state.session.visibility;
   const showsNextStep = isAskedAtEachStep(state) || (steps === true && runningTools);
   if (!isSpendCap(stop.reason) || !showsNextStep) return false;

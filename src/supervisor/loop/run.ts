@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 import type { Experience } from '../../../protocol/experience.js';
 import type { Stop, Summary } from '../../../protocol/summary.js';
@@ -16,6 +17,7 @@ import { type Ending, type Progress, summarise } from './summarise.js';
 
 const MAX_WARNINGS = 50;
 const MAX_WARNING_LENGTH = 1000;
+const TIME_ORIGIN = performance.timeOrigin;
 
 export interface RunOptions {
   id: string;
@@ -115,12 +117,11 @@ export class Run {
   /** Feeds an event that is already in its logged form, as from the ledger. */
   append(event: LogEvent, source?: AgentEvent): MadeDecision | undefined {
     const began = performance.now();
-    const entry = advance(this.state, event, this.#options.policy) as Entry;
-    entry.latencyMs = entry.made ? Math.round((performance.now() - began) * 1e4) / 1e4 : 0;
-    entry.seq = ++this.progress.events;
-    entry.event = event;
-    entry.source = source;
-    if (entry.made) recordLatency(this.progress.latencies, entry.latencyMs, this.#options.overheadBudgetMs);
+    const { charge, settlement, receipt, made, stop, stopWaits } = advance(this.state, event, this.#options.policy);
+    const latencyMs = made ? Math.round((performance.now() - began) * 1e4) / 1e4 : 0;
+    const seq = ++this.progress.events;
+    const entry: Entry = { seq, event, source, charge, settlement, receipt, made, stop, stopWaits, latencyMs };
+    if (made) recordLatency(this.progress.latencies, latencyMs, this.#options.overheadBudgetMs);
     for (const observer of this.#observers) {
       try {
         observer.logged?.(entry);
@@ -128,10 +129,10 @@ export class Run {
         this.#drop(observer, error);
       }
     }
-    const fault = entry.made?.fault;
+    const fault = made?.fault;
     if (fault) this.warn(`the policy ${this.#options.policy.name} ${fault}; falling back to the harness`, 'policy');
-    if (entry.stop) this.#announceStop(entry.stop);
-    return entry.made;
+    if (stop) this.#announceStop(stop);
+    return made;
   }
 
   /** For a recording that keeps time itself: its clock then wins over the events' own timestamps. */
@@ -245,5 +246,5 @@ export class Run {
 
 /** Milliseconds since 1970 that never jump, whatever is done to the system's clock. */
 export function steadyClock(): number {
-  return Math.round(performance.timeOrigin + performance.now());
+  return Math.round(TIME_ORIGIN + performance.now());
 }
