@@ -31,6 +31,35 @@ test('gives back every byte and every line, in any chunking and under any limit'
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
+test.each([
+  ['lines', undefined],
+  ['lines and their bytes', () => undefined],
+])('gives long %s exactly, be they ASCII, wide or not UTF-8', (_, oversizeBytes) => {
+  const part = fc.constantFrom(
+    ...['\n', '\r', 'é', '✓', '😀', '\ufeff', 'a'.repeat(700), '日'.repeat(400), 'b'.repeat(140_000)].map((text) =>
+      Buffer.from(text),
+    ),
+    Buffer.of(0xff),
+    Buffer.of(0xed, 0xa0, 0x80),
+  );
+  const property = fc.property(
+    fc.array(part, { size: 'medium' }),
+    fc.integer({ min: 500, max: 300_000 }),
+    (parts, size) => {
+      const all = Buffer.concat([...parts, Buffer.from('\n')]);
+      const lines = [];
+      const framer = new Framer(all.length, {
+        line: (text) => lines.push(text),
+        oversize: () => lines.push(null),
+        oversizeBytes,
+      });
+      for (let at = 0; at < all.length; at += size) framer.write(all.subarray(at, at + size));
+      expect(lines).toEqual(all.toString().split('\n').slice(0, -1));
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
 test('reads text that arrives a byte at a time, and a raw U+2028, exactly', async () => {
   const text = '日😀\u2028end';
   const { events } = await replay({

@@ -1,7 +1,11 @@
+import { isAscii } from 'node:buffer';
 import split2 from 'split2';
+import { decodeUtf8 } from './utf8.js';
 
 const LINE_FEED = 0x0a;
 const NEWLINE = Buffer.from('\n');
+/** Most chunks end inside a line, and a new buffer for each is dear. This one is free again once it is decoded. */
+const JOINED = Buffer.allocUnsafeSlow(256 * 1024);
 
 export interface LineHandlers {
   /** One line without its LF. With `oversizeBytes`, `raw` is its exact bytes, with the LF if it had one. */
@@ -17,11 +21,12 @@ export interface LineHandlers {
  * without losing count, so the unfinished tail waits here as a list of buffers and split2 sees only whole lines.
  */
 export class Framer {
-  readonly #splitter = split2('\n', (text: string) => this.#emit(text));
+  readonly #splitter = split2('\n', (text: string) => this.#emit(text), { decodeStrings: false });
   #tail: Buffer[] = [];
   #tailBytes = 0;
   #skipping = false;
   #block: Buffer = NEWLINE;
+  #isAscii = true;
   #offset = 0;
 
   constructor(
@@ -82,8 +87,18 @@ export class Framer {
       this.handlers.oversizeBytes?.(rest);
     } else {
       this.#keep(rest);
-      this.#split(this.takeTail());
+      this.#split(this.#joinedTail());
     }
+  }
+
+  #joinedTail(): Buffer {
+    const isHandedOn = this.handlers.oversizeBytes !== undefined;
+    if (isHandedOn || this.#tailBytes > JOINED.length) return this.takeTail();
+    let length = 0;
+    for (const bytes of this.#tail) length += bytes.copy(JOINED, length);
+    this.#tail = [];
+    this.#tailBytes = 0;
+    return JOINED.subarray(0, length);
   }
 
   #keep(bytes: Buffer): void {
@@ -99,20 +114,21 @@ export class Framer {
     this.#tailBytes = 0;
   }
 
+  /** split2 gets a character for each byte. That is the text itself for ASCII, and only other lines need decoding. */
   #split(wholeLines: Buffer): void {
     this.#block = wholeLines;
+    this.#isAscii = isAscii(wholeLines);
     this.#offset = 0;
-    this.#splitter.write(wholeLines);
+    this.#splitter.write(wholeLines.toString('latin1'));
     this.#block = NEWLINE;
   }
 
-  #emit(text: string): undefined {
-    if (this.handlers.oversizeBytes === undefined) {
-      this.handlers.line(text);
-      return;
-    }
+  #emit(latin1: string): undefined {
     const start = this.#offset;
-    this.#offset = this.#block.indexOf(LINE_FEED, start) + 1;
-    this.handlers.line(text, this.#block.subarray(start, this.#offset));
+    const end = start + latin1.length;
+    this.#offset = end + 1;
+    const bytes = this.#isAscii ? undefined : this.#block.subarray(start, end);
+    const text = bytes === undefined || isAscii(bytes) ? latin1 : decodeUtf8(bytes);
+    this.handlers.line(text, this.handlers.oversizeBytes && this.#block.subarray(start, end + 1));
   }
 }
