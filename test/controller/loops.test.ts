@@ -84,6 +84,42 @@ describe('no loop', () => {
   });
 });
 
+describe('calls', () => {
+  const hashOf = (input, name = 'bash') => digest({ type: 'tool', name, input }, 0).hash;
+
+  test.each([
+    [
+      { command: 'ls', description: 'List' },
+      { command: 'ls', description: 'Look around' },
+    ],
+    [{ command: 'cat /tmp/tmpa8f3k2x9/a' }, { command: 'cat /tmp/tmp77c0p1zq/a' }],
+    [{ argv: ['cat', '/tmp/pytest-3/a'] }, { argv: ['cat', '/tmp/pytest-4/a'] }],
+  ])('%j repeats %j', (first, second) => {
+    expect(hashOf(first)).toBe(hashOf(second));
+  });
+
+  test.each([
+    [{ description: 'Find the bug' }, { description: 'Fix the bug' }],
+    [
+      { old: 'a', new: 'b' },
+      { new: 'a', old: 'b' },
+    ],
+    [{ old: 'a\nnew\nb' }, { old: 'a', new: 'b' }],
+    [
+      { path: 'a', offset: 100 },
+      { path: 'a', offset: 200 },
+    ],
+    [{ edits: [{ old: 'a' }] }, { edits: [{ old: 'b' }] }],
+    ['ls', 'pwd'],
+  ])('%j does not repeat %j', (first, second) => {
+    expect(hashOf(first)).not.toBe(hashOf(second));
+  });
+
+  test('one input to two tools is two calls', () => {
+    expect(hashOf({ path: 'a' }, 'read')).not.toBe(hashOf({ path: 'a' }, 'delete'));
+  });
+});
+
 describe('results', () => {
   const hashOf = (output) => digest({ type: 'tool_result', output }, 0).hash;
   const log = (line) => times(900, (n) => `test case number ${n} ${line(n)}`).join('\n');
@@ -92,6 +128,7 @@ describe('results', () => {
     ['1 failed in 0.98s', '1 failed in 12.04s'],
     ['real\t0m59.120s', 'real\t1m2.003s'],
     ['Time: 812 ms', 'Time: 1.2 s'],
+    ['✓ parses (3ms)', '✓ parses (41ms)'],
     ['took 2 minutes', 'took 3 minutes'],
     ['2026-01-02T03:04:05.678Z refused', '2026-01-02T03:05:55.001Z refused'],
     ['[9:59:59] error', '[10:00:01] error'],
@@ -121,6 +158,9 @@ describe('results', () => {
     ['a.js:10: error', 'a.js:11: error'],
     ['expected 5, got 6', 'expected 5, got 7'],
     ['flags 0x10', 'flags 0x20'],
+    ['✓ parses', '✗ parses'],
+    ['日', '旦'],
+    ['ok ✓', 'ok ☓'],
   ])('%j does not repeat %j', (first, second) => {
     expect(hashOf(first)).not.toBe(hashOf(second));
   });
