@@ -7,6 +7,7 @@ import type { Batch, RunIdentity } from '../store/ledger-writer.js';
 import { startOfDay } from '../store/local-day.js';
 import type { Entry, RunObserver } from '../supervisor/loop/observer.js';
 import type { Run } from '../supervisor/loop/run.js';
+import { decisionWriter } from './decision-json.js';
 
 const SYNC_MS = 100;
 const HEARTBEAT_MS = 5000;
@@ -23,6 +24,7 @@ export class LedgerRecorder implements RunObserver {
   readonly name = 'store';
   readonly #timer = setInterval(() => void this.#sync(), SYNC_MS).unref();
   readonly #queue: Batch[] = [];
+  readonly #toJson = decisionWriter();
   #draft = emptyDraft();
   #writing?: Promise<void>;
   /** The write under way, and how many batches at the head of the queue it holds. */
@@ -44,7 +46,7 @@ export class LedgerRecorder implements RunObserver {
     if (draft.events.push(event) === 1) draft.firstEvent = seq;
     if (made) {
       const { decision } = made;
-      draft.decisions.push([made.seq, seq, event.ts, decision.action, latencyMs, JSON.stringify(decision)]);
+      draft.decisions.push([made.seq, seq, event.ts, decision.action, latencyMs, this.#toJson(decision)]);
     }
     if (receipt) draft.receipts.push(receipt);
     if (charge) draft.spend.push(charge);
