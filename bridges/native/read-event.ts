@@ -21,6 +21,7 @@ export function readEvent(line: JsonObject, host: Pick<Host, 'emit' | 'warn'>): 
 
 function compile(type: unknown): z.ZodType<AgentEvent> | undefined {
   const build = Object.entries(EVENT_SCHEMAS).find(([name]) => name === type)?.[1];
-  if (build) compiled.set(type, z.compile(build()));
+  // The largest schema is used about once, which would not repay compiling it.
+  if (build) compiled.set(type, type === 'hello' ? build() : z.compile(build()));
   return compiled.get(type);
 }

@@ -1,6 +1,6 @@
 import type { Host, LineVerdict, Session, Visibility } from '../../protocol/bridge.js';
 import type { AgentEvent } from '../../protocol/events.js';
-import { asAmount, asObject, isObject, type JsonObject, withFields } from '../../protocol/json.js';
+import { asAmount, asObject, isObject, type JsonObject } from '../../protocol/json.js';
 import { parseRung } from '../../protocol/rungs.js';
 import { parseRunCommand, type RunCommand, resumeCommand } from './command.js';
 import { DENIED, outcomeOf, readFailure } from './failure.js';
@@ -94,6 +94,9 @@ class StreamReader {
   }
 
   private emit(event: AgentEvent): void {
-    this.host.emit(withFields(event, { ts: this.ts, conversation: this.conversation }));
+    // Every event is made for this call, so it needs no copy.
+    event.ts = this.ts;
+    event.conversation = this.conversation;
+    this.host.emit(event);
   }
 }

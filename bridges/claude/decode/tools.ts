@@ -18,14 +18,15 @@ export function kindOf(tool: string): ToolKind {
   return KINDS.get(tool) ?? 'other';
 }
 
-export function toolCall(block: JsonObject, place: Place): EventOf<'tool'> {
+export function toolCall(block: JsonObject, { conversation, ts }: Place): EventOf<'tool'> {
   const name = asString(block.name) ?? 'unknown';
   const kind = kindOf(name);
   const input = asObject(block.input);
   const path = kind === 'other' ? undefined : asString(input?.file_path ?? input?.notebook_path);
   return {
     type: 'tool',
-    ...place,
+    conversation,
+    ts,
     id: asString(block.id),
     name,
     kind,
@@ -34,15 +35,16 @@ export function toolCall(block: JsonObject, place: Place): EventOf<'tool'> {
   };
 }
 
-export function toolResult(block: JsonObject, line: JsonObject, place: Place): EventOf<'tool_result'> {
+export function toolResult(block: JsonObject, line: JsonObject, { conversation, ts }: Place): EventOf<'tool_result'> {
   const id = asString(block.tool_use_id);
   const output = outputOf(block.content);
-  if (block.is_error !== true) return { type: 'tool_result', ...place, id, ok: true, output };
+  if (block.is_error !== true) return { type: 'tool_result', conversation, ts, id, ok: true, output };
   const text = asString(output) ?? '';
   const exitCode = /^Exit code (\d{1,9})\b/.exec(text)?.[1];
   return {
     type: 'tool_result',
-    ...place,
+    conversation,
+    ts,
     id,
     ok: false,
     output,

@@ -25,18 +25,19 @@ export function recordLatency(latencies: Latencies, ms: number, budgetMs: number
 }
 
 export function latencySummary(latencies: Latencies): Omit<Summary['overhead'], 'usd'> {
+  const ascending = Int32Array.from(latencies.buckets.keys()).sort();
   return {
-    p50_ms: percentile(latencies, 0.5),
-    p95_ms: percentile(latencies, 0.95),
+    p50_ms: percentile(latencies, ascending, 0.5),
+    p95_ms: percentile(latencies, ascending, 0.95),
     total_ms: Number(latencies.totalMs.toFixed(3)),
     over_budget: latencies.overBudget,
   };
 }
 
-function percentile({ buckets, count }: Latencies, share: number): number {
+function percentile({ buckets, count }: Latencies, ascending: Int32Array, share: number): number {
   let seen = 0;
-  for (const [bucket, size] of [...buckets].sort(([a], [b]) => a - b)) {
-    seen += size;
+  for (const bucket of ascending) {
+    seen += buckets.get(bucket) ?? 0;
     if (seen >= share * count) return Number((BUCKET_RATIO ** bucket).toPrecision(2));
   }
   return 0;
