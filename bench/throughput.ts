@@ -1,6 +1,6 @@
 import { type Figure, timeInTurn } from './support/figure.js';
 import { inScratch, type Scratch } from './support/scratch.js';
-import { DIALECTS, ONLY_LOGS, REALISTIC, SMALL, writeStream } from './support/streams.js';
+import { DIALECTS, ONLY_LOGS, REALISTIC, SMALL, WITH_TICKS, writeStream } from './support/streams.js';
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 /** The least that any Node program must do to read such a stream. */
@@ -20,6 +20,8 @@ export default function measure(): Promise<Figure[]> {
     }
     writeStream(scratch.path('stream'), DIALECTS.native, REALISTIC, { bytes: 200e6 }, ONLY_LOGS);
     figures.push(await againstJq(scratch, '200 MB with a time on every line, native'));
+    writeStream(scratch.path('stream'), DIALECTS.native, REALISTIC, { bytes: 200e6 }, WITH_TICKS);
+    figures.push(await againstJq(scratch, '200 MB with a tick mark on each line of a log, native'));
     writeStream(scratch.path('stream'), DIALECTS.native, SMALL, { lines: 1e6 });
     return [...figures, await againstJq(scratch, 'A million small events', 0.6)];
   });

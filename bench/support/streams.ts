@@ -123,6 +123,8 @@ const TIMED_LOG = Array.from(
 /** Tools print real source code twice as often as a log, unless a benchmark asks for logs alone. */
 const MIXED = [SOURCE, SOURCE, TIMED_LOG];
 export const ONLY_LOGS = [TIMED_LOG];
+/** Test runners mark their lines, and V8 is slower on text that is not ASCII. */
+export const WITH_TICKS = [SOURCE, SOURCE, TIMED_LOG.replaceAll('\n', '\n✓ ')];
 
 /** Writes lines until either bound is reached, and returns how many. */
 export function writeStream(
