@@ -17,7 +17,7 @@ export class ToolCall {
   announced = false;
   /** The editor refused its permission. */
   refused = false;
-  private fields: { [key: string]: unknown } = {};
+  private fields: JsonObject = {};
   private readonly name: string;
 
   constructor(
@@ -29,9 +29,16 @@ export class ToolCall {
   }
 
   update(update: JsonObject): void {
-    for (const key of ['status', 'kind', 'title', 'locations', 'content', 'rawInput', 'rawOutput']) {
-      this.fields[key] = update[key] ?? this.fields[key];
-    }
+    const { status, kind, title, locations, content, rawInput, rawOutput } = this.fields;
+    this.fields = {
+      status: update.status ?? status,
+      kind: update.kind ?? kind,
+      title: update.title ?? title,
+      locations: update.locations ?? locations,
+      content: update.content ?? content,
+      rawInput: update.rawInput ?? rawInput,
+      rawOutput: update.rawOutput ?? rawOutput,
+    };
   }
 
   /** While a call is pending, its raw input may still be arriving. */
@@ -48,14 +55,14 @@ export class ToolCall {
     const { rawInput, locations } = this.fields;
     const raw = asObject(rawInput);
     const kind = raw?.subagent_type ? 'delegate' : (KINDS.get(this.fields.kind) ?? 'other');
-    const paths = asObjects(locations).flatMap((location) => asString(location.path) ?? []);
+    const paths = kind === 'read' || kind === 'edit' ? stringsIn(locations, 'path') : [];
     return {
       type: 'tool',
       id: this.id,
       name: this.name,
       kind,
       input: kind === 'shell' ? this.command(raw) : (rawInput ?? this.shownInput()),
-      paths: (kind === 'read' || kind === 'edit') && paths.length > 0 ? paths : undefined,
+      paths: paths.length > 0 ? paths : undefined,
     };
   }
 
@@ -80,6 +87,7 @@ export class ToolCall {
   /** A model words the description anew each time, which would hide that it repeats a command. */
   private command(raw: JsonObject | undefined): unknown {
     if (!raw) return this.fields.rawInput ?? { command: this.fields.title };
+    if (raw.description === undefined) return raw;
     const { description: _, ...input } = raw;
     return input;
   }
@@ -93,9 +101,13 @@ export class ToolCall {
 
 /** The text of a list of content blocks. */
 export function textOf(blocks: unknown): string {
-  return asObjects(blocks)
-    .flatMap((block) => asString(block.text) ?? [])
-    .join('\n');
+  return stringsIn(blocks, 'text').join('\n');
+}
+
+function stringsIn(objects: unknown, field: string): string[] {
+  return asObjects(objects)
+    .map((object) => object[field])
+    .filter((value) => typeof value === 'string');
 }
 
 function guessName(id: string, first: JsonObject, dialect: Dialect): string {

@@ -143,7 +143,9 @@ function observeResult(conversation: Conversation, result: Logged<'tool_result'>
   const id = String(result.id);
   const call = conversation.running.get(id);
   if (call === undefined) return;
-  conversation.running.delete(id);
+  // Emptying a map links its old table to the new one, and the garbage collector then copies the whole chain.
+  if (conversation.running.size === 1) conversation.running = new Map();
+  else conversation.running.delete(id);
   recordCall(conversation.window, {
     call: call.call,
     label: call.label,

@@ -59,7 +59,7 @@ export class Messages {
   private say(text: string | undefined, place: Place): void {
     if (!text || !this.conversations.isMain(place)) return;
     this.hasSpoken = true;
-    this.emit({ type: 'message', ...place, text });
+    this.emit({ type: 'message', conversation: place.conversation, ts: place.ts, text });
   }
 
   private noteSubagent(line: JsonObject, call: string | undefined, { ts }: Place): void {

@@ -67,7 +67,24 @@ export class Requests {
     this.latest.set(key, report);
     if (model) this.models.set(model, true);
     const account = this.conversations.isMain(place) ? undefined : this.conversations.session;
-    this.emit({ type: 'usage', ...place, ...tokens, model, request, account, provisional });
+    const { conversation, ts } = place;
+    const { input, cache_read, cache_write, cache_write_1h, output, reasoning } = tokens;
+    // Spreading them would take several times as long, at every request.
+    this.emit({
+      type: 'usage',
+      conversation,
+      ts,
+      input,
+      cache_read,
+      cache_write,
+      cache_write_1h,
+      output,
+      reasoning,
+      model,
+      request,
+      account,
+      provisional,
+    });
   }
 }
 

@@ -12,10 +12,10 @@ const REASONS: Partial<Record<Candidate['action'], string>> = {
 /** The cheapest thing that can do the step: experience, a tool, a model or a sub-agent. */
 export function chooseResource(input: PolicyInput): Proposal | undefined {
   const { situation, candidates } = input;
-  const reachable = reachableRungs(input);
   if (situation.point === 'subagent') return cheapestModel(rungsOf(input).find((rung) => !rung.blocked));
   if (!situation.follows) return situation.point === 'start' ? firstModel(input) : stepDown(input);
 
+  const reachable = reachableRungs(input);
   const isOpen = (c: Candidate): boolean => !c.blocked && (!isModelAction(c.action) || reachable.includes(c));
   const isFirstStep = situation.rung === undefined && situation.needs === undefined;
   const [best] = candidates

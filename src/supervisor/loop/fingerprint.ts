@@ -54,18 +54,16 @@ function normalised(text: string, normalise: (part: string) => string): string {
 function middleOf(text: string, lineBreak: string): { start: number; end: number } {
   const tailStart = text.length - NORMALISED_ENDS;
   const [head, tail] = [text.slice(0, NORMALISED_ENDS), text.slice(tailStart)];
-  let [start, end] = [0, tail.length];
+  let start = 0;
   for (let line = 0; line < NORMALISED_LINES; line += 1) {
     const next = head.indexOf(lineBreak, start + 1);
     if (next === -1) break;
     start = next;
   }
-  for (let line = 0; line < NORMALISED_LINES && end > 0; line += 1) {
-    const previous = tail.lastIndexOf(lineBreak, end - 1);
-    if (previous === -1) break;
-    end = previous;
-  }
-  return { start, end: tailStart + end };
+  // Searching forwards through all of the tail is quicker than backwards through a part.
+  const breaks = [];
+  for (let at = tail.indexOf(lineBreak); at !== -1; at = tail.indexOf(lineBreak, at + 1)) breaks.push(at);
+  return { start, end: tailStart + (breaks.at(-NORMALISED_LINES) ?? breaks[0] ?? tail.length) };
 }
 
 function hasManyTimes(text: string, steadyText: string): boolean {
