@@ -28,8 +28,17 @@ const shared = {
   mainFields: ['module', 'main'],
   define: { AAC_BUILT_VERSION: JSON.stringify(version), 'process.env.NODE_ENV': '"production"' },
 };
+/** Ink's layout engine would `fetch` its own inline code, and loading Node's HTTP client is dearer than all of Ink. */
+const yogaWithoutFetch = {
+  name: 'yoga-without-fetch',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
+      contents: `const fetch = undefined;${readFileSync(path, 'utf8')}`,
+    })),
+};
 const esm = {
   ...shared,
+  plugins: [yogaWithoutFetch],
   format: 'esm',
   banner: {
     js: "import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);",
