@@ -31,7 +31,7 @@ const timer = setInterval(() => {
 
 const CPU_AT_EXIT = `
 if (require('node:worker_threads').isMainThread)
-  process.on('exit', () => require('node:fs').writeFileSync(__dirname + '/cpu.json', JSON.stringify(process.cpuUsage())));`;
+  process.on('exit', () => require('node:fs').writeFileSync(process.env.AAC_HOME + '/cpu.json', JSON.stringify(process.cpuUsage())));`;
 
 /** aac's own CPU time with the view on a terminal, loading Ink included, against the raw stream sent to /dev/null. */
 export default async function view(): Promise<Figure[]> {
@@ -41,8 +41,13 @@ export default async function view(): Promise<Figure[]> {
     writeFileSync(join(folder, 'cpu.cjs'), CPU_AT_EXIT);
     let [shown, unseen] = [0, 0];
     for (let round = 0; round < ROUNDS; round += 1) {
-      shown += await cpuSeconds(folder, '--view', '');
-      unseen += await cpuSeconds(folder, '--no-view', '> /dev/null');
+      // At the same time, so that a busy moment of the machine costs each the same.
+      const sides = await Promise.all([
+        cpuSeconds(folder, '--view', ''),
+        cpuSeconds(folder, '--no-view', '> /dev/null'),
+      ]);
+      shown += sides[0];
+      unseen += sides[1];
     }
     const detail = `${shown.toFixed(2)} s with it, ${unseen.toFixed(2)} s without`;
     const name = 'the live view, at 10,000 events a second';
@@ -59,6 +64,6 @@ async function cpuSeconds(folder: string, flag: string, redirection: string): Pr
   const env = { AAC_HOME: mkdtempSync(join(folder, 'data-')), TERM: 'xterm-256color' };
   const { stdout } = await execa('script', inTerminal, { cwd: folder, env, stdin: 'ignore' });
   if (stdout.includes('───') !== (flag === '--view')) throw new Error(`${flag} did not have its effect`);
-  const { user, system } = JSON.parse(readFileSync(join(folder, 'cpu.json'), 'utf8'));
+  const { user, system } = JSON.parse(readFileSync(join(env.AAC_HOME, 'cpu.json'), 'utf8'));
   return (user + system) / 1e6;
 }
