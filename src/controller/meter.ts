@@ -139,8 +139,11 @@ export function talliesByModel(meter: Meter): [string, Tally][] {
 }
 
 export function unpricedModels(meter: Meter): string[] {
-  const unpriced = talliesByModel(meter).filter(([, tally]) => tally.basis === 'unknown');
-  return [...new Set(unpriced.map(([model]) => model))];
+  const unpriced = new Set<string>();
+  for (const { models } of meter.accounts.values()) {
+    for (const [model, { basis }] of models) if (basis === 'unknown') unpriced.add(model);
+  }
+  return [...unpriced];
 }
 
 export function costSummary(meter: Meter): Summary['cost'] {
