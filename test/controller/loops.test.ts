@@ -115,6 +115,11 @@ describe('calls', () => {
     expect(hashOf(first)).not.toBe(hashOf(second));
   });
 
+  test('a long nested input repeats though a temporary name in it changes', () => {
+    const edit = (folder) => ({ edits: [{ text: `import '/tmp/${folder}/a';\n${'a line of code\n'.repeat(1000)}` }] });
+    expect(hashOf(edit('tmpa8f3k2x9'))).toBe(hashOf(edit('tmp77c0p1zq')));
+  });
+
   test('one input to two tools is two calls', () => {
     expect(hashOf({ path: 'a' }, 'read')).not.toBe(hashOf({ path: 'a' }, 'delete'));
   });

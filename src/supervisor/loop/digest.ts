@@ -19,7 +19,7 @@ export function digest(event: AgentEvent, ts: number): LogEvent {
     case 'tool': {
       const { id, name, kind, input } = event;
       const paths = event.paths?.slice(0, MAX_PATHS);
-      const hash = callFingerprint(`${name}\n${fieldsOf(input)}`);
+      const hash = callFingerprint(`${name}\t${fieldsOf(input)}`);
       const shown = preview(mainField(input) ?? textOf(input));
       return { type: 'tool', ts, conversation, id, name, kind, paths, hash, preview: shown };
     }
@@ -75,14 +75,17 @@ function loggedUsage(usage: EventOf<'usage'>, ts: number): Logged<'usage'> {
   } satisfies Record<keyof EventOf<'usage'>, unknown>;
 }
 
-/** An input as text to compare. Its strings go in as they are, which spares escaping a whole file. */
+/**
+ * An input as text to compare. Its strings go in as they are, which spares escaping a whole file. It adds no line
+ * break, because a long text is cut at its own.
+ */
 function fieldsOf(input: unknown): string {
   if (!isObject(input)) return textOf(input);
   let text = '';
   for (const key in input) {
     // A model words the caption of the same command differently each time.
     const isCaption = key === 'description' && 'command' in input;
-    if (!isCaption && input[key] !== undefined) text += `${key}\n${textOf(input[key])}\n\0`;
+    if (!isCaption && input[key] !== undefined) text += `${key}\t${textOf(input[key])}\t\0`;
   }
   return text;
 }
