@@ -38,14 +38,16 @@ export async function startPostgres() {
       log += chunk;
     });
     while (!log.includes('ready to accept connections')) {
-      if (server.exitCode !== null) throw new Error(log);
+      if (hasEnded()) throw new Error(log);
       await sleep(25);
     }
   }
 
+  const hasEnded = () => server.exitCode !== null || server.signalCode !== null;
+
   /** With no checkpoint, so that the next start recovers as from a crash. */
   async function crash() {
-    if (server.exitCode === null && server.kill('SIGQUIT')) await once(server, 'exit');
+    if (!hasEnded() && server.kill('SIGQUIT')) await once(server, 'exit');
   }
 
   await start();
@@ -54,6 +56,8 @@ export async function startPostgres() {
     crash,
     query: (text: string, values?: unknown[]) => query(urlOf('postgres'), text, values),
     async createDatabase() {
+      // A test that failed during its outage must not take the next ones with it.
+      if (hasEnded()) await start();
       const name = `team_${++databases}`;
       await query(urlOf('postgres'), `CREATE DATABASE ${name}`);
       const url = urlOf(name);

@@ -95,16 +95,18 @@ test('a runner that is killed in the middle of its upload leaves one run', async
 test('when set to refuse, a runner waits out a short restart, and stops at a long outage', async () => {
   const team = await newTeam();
   await team.admin.run(['team', 'budget', '--daily', '1']);
-  const [patient, hasty] = await Promise.all(
-    ['5m', '3s'].map((lease_time) => team.runner({ when_unreachable: 'refuse', lease_time }).startSpending(0.1, 4, 1)),
-  );
+  // A slice as large as the cap is never given. A runner that held one could finish on it without asking again.
+  const start = (lease_time: string) =>
+    team.runner({ when_unreachable: 'refuse', slice: 1, lease_time }).startSpending(0.1, 4, 1);
+  const [hasty, patient] = [await start('3s'), await start('5m')];
+  expect((await team.status()).budgets).toMatchObject([{ leased_usd: 0 }]);
   await team.server.crash();
-  const waiting = patient?.goOn();
-  const stopped = await hasty?.goOn();
-  expect([stopped?.exitCode, stopped?.summary.stop.detail]).toEqual([124, expect.stringContaining('is refuse')]);
-  expect(stopped?.summary.steps).toBeLessThanOrEqual(2);
+  const waiting = patient.goOn();
+  const stopped = await hasty.goOn();
+  expect([stopped.exitCode, stopped.summary.stop?.detail]).toEqual([124, expect.stringContaining('is refuse')]);
+  expect(stopped.summary.steps).toBeLessThanOrEqual(2);
   await team.server.start();
-  expect((await waiting)?.summary).toMatchObject({ status: 'completed', steps: 4 });
+  expect((await waiting).summary).toMatchObject({ status: 'completed', steps: 4 });
 });
 
 test('runs made for another database are sent only on request', async () => {
