@@ -120,6 +120,15 @@ describe('calls', () => {
     expect(hashOf(edit('tmpa8f3k2x9'))).toBe(hashOf(edit('tmp77c0p1zq')));
   });
 
+  test('so does one that also has a field with line breaks of its own', () => {
+    const edit = (folder) => ({
+      reason: 'first\nsecond',
+      edits: [{ text: `import '/tmp/${folder}/a';\n${'a line of code\n'.repeat(1000)}` }],
+    });
+    expect(hashOf(edit('tmpa8f3k2x9'))).toBe(hashOf(edit('tmp77c0p1zq')));
+    expect(hashOf(edit('src'))).not.toBe(hashOf(edit('lib')));
+  });
+
   test('one input to two tools is two calls', () => {
     expect(hashOf({ path: 'a' }, 'read')).not.toBe(hashOf({ path: 'a' }, 'delete'));
   });

@@ -3,7 +3,7 @@ import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 import { asString, isObject, withFields } from '../../../protocol/json.js';
 import type { LogEvent, Logged } from '../../controller/log.js';
 import { redact } from '../../redaction/redact.js';
-import { callFingerprint, resultFingerprint } from './fingerprint.js';
+import { callFingerprint, type Field, resultFingerprint } from './fingerprint.js';
 
 const PREVIEW = 160;
 const LONG_PREVIEW = 500;
@@ -19,7 +19,7 @@ export function digest(event: AgentEvent, ts: number): LogEvent {
     case 'tool': {
       const { id, name, kind, input } = event;
       const paths = event.paths?.slice(0, MAX_PATHS);
-      const hash = callFingerprint(`${name}\t${fieldsOf(input)}`);
+      const hash = callFingerprint(name, fieldsOf(input));
       const shown = preview(mainField(input) ?? textOf(input));
       return { type: 'tool', ts, conversation, id, name, kind, paths, hash, preview: shown };
     }
@@ -75,19 +75,16 @@ function loggedUsage(usage: EventOf<'usage'>, ts: number): Logged<'usage'> {
   } satisfies Record<keyof EventOf<'usage'>, unknown>;
 }
 
-/**
- * An input as text to compare. Its strings go in as they are, which spares escaping a whole file. It adds no line
- * break, because a long text is cut at its own.
- */
-function fieldsOf(input: unknown): string {
-  if (!isObject(input)) return textOf(input);
-  let text = '';
+/** An input as texts to compare. Its strings go in as they are, which spares escaping a whole file. */
+function fieldsOf(input: unknown): Field[] {
+  if (!isObject(input)) return [['', textOf(input)]];
+  const fields: Field[] = [];
   for (const key in input) {
     // A model words the caption of the same command differently each time.
     const isCaption = key === 'description' && 'command' in input;
-    if (!isCaption && input[key] !== undefined) text += `${key}\t${textOf(input[key])}\t\0`;
+    if (!isCaption && input[key] !== undefined) fields.push([key, textOf(input[key])]);
   }
-  return text;
+  return fields;
 }
 
 function mainField(input: unknown): string | undefined {
