@@ -56,9 +56,12 @@ export function recordCall(window: CallWindow, call: Call): void {
 export function currentLoop(window: CallWindow): Loop | undefined {
   let period = 0;
   let length = 0;
-  window.streaks.forEach((streak, index) => {
-    if (streak > index && streak + index + 1 > length) [period, length] = [index + 1, streak + index + 1];
-  });
+  for (let tried = 1; tried <= MAX_PERIOD; tried += 1) {
+    const streak = window.streaks[tried - 1] ?? 0;
+    if (streak < tried || streak + tried <= length) continue;
+    period = tried;
+    length = streak + tried;
+  }
   if (period === 0) return undefined;
 
   const cycle = window.calls.slice(-period);

@@ -15,7 +15,6 @@ export function situationOf(state: State, conversation: Conversation, ladder: Ru
   const { config } = state;
   const steps = stepCount(state);
   const all = gauges(state);
-  const dollarsLeft = all.filter((gauge) => isDollarCap(gauge.name)).map((gauge) => gauge.limit - gauge.used);
   const stepsAllowed = (config.limits.max_steps ?? Number.POSITIVE_INFINITY) - steps;
   const { failure } = conversation;
   return {
@@ -39,9 +38,15 @@ export function situationOf(state: State, conversation: Conversation, ladder: Ru
     review_due: conversation.reviewDue,
     // Before the first request there is nothing to wrap up, and the first model must be chosen.
     near_limit: conversation.depth === 0 && question.point !== 'start' && steps > 0 ? nearLimit(state, all) : undefined,
-    usd_left: dollarsLeft.length > 0 ? Math.min(...dollarsLeft) : undefined,
+    usd_left: dollarsLeft(all),
     memory: state.memory,
   };
+}
+
+function dollarsLeft(all: Gauge[]): number | undefined {
+  let least: number | undefined;
+  for (const { name, limit, used } of all) if (isDollarCap(name)) least = Math.min(least ?? Infinity, limit - used);
+  return least;
 }
 
 function nearLimit({ config, warnedOfLimit, session }: State, all: Gauge[]): Gauge | undefined {

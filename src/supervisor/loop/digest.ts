@@ -77,12 +77,12 @@ function loggedUsage(usage: EventOf<'usage'>, ts: number): Logged<'usage'> {
 
 /** An input as texts to compare. Its strings go in as they are, which spares escaping a whole file. */
 function fieldsOf(input: unknown): Field[] {
-  if (!isObject(input)) return [['', textOf(input)]];
+  if (!isObject(input)) return [{ key: '', text: textOf(input) }];
   const fields: Field[] = [];
   for (const key in input) {
     // A model words the caption of the same command differently each time.
     const isCaption = key === 'description' && 'command' in input;
-    if (!isCaption && input[key] !== undefined) fields.push([key, textOf(input[key])]);
+    if (!isCaption && input[key] !== undefined) fields.push({ key, text: textOf(input[key]) });
   }
   return fields;
 }

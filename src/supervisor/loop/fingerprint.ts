@@ -23,13 +23,16 @@ const VOLATILE = new RegExp(
   'g',
 );
 
-export type Field = [key: string, text: string];
+export interface Field {
+  key: string;
+  text: string;
+}
 
 /** The same for two calls that differ only in the random part of a temporary name. */
 export function callFingerprint(name: string, fields: readonly Field[]): string {
   let call = `${name}\t`;
   // Field by field, because a long text is cut at its own line breaks, which are escaped in a nested value.
-  for (const [key, text] of fields) call += `${key}\t${normalised(text, withoutTemporaryNames)}\t\0`;
+  for (const { key, text } of fields) call += `${key}\t${normalised(text, withoutTemporaryNames)}\t\0`;
   return checksum(call);
 }
 
