@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { Box, renderToString, Text } from 'ink';
 import type { ReactElement } from 'react';
+import stringWidth from 'string-width';
 import { plainLine } from '../text/plain-text.js';
 import type { Cell, Row, Tone } from './row.js';
 
@@ -15,22 +16,31 @@ export function createPainter(hasColours: boolean): Painter {
   return (rows, columns) => {
     const keyed = rows.map((row) => ({ row, key: JSON.stringify([columns, row]) }));
     const changed = keyed.filter(({ key }) => !painted.has(key));
-    const elements = changed.map(({ row }, place) => <Line key={place} row={row} hasColours={hasColours} />);
-    const fresh = renderToString(<Box flexDirection="column">{elements}</Box>, { columns }).split('\n');
+    const fresh = layOut(
+      changed.map(({ row }) => row),
+      columns,
+      hasColours,
+    );
     for (const [place, { key }] of changed.entries()) painted.set(key, fresh[place] ?? '');
     painted = new Map(keyed.map(({ key }) => [key, painted.get(key) ?? '']));
     return keyed.map(({ key }) => painted.get(key) ?? '');
   };
 }
 
-function Line({ row, hasColours }: { row: Row; hasColours: boolean }): ReactElement {
-  return (
-    <Box height={1} columnGap={1} overflow="hidden">
-      {row.map((cell, place) => (
-        <Field key={place} cell={cell} hasColours={hasColours} />
-      ))}
-    </Box>
-  );
+function layOut(rows: readonly Row[], columns: number, hasColours: boolean): string[] {
+  const render = (overflow: 'visible' | 'hidden'): string[] => {
+    const lines = rows.map((row, line) => (
+      <Box key={line} height={1} columnGap={1} overflow={overflow}>
+        {row.map((cell, place) => (
+          <Field key={place} cell={cell} hasColours={hasColours} />
+        ))}
+      </Box>
+    ));
+    return renderToString(<Box flexDirection="column">{lines}</Box>, { columns }).split('\n');
+  };
+  // Clipping slices every cell, and only a very narrow terminal needs it.
+  const unclipped = render('visible');
+  return unclipped.every((line) => stringWidth(line) <= columns) ? unclipped : render('hidden');
 }
 
 function Field({ cell, hasColours }: { cell: Cell; hasColours: boolean }): ReactElement {
