@@ -61,7 +61,7 @@ export class ToolCall {
       id: this.id,
       name: this.name,
       kind,
-      input: kind === 'shell' ? this.command(raw) : (rawInput ?? this.shownInput()),
+      input: rawInput ?? (kind === 'shell' ? { command: this.fields.title } : this.shownInput()),
       paths: paths.length > 0 ? paths : undefined,
     };
   }
@@ -82,14 +82,6 @@ export class ToolCall {
       exit_code: exitCode,
       denied: (status === 'failed' && (this.refused || DENIAL.test(text))) || undefined,
     };
-  }
-
-  /** A model words the description anew each time, which would hide that it repeats a command. */
-  private command(raw: JsonObject | undefined): unknown {
-    if (!raw) return this.fields.rawInput ?? { command: this.fields.title };
-    if (raw.description === undefined) return raw;
-    const { description: _, ...input } = raw;
-    return input;
   }
 
   /** What the editor shows stands in for a raw input that the agent does not send. */

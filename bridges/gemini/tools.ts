@@ -24,9 +24,7 @@ export function toolEvent(id: string | undefined, name: string, args: unknown): 
   const kind = toolKind(name);
   const fields = asObject(args);
   const path = kind === 'other' ? undefined : asString(fields?.file_path ?? fields?.absolute_path);
-  // The model words a command's description anew each time, which would hide a repeat.
-  const input = kind === 'shell' && fields ? { command: fields.command, dir_path: fields.dir_path } : args;
-  return { type: 'tool', id, name, input, kind, paths: path === undefined ? undefined : [path] };
+  return { type: 'tool', id, name, input: args, kind, paths: path === undefined ? undefined : [path] };
 }
 
 /** A headless run is not even offered the tools that it would have to ask about. */

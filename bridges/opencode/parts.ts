@@ -21,8 +21,7 @@ export function toolCall(part: JsonObject): EventOf<'tool'> {
     id: asString(part.callID),
     name,
     kind,
-    // A model words the description anew each time, which would hide that it repeats a command.
-    input: kind === 'shell' && input ? withoutDescription(input) : input,
+    input,
     paths: kind === 'read' || kind === 'edit' ? pathsIn(input) : undefined,
   };
 }
@@ -72,10 +71,6 @@ export function stepUsage(part: JsonObject, model?: string): EventOf<'usage'> | 
 /** Whether OpenCode makes another request after this `step-finish` part. */
 export function goesOn(part: JsonObject, calledTools: boolean): boolean {
   return calledTools || part.reason === 'tool-calls' || part.reason === 'unknown';
-}
-
-function withoutDescription({ description: _, ...input }: JsonObject): JsonObject {
-  return input;
 }
 
 function pathsIn(input: JsonObject | undefined): string[] | undefined {

@@ -111,10 +111,8 @@ function tokensOf(usage: unknown): Record<'input' | 'cache_read' | 'output', num
 
 function toolCall(block: JsonObject): EventOf<'tool'> {
   const kind = KINDS.get(block.name) ?? 'other';
-  const fields = asObject(block.input);
-  const path = asString(fields?.file_path);
-  // The model words a command's description anew each time, which would hide a repeat.
-  const input = kind === 'shell' ? { command: fields?.command, directory: fields?.directory } : block.input;
+  const { input } = block;
+  const path = asString(asObject(input)?.file_path);
   const name = asString(block.name) ?? 'unknown';
   return { type: 'tool', id: asString(block.id), name, kind, input, paths: path === undefined ? undefined : [path] };
 }

@@ -115,6 +115,13 @@ describe('calls', () => {
     expect(hashOf(first)).not.toBe(hashOf(second));
   });
 
+  test("a shell call's caption is ignored whatever its command's field is called", () => {
+    const call = (cmd, description) =>
+      digest({ type: 'tool', name: 'sh', kind: 'shell', input: { cmd, description } }, 0).hash;
+    expect(call('ls', 'List')).toBe(call('ls', 'Look around'));
+    expect(call('ls', 'List')).not.toBe(call('pwd', 'List'));
+  });
+
   test('a long nested input repeats though a temporary name in it changes', () => {
     const edit = (folder) => ({ edits: [{ text: `import '/tmp/${folder}/a';\n${'a line of code\n'.repeat(1000)}` }] });
     expect(hashOf(edit('tmpa8f3k2x9'))).toBe(hashOf(edit('tmp77c0p1zq')));

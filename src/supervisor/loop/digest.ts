@@ -19,7 +19,7 @@ export function digest(event: AgentEvent, ts: number): LogEvent {
     case 'tool': {
       const { id, name, kind, input } = event;
       const paths = event.paths?.slice(0, MAX_PATHS);
-      const hash = callFingerprint(name, fieldsOf(input));
+      const hash = callFingerprint(name, fieldsOf(event));
       const shown = preview(mainField(input) ?? textOf(input));
       return { type: 'tool', ts, conversation, id, name, kind, paths, hash, preview: shown };
     }
@@ -76,12 +76,12 @@ function loggedUsage(usage: EventOf<'usage'>, ts: number): Logged<'usage'> {
 }
 
 /** An input as texts to compare. Its strings go in as they are, which spares escaping a whole file. */
-function fieldsOf(input: unknown): Field[] {
+function fieldsOf({ kind, input }: EventOf<'tool'>): Field[] {
   if (!isObject(input)) return [{ key: '', text: textOf(input) }];
   const fields: Field[] = [];
   for (const key in input) {
     // A model words the caption of the same command differently each time.
-    const isCaption = key === 'description' && 'command' in input;
+    const isCaption = key === 'description' && (kind === 'shell' || 'command' in input);
     if (!isCaption && input[key] !== undefined) fields.push({ key, text: textOf(input[key]) });
   }
   return fields;

@@ -41,7 +41,7 @@ test('gives each tool its kind, files and real result, and ends after the answer
     ['shell', undefined],
   ]);
   expect(events.of('tool_result').map(({ ok }) => ok)).toEqual([true, false, true, true]);
-  expect(events.of('tool')[1].input).toEqual({ command: 'node test.js' });
+  expect(events.of('tool')[1].input).toEqual({ command: 'node test.js', description: 'Run a command' });
   expect(events.slice(-3).map(({ type }) => type)).toEqual(['message', 'usage', 'end']);
 });
 
