@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Host } from '../../protocol/bridge.js';
+import { readHarnessSettings } from '../../protocol/harness-settings.js';
 import { asString, type JsonObject, parseObject } from '../../protocol/json.js';
 import type { Invocation } from './command-line.js';
 
@@ -28,10 +28,5 @@ export function setting(key: string, invocation: Invocation, { cwd, env }: Host)
 }
 
 export function readSettings(file: string): JsonObject | undefined {
-  try {
-    return parseObject(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
-  } catch {
-    // Claude Code, too, goes on without a settings file that it cannot read.
-    return undefined;
-  }
+  return readHarnessSettings(file, parseObject);
 }

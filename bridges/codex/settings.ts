@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import type { Host } from '../../protocol/bridge.js';
 import { hasOption } from '../../protocol/command-line.js';
+import { readHarnessSettings } from '../../protocol/harness-settings.js';
 import { asObject, asString, type JsonObject } from '../../protocol/json.js';
 import { codexHome } from './folders.js';
 import { type Invocation, valuesOf } from './invocation.js';
@@ -31,7 +32,7 @@ export function overrides(invocation: Invocation): Map<string, unknown> {
   const pairs = valuesOf(invocation, '-c', '--config').map((pair): [string, unknown] => {
     const [key = '', ...rest] = pair.split('=');
     const text = rest.join('=').trim();
-    return [key.trim(), tomlFrom(() => `value = ${text}`).value ?? text];
+    return [key.trim(), overrideValue(text)];
   });
   return new Map(pairs);
 }
@@ -51,14 +52,18 @@ function projectLayers(start: string, user: JsonObject): JsonObject[] {
 }
 
 export function readToml(file: string): JsonObject {
-  return tomlFrom(() => readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
+  return readHarnessSettings(file, parseToml) ?? {};
 }
 
-/** Missing settings are normal, and Codex itself reports broken ones. */
-function tomlFrom(read: () => string): JsonObject {
+/** What is not TOML is a string, as in `-c model=gpt-5`. */
+function overrideValue(text: string): unknown {
   try {
-    return parse(read(), { integersAsBigInt: 'asNeeded' });
+    return parseToml(`value = ${text}`).value;
   } catch {
-    return {};
+    return text;
   }
+}
+
+function parseToml(text: string): JsonObject {
+  return parse(text, { integersAsBigInt: 'asNeeded' });
 }

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Environment, Host } from '../../protocol/bridge.js';
 import { optionValue } from '../../protocol/command-line.js';
 import type { EventOf } from '../../protocol/events.js';
+import { readHarnessSettings } from '../../protocol/harness-settings.js';
 import { asObject, asString } from '../../protocol/json.js';
 import { argumentsIn, concreteModel, FORMAT, isWrapper, MODEL, pinnedModel } from './command.js';
 
@@ -68,10 +68,5 @@ function systemFolder(): string {
 }
 
 export function readSettings(file: string): unknown {
-  try {
-    return parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
-  } catch {
-    // Most of these files do not exist, and Gemini CLI itself reports one that it cannot read.
-    return undefined;
-  }
+  return readHarnessSettings(file, parse);
 }

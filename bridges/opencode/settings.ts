@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Environment, Host } from '../../protocol/bridge.js';
+import { readHarnessSettings } from '../../protocol/harness-settings.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
 import type { RunCommand } from './command.js';
 
@@ -16,8 +17,8 @@ export interface Settings {
 
 /** What OpenCode's settings say of this run. A later layer wins, in OpenCode's own order. */
 export function readSettings({ cwd, env }: Host, run: RunCommand): Settings {
-  const texts = [...settingsFiles(resolve(cwd, run.folder ?? '.'), env).map(readText), env.OPENCODE_CONFIG_CONTENT];
-  const layers = asObjects(texts.map((text) => parse(text ?? '')));
+  const files = settingsFiles(resolve(cwd, run.folder ?? '.'), env).map((file) => readHarnessSettings(file, parse));
+  const layers = asObjects([...files, parse(env.OPENCODE_CONFIG_CONTENT ?? '')]);
   const last = (read: (layer: JsonObject) => unknown): unknown => layers.map(read).findLast((v) => v !== undefined);
   const agent = (name: string, key: string): unknown => last((layer) => asObject(asObject(layer.agent)?.[name])?.[key]);
   const agentName = run.agent ?? asString(last((layer) => layer.default_agent)) ?? 'build';
@@ -50,13 +51,4 @@ function settingsFiles(folder: string, env: Environment): string[] {
 function foldersUpToRepository(folder: string): string[] {
   const isTop = existsSync(join(folder, '.git')) || dirname(folder) === folder;
   return isTop ? [folder] : [folder, ...foldersUpToRepository(dirname(folder))];
-}
-
-/** Most of these files do not exist, and OpenCode itself reports one that it cannot read. */
-function readText(file: string): string | undefined {
-  try {
-    return readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
-  } catch {
-    return undefined;
-  }
 }
