@@ -18,6 +18,13 @@ export function asObjects(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isObject) : [];
 }
 
+/** What stands under these keys, each inside the last. An index is a key too. */
+export function valueAt(value: unknown, keys: readonly string[]): unknown {
+  const step = (outer: unknown, key: string): unknown =>
+    typeof outer === 'object' && outer !== null && Object.hasOwn(outer, key) ? (outer as JsonObject)[key] : undefined;
+  return keys.reduce(step, value);
+}
+
 /** Far above any real count or price, and low enough that sums stay exact. */
 export const MAX_AMOUNT = 1e13;
 

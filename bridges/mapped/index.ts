@@ -1,6 +1,6 @@
 import type { Bridge } from '../../protocol/bridge.js';
 import type { AgentEvent } from '../../protocol/events.js';
-import { asAmount, asCount, asString, type JsonObject, withFields } from '../../protocol/json.js';
+import { asAmount, asCount, asString, type JsonObject, valueAt, withFields } from '../../protocol/json.js';
 import type { Mapping, Rule } from './mapping.js';
 
 type Read = (path: string | undefined) => unknown;
@@ -27,7 +27,7 @@ export function mappedBridge(name: string, mapping: Mapping): Bridge {
 }
 
 function eventsOf(line: JsonObject, mapping: Mapping): AgentEvent[] {
-  const read: Read = (path) => (path === undefined ? undefined : valueAt(line, path));
+  const read: Read = (path) => (path === undefined ? undefined : valueAt(line, path.split('.')));
   const fits = ([path, wanted]: [string, unknown]): boolean =>
     wanted === '*' ? read(path) != null : read(path) === wanted;
   const apply = <Kind extends keyof Mapping>(kind: Kind, toEvent: (rule: Rule<Kind>) => AgentEvent): AgentEvent[] =>
@@ -76,12 +76,6 @@ function usageOf(rule: Rule<'usage'>, read: Read): AgentEvent {
     request: idOf(read(rule.request)),
     scope: rule.scope,
   };
-}
-
-function valueAt(line: JsonObject, path: string): unknown {
-  const step = (value: unknown, key: string): unknown =>
-    typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined;
-  return path.split('.').reduce(step, line);
 }
 
 function idOf(value: unknown): string | undefined {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue } from 'jsonc-parser';
 import type { Addition } from '../../protocol/install.js';
-import { asObject, isObject } from '../../protocol/json.js';
+import { isObject, valueAt } from '../../protocol/json.js';
 import { messageOf } from '../errors/setup-error.js';
 import { addEntry, parseJson, removeEntry, replaceValue } from './json-edit.js';
 import { addTable, parseToml, removeTable } from './toml-edit.js';
@@ -22,7 +22,7 @@ export function readValue(text: string, format: Addition['format']): unknown {
 export function presenceOf(text: string, addition: Addition): 'present' | 'absent' | 'taken' {
   if (addition.format === 'text') return text === addition.value ? 'present' : text === '' ? 'absent' : 'taken';
   if (addition.mode === 'append') return indexOf(text, addition) === -1 ? 'absent' : 'present';
-  const value = valueAt(text, addition);
+  const value = foundAt(text, addition);
   if (isSame(value, addition.value)) return 'present';
   return value === undefined || addition.mode === 'replace' ? 'absent' : 'taken';
 }
@@ -31,14 +31,14 @@ export function presenceOf(text: string, addition: Addition): 'present' | 'absen
 export function add(text: string, addition: Addition): { text: string; made: Made } {
   if (addition.format === 'text') return { text: addition.value, made: { ...addition, found: 0 } };
   const { at, format, mode, value } = addition;
-  const missing = at.findIndex((_, index) => valueAt(text, addition, index + 1) === undefined);
+  const missing = at.findIndex((_, index) => foundAt(text, addition, index + 1) === undefined);
   const made = { ...addition, found: missing === -1 ? at.length : missing };
   if (format === 'toml')
     return { text: withTable(missing === -1 ? withoutTable(text, addition) : text, addition), made };
 
   const json = text.trim() === '' ? '{}\n' : text;
   if (missing === -1 && mode !== 'append') return { text: replaceValue(json, at, value), made };
-  const container = valueAt(json, addition, made.found);
+  const container = foundAt(json, addition, made.found);
   if (missing === -1 ? !Array.isArray(container) : !isObject(container)) {
     throw new Error(`${at.slice(0, made.found).join('.')} is not ${missing === -1 ? 'a list' : 'an object'}`);
   }
@@ -56,7 +56,7 @@ export function remove(text: string, made: Made): string {
   const path = index === undefined ? at : [...at, index];
   if (filler !== undefined && index !== itemsAt(text, made).length - 1) return replaceValue(text, path, filler);
   let result = removeEntry(text, path);
-  for (let depth = path.length - 1; depth > found && isEmpty(valueAt(result, made, depth)); depth -= 1) {
+  for (let depth = path.length - 1; depth > found && isEmpty(foundAt(result, made, depth)); depth -= 1) {
     result = removeEntry(result, at.slice(0, depth));
   }
   return result;
@@ -86,12 +86,12 @@ function pruned(value: unknown, [key, ...rest]: readonly string[]): unknown {
   return kept === undefined || isEmpty(kept) ? others : { ...others, [key]: kept };
 }
 
-function valueAt(text: string, { format, at }: Keyed, depth = at.length): unknown {
-  return at.slice(0, depth).reduce((value, key) => asObject(value)?.[key], readValue(text, format));
+function foundAt(text: string, { format, at }: Keyed, depth = at.length): unknown {
+  return valueAt(readValue(text, format), at.slice(0, depth));
 }
 
 function itemsAt(text: string, addition: Keyed): unknown[] {
-  const list = valueAt(text, addition);
+  const list = foundAt(text, addition);
   return Array.isArray(list) ? list : [];
 }
 

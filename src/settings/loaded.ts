@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { asObject } from '../../protocol/json.js';
+import { valueAt } from '../../protocol/json.js';
 import type { Settings } from './schema.js';
 import type { SettingsFile } from './settings-file.js';
 
@@ -15,14 +15,10 @@ export interface LoadedSettings {
 
 /** The folder of the file that set a key. Relative paths in its value start there. */
 export function folderOf({ home, project, withheld }: LoadedSettings, key: string): string {
-  const isProjects = project && valueAt(project.written, key) !== undefined && !withheld.includes(key);
+  const isProjects = project && valueAt(project.written, key.split('.')) !== undefined && !withheld.includes(key);
   return isProjects ? dirname(project.path) : home;
 }
 
 export function isModulePath(policy: string): boolean {
   return /[./\\]/.test(policy);
-}
-
-export function valueAt(settings: unknown, key: string): unknown {
-  return key.split('.').reduce((value, part) => asObject(value)?.[part], settings);
 }

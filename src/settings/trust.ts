@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { valueAt } from '../../protocol/json.js';
 import { LIMIT_NAMES } from '../../protocol/limit-names.js';
-import { isModulePath, valueAt } from './loaded.js';
+import { isModulePath } from './loaded.js';
 import { NEEDS_TRUST, type Settings } from './schema.js';
 import type { SettingsFile } from './settings-file.js';
 
@@ -14,7 +15,7 @@ export function keysNeedingTrust(project: SettingsFile, user: Settings | undefin
     ...NEEDS_TRUST.filter((key) => !isPolicyName(key)),
     ...(user ? looseningKeys(project.parsed, user) : []),
   ];
-  return keys.filter((key) => valueAt(project.written, key) !== undefined);
+  return keys.filter((key) => valueAt(project.written, key.split('.')) !== undefined);
 }
 
 export function isTrusted(home: string, file: SettingsFile): boolean {

@@ -1,6 +1,6 @@
+import { valueAt } from '../../../protocol/json.js';
 import { SetupError } from '../../errors/setup-error.js';
 import { redact } from '../../redaction/redact.js';
-import { valueAt } from '../../settings/loaded.js';
 import { grantTrust, isTrusted, keysNeedingTrust, revokeTrust } from '../../settings/trust.js';
 import { plainLine } from '../../text/plain-text.js';
 import { defineCommand } from '../command.js';
@@ -30,7 +30,7 @@ export default defineCommand({
     if (flags.json) return printJson({ path, digest, trusted, keys });
     print(`${path} is ${trusted ? 'trusted' : 'not trusted'}. Its digest, for --trust, is ${digest}`);
     if (keys.length === 0) return print('Nothing in it needs trust.');
-    const lines = keys.map((key) => `  ${key}: ${plainLine(redact(JSON.stringify(valueAt(written, key))))}`);
+    const lines = keys.map((key) => `  ${key}: ${plainLine(redact(JSON.stringify(valueAt(written, key.split('.')))))}`);
     return print(['These keys need it:', ...lines].join('\n'));
   },
 });
