@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type * as z from 'zod';
 import { SetupError } from '../errors/setup-error.js';
 import { parseOrExplain } from '../settings/explain-issue.js';
-import { decodeText } from '../text/decode-text.js';
+import { readText } from '../text/read-text.js';
 
 /** A JSON file that a person may have edited, checked against its schema. */
 export function readDocument<Value>(path: string, schema: z.ZodType<Value>): Value {
@@ -15,13 +14,5 @@ export function readJson(path: string): unknown {
     return JSON.parse(text);
   } catch (cause) {
     throw new SetupError(`${path} is not JSON: ${(cause as Error).message}`, { cause });
-  }
-}
-
-export function readText(path: string): string {
-  try {
-    return decodeText(readFileSync(path));
-  } catch (cause) {
-    throw new SetupError(`Cannot read ${path}: ${(cause as Error).message}`, { cause });
   }
 }

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
+import { readText } from '../text/read-text.js';
 import { describeSkill, findSkillFolders } from './catalog/folder.js';
-import { readText } from './documents.js';
 import { type Installed, installedSkills, localEdits } from './installed.js';
 import { type Place, type Scope, skillFolders, targetNames } from './place.js';
 import { SCOPES } from './schemas.js';

@@ -6,10 +6,10 @@ import { plotOutcomes } from '../../evaluation/plot.js';
 import { parseTrajectories } from '../../evaluation/read-trajectories.js';
 import { SIMULATED_MODELS, simulateOutcomes } from '../../evaluation/simulate.js';
 import { benchmarkTrajectories } from '../../evaluation/trajectories-benchmark.js';
-import { readInputFile } from '../../learning/outcomes/input-file.js';
 import { parseOutcomes } from '../../learning/outcomes/read-csv.js';
 import { modelsNamed, tableOf } from '../../learning/outcomes/table.js';
 import { dollars, share, wholeNumber } from '../../settings/quantities.js';
+import { readTextOrStdin } from '../../text/read-text.js';
 import { defineCommand } from '../command.js';
 import { contextFrom, listFlag, ROUTING_OPTIONS, readFlag, TRUST_OPTION, textFlag } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
@@ -45,7 +45,10 @@ export default defineCommand({
     const context = await contextFrom(flags, { stored: false });
     const { outcomes, trajectories } = flags;
     if (trajectories !== undefined) {
-      const report = benchmarkTrajectories(context, parseTrajectories(await readInputFile(trajectories), trajectories));
+      const report = benchmarkTrajectories(
+        context,
+        parseTrajectories(await readTextOrStdin(trajectories), trajectories),
+      );
       return flags.json ? printJson(report) : print(describeTrajectories(report));
     }
     const falsePasses = listFlag('--false-pass', flags.falsePass ?? DEFAULTS.falsePass).flatMap(
@@ -58,7 +61,7 @@ export default defineCommand({
     const simulated = outcomes === undefined;
     const rows = simulated
       ? simulateOutcomes(readFlag('--tasks', between(5, 2000), flags.tasks) ?? DEFAULTS.tasks, seed)
-      : parseOutcomes(await readInputFile(outcomes), outcomes);
+      : parseOutcomes(await readTextOrStdin(outcomes), outcomes);
     const usual = simulated ? SIMULATED_MODELS.map(({ model }) => model) : undefined;
     const ladder = flags.models === undefined ? usual : modelsNamed(rows, context.config.ladder);
     const options = { falsePasses, seed, repeats, hourlyRateUsd, simulated, isLadder: ladder !== undefined };

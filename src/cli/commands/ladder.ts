@@ -1,12 +1,12 @@
 import { describeRecommendation } from '../../learning/ladder/describe.js';
 import { recommendLadder } from '../../learning/ladder/recommend.js';
-import { readInputFile } from '../../learning/outcomes/input-file.js';
 import { parseOutcomes } from '../../learning/outcomes/read-csv.js';
 import { localOutcomes, type Outcomes, pooledOutcomes } from '../../learning/outcomes/sources.js';
 import { modelsNamed, tableOf } from '../../learning/outcomes/table.js';
 import { dataFolder } from '../../settings/home.js';
 import { share } from '../../settings/quantities.js';
 import { repositoryOf } from '../../store/repository.js';
+import { readTextOrStdin } from '../../text/read-text.js';
 import { plural } from '../../text/units.js';
 import { defineCommand } from '../command.js';
 import { listFlag, readFlag, settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
@@ -43,7 +43,7 @@ export default defineCommand({
 type Source = { outcomes?: string; allProjects?: boolean; team?: boolean; trust?: string };
 
 async function outcomesFrom({ outcomes, allProjects, team, trust }: Source): Promise<Outcomes> {
-  if (outcomes !== undefined) return { rows: parseOutcomes(await readInputFile(outcomes), outcomes), unpriced: 0 };
+  if (outcomes !== undefined) return { rows: parseOutcomes(await readTextOrStdin(outcomes), outcomes), unpriced: 0 };
   const repository = allProjects ? undefined : repositoryOf(process.cwd()).identity;
   if (team) return pooledOutcomes({ ...(await settingsFrom({ trust })), env: process.env }, repository);
   return localOutcomes(dataFolder(process.env), repository);

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { parseObject } from '../../../protocol/json.js';
 import { sha256 } from '../../changes/plan.js';
 import { SetupError } from '../../errors/setup-error.js';
-import { readText } from '../documents.js';
+import { readText } from '../../text/read-text.js';
 import type { SkillsById } from '../policy.js';
 import { SKILL_ID } from '../schemas.js';
 import { compareText, LIMITS, SKILL_FILE, type Skill } from '../skill.js';

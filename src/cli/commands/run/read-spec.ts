@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import type { Command } from '../../../../protocol/bridge.js';
 import { isObject } from '../../../../protocol/json.js';
 import { messageOf, SetupError } from '../../../errors/setup-error.js';
@@ -11,7 +9,7 @@ import { resolveLadder, withArguments } from '../../../tasks/ladder/rungs.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import { compileContract } from '../../../tasks/verifiers/output-contract.js';
 import { suggestCheck } from '../../../tasks/verifiers/suggest.js';
-import { decodeText } from '../../../text/decode-text.js';
+import { readText, readTextOrStdin } from '../../../text/read-text.js';
 import { overridesFrom, readFlag } from '../../flags.js';
 import type { RunFlags } from './options.js';
 
@@ -100,23 +98,11 @@ export function checkedSpec(context: RunContext, spec: TaskSpec): TaskSpec {
 export async function readGoal(word: string | undefined, file: string | undefined): Promise<string> {
   if (word !== undefined && file !== undefined) throw new SetupError('give a goal or --goal-file, not both');
   const usesStdin = (word ?? file) === '-' || ((word ?? file) === undefined && !process.stdin.isTTY);
-  const given = usesStdin
-    ? decodeText(await buffer(process.stdin))
-    : file === undefined
-      ? word
-      : readText('--goal-file', file);
+  const given = usesStdin ? await readTextOrStdin('-') : file === undefined ? word : readText(file, '--goal-file');
   const goal = given?.replace(/\r\n?/g, '\n').trim();
   if (!goal)
     throw new SetupError('give a goal, as in: aac run "Fix the failing test" --agent NAME --verify "npm test"');
   return goal;
-}
-
-export function readText(flag: string, path: string): string {
-  try {
-    return decodeText(readFileSync(path));
-  } catch (error) {
-    throw new SetupError(`${flag} ${path}: ${messageOf(error)}`);
-  }
 }
 
 export function countFlag(
@@ -134,7 +120,7 @@ function deliveryOf({ apply, approve }: RunFlags): TaskSpec['delivery'] | undefi
 }
 
 async function readSchema(path: string): Promise<object> {
-  const text = readText('--schema', path);
+  const text = readText(path, '--schema');
   try {
     const schema: unknown = JSON.parse(text);
     if (!isObject(schema)) throw new Error('expected an object');

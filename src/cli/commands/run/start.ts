@@ -9,10 +9,11 @@ import { claimTask, taskFolder } from '../../../tasks/saved/task-folder.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import { newTaskState } from '../../../tasks/state.js';
 import { takeBase } from '../../../tasks/workspaces/base.js';
+import { readText } from '../../../text/read-text.js';
 import { contextFrom } from '../../flags.js';
 import { print, printJson } from '../../output.js';
 import { carryOutBatch, carryOutTask, type Output } from './carry-out.js';
-import { checkedSpec, countFlag, readGoal, readSpec, readText } from './read-spec.js';
+import { checkedSpec, countFlag, readGoal, readSpec } from './read-spec.js';
 
 /** Starts a new task or batch, or only prints its plan. */
 export async function start(goal: string | undefined, args: Command, output: Output): Promise<number | undefined> {
@@ -48,7 +49,7 @@ export async function start(goal: string | undefined, args: Command, output: Out
 
 async function listedSpecs(context: RunContext, shared: Omit<TaskSpec, 'goal'>, path: string): Promise<TaskSpec[]> {
   const { parseTaskList } = await import('../../../tasks/batches/task-list.js');
-  return parseTaskList(readText('--tasks', path), path).map(({ goal, name, verify, protect = [] }) => {
+  return parseTaskList(readText(path, '--tasks'), path).map(({ goal, name, verify, protect = [] }) => {
     const checks = {
       ...shared.checks,
       commands: verify ?? shared.checks.commands,
