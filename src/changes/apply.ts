@@ -39,8 +39,7 @@ export function applyPlan(home: string, plan: Plan): Applied {
 
 export function refuseIfInterrupted(home: string): void {
   const journal = findJournal(home);
-  if (journal)
-    throw new ChangeRefused(`An earlier change (${journal.owner}) is unfinished. Run \`aac recover\` first.`);
+  if (journal) throw new ChangeRefused(`an earlier change (${journal.owner}) is unfinished; run \`aac recover\` first`);
 }
 
 function isApplied(home: string, plan: Plan): boolean {
@@ -55,7 +54,7 @@ function holds({ path, target }: PlannedChange, content: Buffer | null): boolean
 }
 
 function driftRefusal(paths: readonly string[]): ChangeRefused {
-  return new ChangeRefused(`${paths.join(', ')} changed after the plan was made. Make a new plan.`);
+  return new ChangeRefused(`${paths.join(', ')} changed after the plan was made; make a new plan`);
 }
 
 function begin(home: string, plan: Plan): Journal {
@@ -81,7 +80,7 @@ function begin(home: string, plan: Plan): Journal {
   try {
     openJournal(home, journal, changes);
   } catch (cause) {
-    throw new ChangeRefused(`Cannot write the backup, so nothing was changed: ${(cause as Error).message}`, { cause });
+    throw new ChangeRefused(`cannot write the backup, so nothing was changed: ${(cause as Error).message}`, { cause });
   }
   return journal;
 }

@@ -75,12 +75,12 @@ export async function ask(question: string, { stdin, stdout }: Terminal): Promis
 async function hasConsent(plan: Plan, { approve, yes, json }: Consent, terminal: Terminal): Promise<boolean> {
   if (approve !== undefined && approve !== plan.digest) {
     throw new ChangeRefused(
-      `This is not the plan that was approved: its digest is ${plan.digest}. Review it again with --dry-run.`,
+      `this is not the plan that was approved: its digest is ${plan.digest}; review it again with --dry-run`,
     );
   }
   if (approve !== undefined || yes) return true;
   if (json || !terminal.stdin.isTTY || !terminal.stdout.isTTY) {
-    throw new ChangeRefused(`Nothing was changed. To go ahead, add --yes or --approve ${plan.digest}`);
+    throw new ChangeRefused(`nothing was changed; to go ahead, add --yes or --approve ${plan.digest}`);
   }
   return /^y(?:es)?$/.test(await ask('Apply it? [y/N] ', terminal));
 }

@@ -27,18 +27,18 @@ export function readContent(path: string): Buffer | null {
     if (statSync(path).isFile()) return readFileSync(path);
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return null;
-    throw new ChangeRefused(`Cannot read ${path}: ${(cause as Error).message}`, { cause });
+    throw new ChangeRefused(`cannot read ${path}: ${(cause as Error).message}`, { cause });
   }
-  throw new ChangeRefused(`${path} is not a regular file.`);
+  throw new ChangeRefused(`${path} is not a regular file`);
 }
 
 /** Like `realpath`, but it also follows links to what does not exist yet. */
 export function realTarget(path: string, links = 0): string {
   if (existsSync(path)) return realpathSync(path);
-  if (links > MAX_LINKS) throw new ChangeRefused(`${path} is a loop of symbolic links.`);
+  if (links > MAX_LINKS) throw new ChangeRefused(`${path} is a loop of symbolic links`);
   if (dirname(path) === path) return path;
   const folder = realTarget(dirname(path), links);
-  if (existsSync(folder) && !statSync(folder).isDirectory()) throw new ChangeRefused(`${folder} is not a folder.`);
+  if (existsSync(folder) && !statSync(folder).isDirectory()) throw new ChangeRefused(`${folder} is not a folder`);
   const here = join(folder, basename(path));
   const isLink = lstatSync(here, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink ? realTarget(resolve(folder, readlinkSync(here)), links + 1) : here;

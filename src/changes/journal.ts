@@ -88,7 +88,7 @@ function put(step: Step, side: Side, backup: string): void {
   }
   const content = readContent(backup);
   if (content === null || hashOf(content) !== step[side]) {
-    throw new ChangeRefused(`Cannot write ${step.target}: its copy ${backup} is missing or damaged.`);
+    throw new ChangeRefused(`cannot write ${step.target}: its copy ${backup} is missing or damaged`);
   }
   mkdirSync(dirname(step.target), { recursive: true });
   replaceFile(step.target, content, step.mode);

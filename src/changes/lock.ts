@@ -13,7 +13,7 @@ export function withLock<Result>(home: string, work: () => Result): Result {
   try {
     for (const pid of readdirSync(folder).filter((name) => name !== String(process.pid))) {
       if (isHeld(join(folder, pid), Number(pid))) {
-        throw new ChangeRefused(`Another aac (process ${pid}) is changing files. Try again when it has finished.`);
+        throw new ChangeRefused(`another aac (process ${pid}) is changing files; try again when it has finished`);
       }
       rmSync(join(folder, pid), { force: true });
     }

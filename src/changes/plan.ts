@@ -44,7 +44,7 @@ export function makePlan(owner: string, wanted: readonly FileChange[]): Plan {
   const released = all.filter((change) => releases(change) && !changes.includes(change)).map(({ path }) => path);
   const targets = new Set<string>();
   for (const change of changes) {
-    if (targets.has(change.target)) throw new ChangeRefused(`The plan changes ${change.target} twice.`);
+    if (targets.has(change.target)) throw new ChangeRefused(`the plan changes ${change.target} twice`);
     targets.add(change.target);
     checkParses(change, change.after);
   }
@@ -68,7 +68,7 @@ export function checkParses(change: FileChange, content: Buffer | null): void {
     change.parse?.(content.toString());
   } catch (cause) {
     // A parser's message quotes the text around the fault, which may be a secret.
-    throw new ChangeRefused(`${change.path} would not parse after the change, so it is left alone.`, { cause });
+    throw new ChangeRefused(`${change.path} would not parse after the change, so it is left alone`, { cause });
   }
 }
 

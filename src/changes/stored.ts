@@ -19,5 +19,5 @@ export function readStored<Value>(path: string, schema: z.ZodType<Value>): Value
   if (content === null) return undefined;
   const stored = schema.safeParse(parseObject(content.toString()));
   if (stored.success) return stored.data;
-  throw new ChangeRefused(`${path} is damaged or comes from a newer aac. Update aac, or move the file away.`);
+  throw new ChangeRefused(`${path} is damaged or comes from a newer aac; update aac, or move the file away`);
 }

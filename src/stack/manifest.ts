@@ -19,11 +19,11 @@ export async function openStack(
   const manifest = readManifest(path);
   const own = manifest.catalog.path && resolve(dirname(path), manifest.catalog.path);
   const catalog = choice.given ?? (own && (existsSync(own) || !choice.configured) ? own : choice.configured);
-  if (!catalog) throw new SetupError(`${path} does not say where its catalog is. Add --catalog PATH.`);
+  if (!catalog) throw new SetupError(`${path} does not say where its catalog is; add --catalog PATH`);
   return { manifest, catalog: await loadCatalog(catalog) };
 }
 
 export function readManifest(path: string): Manifest {
-  if (!existsSync(path)) throw new SetupError(`There is no ${path}. Create it with \`aac stack init\`.`);
+  if (!existsSync(path)) throw new SetupError(`there is no ${path}; create it with \`aac stack init\``);
   return readDocument(path, manifestSchema);
 }

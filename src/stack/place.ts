@@ -30,7 +30,7 @@ export function targetNames({ bridges }: Place): string[] {
 /** With links resolved, since people link one harness's folder to another's. aac installs into the first. */
 export function skillFolders(place: Place, target: string, scope: Scope): string[] {
   const folders = place.bridges.find(({ name }) => name === target)?.skillFolders?.(place);
-  if (!folders) throw new SetupError(`"${target}" is not a target. Choose from ${targetNames(place).join(', ')}.`);
+  if (!folders) throw new SetupError(`"${target}" is not a target; choose from ${targetNames(place).join(', ')}`);
   return [...new Set(folders[scope].map((folder) => realTarget(folder)))];
 }
 

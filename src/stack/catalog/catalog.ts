@@ -35,7 +35,7 @@ export interface Catalog {
 /** Reads a folder of skills or a JSONL index. Nothing in it is run. */
 export async function loadCatalog(path: string): Promise<Catalog> {
   const found = statSync(path, { throwIfNoEntry: false });
-  if (!found) throw new SetupError(`There is no catalog at ${path}. Name a folder of skills or a JSONL index.`);
+  if (!found) throw new SetupError(`there is no catalog at ${path}; name a folder of skills or a JSONL index`);
   if (!found.isDirectory()) return catalogOf(realpathSync(dirname(path)), readIndex(path));
   const { readFolderCatalog } = await import('./folder.js');
   const root = realpathSync(path);
@@ -83,10 +83,10 @@ function readIndex(path: string): Listing {
     if (line.trim() === '') continue;
     const fields = parseObject(line.trim());
     if (typeof fields?.id !== 'string') {
-      throw new SetupError(`${path}, line ${index + 1}: expected one JSON object with an "id".`);
+      throw new SetupError(`${path}, line ${index + 1}: expected one JSON object with an "id"`);
     }
     skills.push(skillFrom(fields.id, fields));
   }
-  if (skills.length === 0) throw new SetupError(`${path} lists no skill.`);
+  if (skills.length === 0) throw new SetupError(`${path} lists no skill`);
   return { skills, refused: [] };
 }

@@ -27,7 +27,7 @@ export function readFolderCatalog(root: string): Listing {
     }
   }
   if (listing.skills.length + listing.refused.length > 0) return listing;
-  throw new SetupError(`${root} holds no skill: a catalog has a folder with a ${SKILL_FILE} for each.`);
+  throw new SetupError(`${root} holds no skill: a catalog has a folder with a ${SKILL_FILE} for each`);
 }
 
 /** The folders below `root` that hold a SKILL.md, with `/` between segments. Links are listed but not searched. */
