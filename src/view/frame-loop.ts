@@ -4,8 +4,8 @@ import type { Screen, Terminal } from './screen.js';
 
 const SHORTEST_PAUSE_MS = 125;
 const LONGEST_PAUSE_MS = 1000;
-/** The pause after a frame is this many times what the frame took, so a busy stream gets fewer of them. */
-const PAUSE_FOR_WORK = 40;
+/** The pause after a frame is this many times what it took, or what the stream took before it: a flood gets few frames. */
+const PAUSE_FOR = { frame: 40, stream: 10 };
 
 interface Scene {
   rows(room: Room): Row[];
@@ -17,6 +17,8 @@ export class FrameLoop {
   #painter?: Promise<Painter | undefined>;
   #timer?: NodeJS.Timeout;
   #redraw?: () => void;
+  /** How long the thread had worked when the last frame was done. */
+  #workedMs?: number;
   #isRunning = false;
   #hasFailed = false;
 
@@ -46,6 +48,7 @@ export class FrameLoop {
     clearTimeout(this.#timer);
     if (this.#redraw) this.terminal.off('resize', this.#redraw);
     this.#redraw = undefined;
+    this.#workedMs = undefined;
     this.screen.erase();
   }
 
@@ -68,10 +71,16 @@ export class FrameLoop {
   #draw(paint: Painter): void {
     clearTimeout(this.#timer);
     const began = performance.now();
+    const streamMs = this.#workedMs === undefined ? 0 : workedMs() - this.#workedMs;
     const lines = this.#paint(paint, this.scene.rows);
     if (lines === undefined) return;
     this.screen.draw(lines);
-    const pause = Math.max(SHORTEST_PAUSE_MS, (performance.now() - began) * PAUSE_FOR_WORK);
+    this.#workedMs = workedMs();
+    const pause = Math.max(
+      SHORTEST_PAUSE_MS,
+      (performance.now() - began) * PAUSE_FOR.frame,
+      streamMs * PAUSE_FOR.stream,
+    );
     this.#timer = setTimeout(() => this.#draw(paint), Math.min(LONGEST_PAUSE_MS, pause)).unref();
   }
 
@@ -91,6 +100,10 @@ export class FrameLoop {
     this.stop();
     this.scene.failed(error);
   }
+}
+
+function workedMs(): number {
+  return performance.eventLoopUtilization().active;
 }
 
 /** Node takes any CI that it does not know to have no colours, even on a terminal. */
