@@ -13,6 +13,7 @@ import type { Outcome } from '../../supervisor/supervise.js';
 import { plainLine } from '../../text/plain-text.js';
 import { openDisplay } from '../../view/open-display.js';
 import { note } from '../output.js';
+import { warmUpOnceLong } from '../tune-v8.js';
 import type { ProxyFlags } from './options.js';
 
 /** What every transport is given. */
@@ -56,6 +57,7 @@ export function proxiedRuns(flags: ProxyFlags): ProxiedRuns {
         if (recording !== undefined)
           recorder = (await import('../../supervisor/streams/recording.js')).recordRun(opened, recording);
         if (summaries) opened.watch(summaries);
+        warmUpOnceLong(opened);
         display = await openDisplay(opened, {
           view: flags.view && mayDraw,
           quiet: flags.quiet,

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT, sandbox } from '../support/aac.js';
+import { ndjson, ROOT, sandbox } from '../support/aac.js';
 
 /** Uses up processor time, as a slow machine does. */
 const SLOW = 'while (process.cpuUsage().user < 1e6);';
@@ -28,4 +28,12 @@ test('V8 accepts the compiled code that a slow build kept', () => {
   );
 
   expect(node('-p', IS_REFUSED)).toBe('false\n');
+});
+
+test('this version of V8 has nothing to say of the flags that a long run sets', async () => {
+  const box = sandbox();
+  const stream = ndjson({ aac: 1, type: 'message', text: 'on and on' }).repeat(500);
+  box.write('stream', stream);
+  const { exitCode, stdout, stderr } = await box.run(['proxy', '-q', '--', 'cat', 'stream']);
+  expect([exitCode, stdout, stderr]).toEqual([0, stream, '']);
 });
