@@ -17,8 +17,8 @@ export function keepHeapSmallOnceBusy(): void {
 }
 
 /**
- * Node 20 is slow to optimise code and to grow its young heap, which costs a flood a twentieth of its time. Later
- * versions have a quicker compiler in between, and would print an error for the first flag.
+ * Node 20 is slow to optimise code, which costs a flood a twentieth of its time. Later versions have a quicker compiler
+ * in between, and would print an error for this flag.
  */
 export function warmUpOnceLong(run: Run): void {
   if (!process.versions.node.startsWith('20.')) return;
@@ -27,7 +27,7 @@ export function warmUpOnceLong(run: Run): void {
     logged({ seq }): void {
       if (seq < EVENTS_IN_A_LONG_RUN) return;
       unwatch();
-      void setFlags('--interrupt-budget=12000 --semi-space-growth-factor=16');
+      void setFlags('--interrupt-budget=12000');
     },
   });
 }
