@@ -10,12 +10,20 @@ export function readText(path: string, flag?: string): string {
   try {
     return decodeText(readFileSync(path));
   } catch (cause) {
-    const why = CAUSES[codeOf(cause) ?? ''] ?? messageOf(cause);
-    throw new SetupError(`cannot read ${flag === undefined ? '' : `${flag} `}${path}: ${why}`, { cause });
+    throw unreadable(flag === undefined ? path : `${flag} ${path}`, cause);
   }
 }
 
 /** The same, where `-` is stdin. */
 export async function readTextOrStdin(path: string): Promise<string> {
-  return path === '-' ? decodeText(await buffer(process.stdin)) : readText(path);
+  if (path !== '-') return readText(path);
+  try {
+    return decodeText(await buffer(process.stdin));
+  } catch (cause) {
+    throw unreadable(path, cause);
+  }
+}
+
+function unreadable(name: string, cause: unknown): SetupError {
+  return new SetupError(`cannot read ${name}: ${CAUSES[codeOf(cause) ?? ''] ?? messageOf(cause)}`, { cause });
 }
