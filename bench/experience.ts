@@ -1,8 +1,8 @@
-import { lookUp } from '../src/experience/look-up.js';
-import { goalKey } from '../src/experience/matching/same-goal.js';
-import { EXPERIENCE_SCHEMA } from '../src/experience/schema.js';
-import { insertExperience } from '../src/experience/write.js';
 import { type Database, openDatabase } from '../src/store/database.js';
+import { lookUp } from '../src/store/experience/look-up.js';
+import { goalKey } from '../src/store/experience/matching/same-goal.js';
+import { EXPERIENCE_SCHEMA } from '../src/store/experience/schema.js';
+import { insertExperience } from '../src/store/experience/write.js';
 import { type Figure, timeInTurn } from './support/figure.js';
 import { inScratch } from './support/scratch.js';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { START, transcript } from '../test/import/transcript.js';
+import { START, transcript } from '../test/history/import/transcript.js';
 import { CACHE } from '../test/rig/install.js';
 import { type Figure, timeInTurn } from './support/figure.js';
 import { AAC, inScratch } from './support/scratch.js';

@@ -1,5 +1,5 @@
-import type { Catalog } from '../src/stack/catalog/catalog.js';
-import type { Skill } from '../src/stack/skill.js';
+import type { Catalog } from '../src/setup/stack/catalog/catalog.js';
+import type { Skill } from '../src/setup/stack/skill.js';
 
 export interface Case {
   id: string;

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadCatalog } from '../src/stack/catalog/catalog.js';
-import { recommend } from '../src/stack/recommend.js';
-import { profileSchema } from '../src/stack/schemas.js';
+import { loadCatalog } from '../src/setup/stack/catalog/catalog.js';
+import { recommend } from '../src/setup/stack/recommend.js';
+import { profileSchema } from '../src/setup/stack/schemas.js';
 import { bm25, type Case, heldOut, qualityOf } from './stack-quality.js';
 import { type Figure, timeInTurn } from './support/figure.js';
 

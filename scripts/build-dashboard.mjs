@@ -1,7 +1,7 @@
 // Bundles the dashboard's page, with every library and asset that it needs, into dist/dashboard/.
 import { build } from 'esbuild';
 
-const source = 'src/dashboard/ui';
+const source = 'src/endpoints/dashboard/ui';
 
 await build({
   entryPoints: [

@@ -1,6 +1,6 @@
 // Runs every benchmark, or those whose path holds one of the given words. Each file's default export gives figures.
 import { readdirSync } from 'node:fs';
-import { formatTable } from '../../src/text/table.js';
+import { formatTable } from '../../src/system/text/table.js';
 import type { Figure } from './figure.js';
 
 const folder = new URL('..', import.meta.url);

@@ -1,6 +1,6 @@
 import type { Host, LineVerdict } from '../../protocol/bridge.js';
-import { optionValue } from '../../protocol/command-line.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
+import { optionValue } from '../kit/command-line.js';
 import { Conversation } from './conversation.js';
 import { type Dialect, dialectNamed, dialectOfCommand } from './dialects.js';
 import { textOf } from './tool-call.js';

@@ -1,6 +1,6 @@
 import type { Command } from '../../protocol/bridge.js';
-import { argumentsOf, hasOption } from '../../protocol/command-line.js';
 import { asObject, type JsonObject } from '../../protocol/json.js';
+import { argumentsOf, hasOption } from '../kit/command-line.js';
 
 const METHODS = /^session\/(new|load|prompt|update|request_permission)$/;
 const ADAPTER = /([^/\\@]+-acp)(@[^/\\]*|\.exe|\.cmd|\.[cm]?js)?$/;

@@ -1,5 +1,5 @@
 import type { Command } from '../../protocol/bridge.js';
-import { argumentsOf } from '../../protocol/command-line.js';
+import { argumentsOf } from '../kit/command-line.js';
 
 /** What the protocol leaves open, as each tested agent was seen to fill it in. */
 export interface Dialect {

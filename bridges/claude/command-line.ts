@@ -1,6 +1,6 @@
 import type { Command, Task } from '../../protocol/bridge.js';
-import { argumentsOf, optionValue } from '../../protocol/command-line.js';
 import { parseRung } from '../../protocol/rungs.js';
+import { argumentsOf, optionValue } from '../kit/command-line.js';
 import { type Argument, groupArguments } from './options.js';
 
 const PROGRAMS = ['claude', 'claude-code'];

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Host } from '../../protocol/bridge.js';
-import { readHarnessSettings } from '../../protocol/harness-settings.js';
 import { asString, type JsonObject, parseObject } from '../../protocol/json.js';
+import { readHarnessSettings } from '../kit/harness-settings.js';
 import type { Invocation } from './command-line.js';
 
 /** The model that this command starts on, in Claude Code's order of precedence, unless it is the built-in default. */

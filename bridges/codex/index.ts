@@ -1,5 +1,5 @@
 import type { Bridge } from '../../protocol/bridge.js';
-import { argumentsOf } from '../../protocol/command-line.js';
+import { argumentsOf } from '../kit/command-line.js';
 import { logFolders } from './folders.js';
 import { formatOf } from './formats.js';
 import { taskCommand } from './invocation.js';

@@ -1,6 +1,6 @@
 import type { Command, Task } from '../../protocol/bridge.js';
-import { argumentsOf, hasOption, optionValue } from '../../protocol/command-line.js';
 import { parseRung } from '../../protocol/rungs.js';
+import { argumentsOf, hasOption, optionValue } from '../kit/command-line.js';
 
 /** A Codex command line, taken apart. */
 export interface Invocation {

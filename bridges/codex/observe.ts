@@ -1,6 +1,6 @@
 import type { Command, Host, Launch, LineVerdict, Session, Visibility } from '../../protocol/bridge.js';
-import { argumentsOf } from '../../protocol/command-line.js';
 import type { JsonObject } from '../../protocol/json.js';
+import { argumentsOf } from '../kit/command-line.js';
 import { AppStream } from './app-stream.js';
 import type { Decoder, Emit } from './decoder.js';
 import { ExecStream, PER_TURN } from './exec-stream.js';

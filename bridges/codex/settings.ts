@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import type { Host } from '../../protocol/bridge.js';
-import { hasOption } from '../../protocol/command-line.js';
-import { readHarnessSettings } from '../../protocol/harness-settings.js';
 import { asObject, asString, type JsonObject } from '../../protocol/json.js';
+import { hasOption } from '../kit/command-line.js';
+import { readHarnessSettings } from '../kit/harness-settings.js';
 import { codexHome } from './folders.js';
 import { type Invocation, valuesOf } from './invocation.js';
 

@@ -1,7 +1,7 @@
 import { isatty } from 'node:tty';
 import type { Command, Task } from '../../protocol/bridge.js';
-import { argumentsOf, hasOption, optionValue } from '../../protocol/command-line.js';
 import { parseRung } from '../../protocol/rungs.js';
+import { argumentsOf, hasOption, optionValue } from '../kit/command-line.js';
 
 export const MODEL = ['-m', '--model'];
 export const FORMAT = ['-o', '--output-format'];

@@ -2,10 +2,10 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Environment, Host } from '../../protocol/bridge.js';
-import { optionValue } from '../../protocol/command-line.js';
 import type { EventOf } from '../../protocol/events.js';
-import { readHarnessSettings } from '../../protocol/harness-settings.js';
 import { asObject, asString } from '../../protocol/json.js';
+import { optionValue } from '../kit/command-line.js';
+import { readHarnessSettings } from '../kit/harness-settings.js';
 import { argumentsIn, concreteModel, FORMAT, isWrapper, MODEL, pinnedModel } from './command.js';
 
 /** What the short names mean for an account with access to previews. They only pick a price before the first reply. */

@@ -3,8 +3,8 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Environment, Host } from '../../protocol/bridge.js';
-import { readHarnessSettings } from '../../protocol/harness-settings.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
+import { readHarnessSettings } from '../kit/harness-settings.js';
 import type { RunCommand } from './command.js';
 
 export const NAMES = ['opencode.json', 'opencode.jsonc'];

@@ -1,8 +1,8 @@
 import { pathToFileURL } from 'node:url';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import type { Session, SteeringHost } from '../../protocol/bridge.js';
-import { hasOption } from '../../protocol/command-line.js';
 import { isObject } from '../../protocol/json.js';
+import { hasOption } from '../kit/command-line.js';
 import { parseRunCommand, type RunCommand, resumeCommand } from './command.js';
 import { SOCKET_VARIABLE } from './reports.js';
 import { SteeredRun } from './steered-run.js';

@@ -1,6 +1,6 @@
 import type { Command, Task } from '../../protocol/bridge.js';
-import { argumentsOf, optionValue, withoutOption } from '../../protocol/command-line.js';
 import { parseRung } from '../../protocol/rungs.js';
+import { argumentsOf, optionValue, withoutOption } from '../kit/command-line.js';
 
 export const MODEL = ['--model', '-m'];
 const FORMAT = ['--output-format', '-o'];

@@ -1,6 +1,6 @@
 import type { Host, Session } from '../../protocol/bridge.js';
-import { optionValue } from '../../protocol/command-line.js';
 import { asObjects, parseObject } from '../../protocol/json.js';
+import { optionValue } from '../kit/command-line.js';
 import { MODEL, outputFormat, qwenArguments } from './command.js';
 import type { QwenStream } from './stream.js';
 

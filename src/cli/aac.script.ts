@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { runHook } from '../hooks/client.js';
-import { loadCached } from '../package/load-cached.js';
+import { runHook } from '../endpoints/hooks/client.js';
+import { loadCached } from '../system/package/load-cached.js';
 import type * as Cli from './cli.cached.js';
 
 const argv = process.argv.slice(2);

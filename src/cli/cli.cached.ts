@@ -1,5 +1,5 @@
-import { SetupError } from '../errors/setup-error.js';
-import { VERSION } from '../package/paths.js';
+import { VERSION } from '../system/package/paths.js';
+import { SetupError } from '../system/setup-error.js';
 import type { CommandEntry } from './command.js';
 import { runAndExit } from './exit.js';
 import { helpText } from './help.js';

@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
-import { codeOf, EXIT_SETUP, SetupError } from '../errors/setup-error.js';
-import { takeTeamUrl } from '../redaction/team-url.js';
-import { plainText } from '../text/plain-text.js';
+import { takeTeamUrl } from '../system/redaction/team-url.js';
+import { codeOf, EXIT_SETUP, SetupError } from '../system/setup-error.js';
+import { plainText } from '../system/text/plain-text.js';
 
 const FLUSH_AFTER_SIGNAL_MS = 1000;
 

@@ -1,8 +1,8 @@
 // Apart from flags.ts, so that a command that starts no run does not load the loop.
 import type { Options } from 'yargs';
 import type * as z from 'zod';
-import { SetupError } from '../errors/setup-error.js';
 import { parseOrExplain } from '../settings/explain-issue.js';
+import { SetupError } from '../system/setup-error.js';
 
 /** A flag with one value. Given twice, the last one counts. */
 export function textFlag(describe: string, group?: string) {

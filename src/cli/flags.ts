@@ -5,7 +5,7 @@ import { dataFolder } from '../settings/home.js';
 import { loadSettings } from '../settings/load.js';
 import type { LoadedSettings } from '../settings/loaded.js';
 import { startLedgerWorker } from '../store/ledger-port.js';
-import { flagOf } from '../text/units.js';
+import { flagOf } from '../system/text/units.js';
 import { listFlag, readFlag, textFlag } from './flag-values.js';
 
 export { listFlag, readFlag, textFlag };

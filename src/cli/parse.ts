@@ -1,5 +1,5 @@
 import yargs, { type Argv } from 'yargs';
-import { SetupError } from '../errors/setup-error.js';
+import { SetupError } from '../system/setup-error.js';
 import type { CommandDefinition, CommandEntry } from './command.js';
 
 const HELP_WIDTH = 100;

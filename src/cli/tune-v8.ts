@@ -1,7 +1,8 @@
 // Only the command does this: the library leaves its host's flags alone. V8 refuses its cached code once a flag has
 // changed, and the price catalog loads late, so each flag waits until the start is over.
-import { isKeepingCompiledCode } from '../package/load-cached.js';
+
 import type { Run } from '../supervisor/loop/run.js';
+import { isKeepingCompiledCode } from '../system/package/load-cached.js';
 
 const BUSY_CPU_MICROSECONDS = 600_000;
 const CHECK_MS = 100;

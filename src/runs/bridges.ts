@@ -2,9 +2,9 @@ import { HARNESS_BRIDGES } from '../../bridges/index.js';
 import { mappedBridge } from '../../bridges/mapped/index.js';
 import { native } from '../../bridges/native/index.js';
 import type { Bridge } from '../../protocol/bridge.js';
-import { installedNames } from '../adapters/folder.js';
-import { SetupError } from '../errors/setup-error.js';
+import { installedNames } from '../settings/adapters/folder.js';
 import type { LoadedSettings } from '../settings/loaded.js';
+import { SetupError } from '../system/setup-error.js';
 
 export const SHIPPED_BRIDGES: readonly Bridge[] = [native, ...HARNESS_BRIDGES];
 
@@ -14,7 +14,7 @@ export async function availableBridges({ settings, home }: LoadedSettings): Prom
   const { working, broken } =
     installedNames(home).length === 0
       ? { working: [], broken: [] }
-      : await (await import('../adapters/as-bridge.js')).adapterBridges(home);
+      : await (await import('../settings/adapters/as-bridge.js')).adapterBridges(home);
   return [native, ...mapped, ...working, ...HARNESS_BRIDGES, ...broken];
 }
 

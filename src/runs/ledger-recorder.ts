@@ -1,12 +1,12 @@
 import type { Summary } from '../../protocol/summary.js';
 import type { LogEvent, ModelSpend } from '../controller/log.js';
-import { messageOf } from '../errors/setup-error.js';
 import type { LedgerReply } from '../store/ledger-calls.js';
 import type { LedgerPort } from '../store/ledger-port.js';
 import type { Batch, RunIdentity } from '../store/ledger-writer.js';
 import { startOfDay } from '../store/local-day.js';
 import type { Entry, RunObserver } from '../supervisor/loop/observer.js';
 import type { Run } from '../supervisor/loop/run.js';
+import { messageOf } from '../system/setup-error.js';
 import { decisionWriter } from './decision-json.js';
 
 const SYNC_MS = 100;

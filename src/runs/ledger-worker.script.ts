@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
-import { withExperience } from '../experience/native/ledger-calls.js';
 import { ledgerPath, warmUpSqlite } from '../store/database.js';
+import { withExperience } from '../store/experience/native/ledger-calls.js';
 import { type LedgerMethod, ledgerCaller } from '../store/ledger-calls.js';
 import { openLedger } from '../store/ledger-writer.js';
 

@@ -1,8 +1,8 @@
 import { split } from 'shlex';
 import type { Command } from '../../protocol/bridge.js';
-import { messageOf, SetupError } from '../errors/setup-error.js';
 import type { LoadedSettings } from '../settings/loaded.js';
 import { withheldNotice } from '../settings/withheld.js';
+import { messageOf, SetupError } from '../system/setup-error.js';
 
 /** An agent from `agents:` in the settings, or `undefined` when there is none by that name. */
 export function namedAgent(loaded: LoadedSettings, name: string): { command: Command; bridge?: string } | undefined {

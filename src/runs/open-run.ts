@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { join as quoteForShell } from 'shlex';
 import type { Command } from '../../protocol/bridge.js';
 import { MAX_DEPTH } from '../controller/config.js';
-import { SetupError } from '../errors/setup-error.js';
-import { hasAnyExperience } from '../experience/marker.js';
-import { teamUrl } from '../redaction/team-url.js';
-import { pruneWhenDue } from '../retention/schedule.js';
 import { withheldNotice } from '../settings/withheld.js';
+import { hasAnyExperience } from '../store/experience/marker.js';
 import type { RunIdentity, RunSource } from '../store/ledger-writer.js';
+import { pruneWhenDue } from '../store/retention/schedule.js';
 import { blindSpotWatcher } from '../supervisor/loop/blind-limits.js';
 import { preview } from '../supervisor/loop/digest.js';
 import { Run, type RunOptions, steadyClock } from '../supervisor/loop/run.js';
+import { teamUrl } from '../system/redaction/team-url.js';
+import { SetupError } from '../system/setup-error.js';
 import type { RunContext } from './context.js';
 import { LedgerRecorder } from './ledger-recorder.js';
 
@@ -69,7 +69,7 @@ export async function openRun(context: RunContext, options: OpenOptions): Promis
     OFFERED_EXPERIENCE.includes(options.source) &&
     hasAnyExperience(context.home)
   ) {
-    const { ExperienceOffers } = await import('../experience/native/offers.js');
+    const { ExperienceOffers } = await import('../store/experience/native/offers.js');
     run.watch(new ExperienceOffers(run, ledger, context));
   }
   await options.prepare?.(run);
@@ -105,7 +105,7 @@ async function joinFleet(context: RunContext, run: Run, { source, parent }: RunI
   // A span cannot be carried from one hook's process to the next.
   const isTraced = context.settings.telemetry.enabled && source !== 'hook';
   return [
-    ...(hasTeam ? await (await import('../team/join-team.js')).joinTeam(context, run, source) : []),
-    ...(isTraced ? await (await import('../telemetry/trace-run.js')).traceRun(context, run, parent) : []),
+    ...(hasTeam ? await (await import('./team/join-team.js')).joinTeam(context, run, source) : []),
+    ...(isTraced ? await (await import('./telemetry/trace-run.js')).traceRun(context, run, parent) : []),
   ];
 }

@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
-import { messageOf, SetupError } from '../errors/setup-error.js';
 import type { RunObserver } from '../supervisor/loop/observer.js';
+import { messageOf, SetupError } from '../system/setup-error.js';
 
 /** Writes one line for each run that ends. The file is made at once, so that a bad path is refused before any spend. */
 export function summaryFile(path: string): RunObserver {

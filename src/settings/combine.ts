@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { isObject, type JsonObject } from '../../protocol/json.js';
-import { SetupError } from '../errors/setup-error.js';
+import { SetupError } from '../system/setup-error.js';
 import { parseOrExplain } from './explain-issue.js';
 import { folderOf, isModulePath, type LoadedSettings } from './loaded.js';
 import { settingsSchema } from './schema.js';

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import { SetupError } from '../errors/setup-error.js';
-import { redact } from '../redaction/redact.js';
+import { redact } from '../system/redaction/redact.js';
+import { SetupError } from '../system/setup-error.js';
 
 const MAX_VALUE_LENGTH = 80;
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '../../protocol/bridge.js';
-import { packageFile } from '../package/paths.js';
-import { checkoutOf } from '../store/repository.js';
+import { packageFile } from '../system/package/paths.js';
+import { checkoutOf } from '../system/repository.js';
 import { dataFolder } from './home.js';
 import type { LoadedSettings } from './loaded.js';
 

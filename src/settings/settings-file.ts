@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { isObject, type JsonObject } from '../../protocol/json.js';
-import { messageOf, SetupError } from '../errors/setup-error.js';
-import { decodeText } from '../text/decode-text.js';
+import { messageOf, SetupError } from '../system/setup-error.js';
+import { decodeText } from '../system/text/decode-text.js';
 import { parseOrExplain } from './explain-issue.js';
 import { type Settings, settingsSchema } from './schema.js';
 

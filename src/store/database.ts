@@ -2,8 +2,8 @@ import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } fro
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { codeOf, messageOf, SetupError } from '../errors/setup-error.js';
-import { packageFile } from '../package/paths.js';
+import { packageFile } from '../system/package/paths.js';
+import { codeOf, messageOf, SetupError } from '../system/setup-error.js';
 import { LEDGER_SCHEMA } from './ledger-schema.js';
 import { migrate, type Schema } from './migrate.js';
 

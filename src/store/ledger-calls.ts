@@ -1,5 +1,5 @@
 import type { Experience } from '../../protocol/experience.js';
-import { messageOf } from '../errors/setup-error.js';
+import { messageOf } from '../system/setup-error.js';
 import { isBusy, ledgerPath } from './database.js';
 import { type Ledger, openLedger } from './ledger-writer.js';
 

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { packageFile } from '../package/paths.js';
+import { packageFile } from '../system/package/paths.js';
 import type { LedgerCalls, LedgerMethod, LedgerReply } from './ledger-calls.js';
 
 /** Calls are answered in order, and never reject. */

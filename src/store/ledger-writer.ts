@@ -4,10 +4,10 @@ import { type Tokens, toTokens } from '../../protocol/tokens.js';
 import type { ModelSpend, OtherSpend } from '../controller/log.js';
 import type { Charge, Settlement } from '../controller/meter.js';
 import type { Receipt } from '../controller/receipts.js';
+import { repositoryOf } from '../system/repository.js';
 import { type Database, openDatabase, patiently } from './database.js';
 import { rowInserter } from './insert-rows.js';
 import { SLOT_MS } from './ledger-schema.js';
-import { repositoryOf } from './repository.js';
 import { createUsageWriter } from './usage-writer.js';
 
 export type RunSource = 'proxy' | 'pipe' | 'socket' | 'library' | 'task' | 'hook' | 'mcp' | 'http' | 'import';

@@ -1,9 +1,9 @@
 import type { ChildProcess } from 'node:child_process';
 import { execa } from 'execa';
 import type { Command, Environment } from '../../protocol/bridge.js';
-import { TEAM_URL_VARIABLE } from '../redaction/team-url.js';
 import { RUNS_VARIABLE } from './process-table.js';
 import { ProcessTree } from './process-tree.js';
+import { TEAM_URL_VARIABLE } from './redaction/team-url.js';
 import { exitCodeOfSignal } from './signals.js';
 import { startWatchdog } from './watchdog.js';
 

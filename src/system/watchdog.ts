@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
-import { packageFile } from '../package/paths.js';
-import { TEAM_URL_VARIABLE } from '../redaction/team-url.js';
+import { packageFile } from './package/paths.js';
 import type { ProcessTree } from './process-tree.js';
+import { TEAM_URL_VARIABLE } from './redaction/team-url.js';
 
 const SAMPLE_MS = 500;
 /** A shell waits for the pipe to close, which costs far less than a second Node; the reaper starts only if needed. */

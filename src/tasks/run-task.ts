@@ -1,8 +1,7 @@
-import { messageOf, SetupError } from '../errors/setup-error.js';
-import { finishLearning, startLearning, type TaskLearning } from '../learning/policy/task-learning.js';
 import { openRun } from '../runs/open-run.js';
 import { watchDeadlines } from '../supervisor/loop/deadlines.js';
-import { shortId } from '../text/summary-text.js';
+import { messageOf, SetupError } from '../system/setup-error.js';
+import { shortId } from '../system/text/summary-text.js';
 import { bestAttempt } from './attempts/ranking.js';
 import { judgeLeftovers, salvageWork } from './attempts/recover.js';
 import { checkBeforehand } from './baseline.js';
@@ -10,6 +9,7 @@ import { deliver } from './deliver.js';
 import { climbLadder } from './ladder/climb-ladder.js';
 import { haltedConclusion, passed } from './ladder/conclusions.js';
 import { controllerContext, introduceTask } from './ladder/task-controller.js';
+import { finishLearning, startLearning, type TaskLearning } from './learning/policy/task-learning.js';
 import { exitCodeOf, isOver, summariseTask, type TaskSummary } from './results/task-summary.js';
 import { estimateTopRung } from './results/top-rung.js';
 import { keepExperience } from './reuse/keep-experience.js';

@@ -1,6 +1,6 @@
 import type { Command } from '../../protocol/bridge.js';
 import type { Limits } from '../controller/config.js';
-import type { TaskRecord } from '../task-records/records.js';
+import type { TaskRecord } from '../store/task-records/records.js';
 import type { Checks } from './verifiers/checks.js';
 
 export interface RungSpec {

@@ -1,6 +1,6 @@
 import type { Price } from '../../protocol/capabilities.js';
 import type { Summary } from '../../protocol/summary.js';
-import type { AttemptRecord, Cause, Evidence, TaskRecord } from '../task-records/records.js';
+import type { AttemptRecord, Cause, Evidence, TaskRecord } from '../store/task-records/records.js';
 import type { TaskSpec } from './spec.js';
 import type { ToolCall } from './verifiers/checks.js';
 import type { ChangedFile } from './workspaces/changes.js';

@@ -1,7 +1,7 @@
 import type { Stop } from '../../protocol/summary.js';
 import type { RunContext } from '../runs/context.js';
+import type { TaskStatus } from '../store/task-records/records.js';
 import type { Run } from '../supervisor/loop/run.js';
-import type { TaskStatus } from '../task-records/records.js';
 import type { Budget } from './budget.js';
 import type { Progress } from './progress.js';
 import type { TaskKeeper } from './saved/task-keeper.js';

@@ -1,4 +1,4 @@
-import { formatCost, plural } from '../text/units.js';
+import { formatCost, plural } from '../system/text/units.js';
 import type { Attempt } from './board.js';
 import type { Cell, Room, Row } from './row.js';
 

@@ -1,10 +1,10 @@
 import type { Summary } from '../../protocol/summary.js';
-import { messageOf } from '../errors/setup-error.js';
 import type { Display } from '../supervisor/display.js';
 import { preview } from '../supervisor/loop/digest.js';
 import type { Run } from '../supervisor/loop/run.js';
-import { plainLine, plainText } from '../text/plain-text.js';
-import { summaryLines, summaryNotes } from '../text/summary-text.js';
+import { messageOf } from '../system/setup-error.js';
+import { plainLine, plainText } from '../system/text/plain-text.js';
+import { summaryLines, summaryNotes } from '../system/text/summary-text.js';
 import { attemptRows } from './attempt-rows.js';
 import type { Attempt, Board } from './board.js';
 import { FrameLoop } from './frame-loop.js';

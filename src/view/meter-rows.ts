@@ -12,7 +12,7 @@ import {
   formatTime,
   formatUsd,
   plural,
-} from '../text/units.js';
+} from '../system/text/units.js';
 import type { Cell, Row, Tone } from './row.js';
 
 const LABEL_WIDTH = 6;

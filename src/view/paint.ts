@@ -1,5 +1,5 @@
-import { isNarrow } from '../text/narrow.js';
-import { plainLine } from '../text/plain-text.js';
+import { isNarrow } from '../system/text/narrow.js';
+import { plainLine } from '../system/text/plain-text.js';
 import { layOut } from './layout.js';
 import type { Row } from './row.js';
 

@@ -1,8 +1,8 @@
 import type { Summary } from '../../protocol/summary.js';
 import { follows } from '../controller/state.js';
 import type { Run } from '../supervisor/loop/run.js';
-import { shortId } from '../text/summary-text.js';
-import { formatDuration, plural } from '../text/units.js';
+import { shortId } from '../system/text/summary-text.js';
+import { formatDuration, plural } from '../system/text/units.js';
 import { costRow, gaugeRows, joined, label, overheadRow, planRows, tokenRow } from './meter-rows.js';
 import type { Cell, Room, Row } from './row.js';
 import { type Moment, Timeline } from './timeline.js';

@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream';
 import type { Display } from '../supervisor/display.js';
-import { plainLine } from '../text/plain-text.js';
-import { summaryLines } from '../text/summary-text.js';
-import { formatCost } from '../text/units.js';
+import { plainLine } from '../system/text/plain-text.js';
+import { summaryLines } from '../system/text/summary-text.js';
+import { formatCost } from '../system/text/units.js';
 import type { Board } from './board.js';
 
 /** For logs and pipes: warnings and verdicts as they come, and a short summary of each run, with no escape codes. */

@@ -1,5 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
-import { plainText } from '../text/plain-text.js';
+import { plainText } from '../system/text/plain-text.js';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what is being held back
 const UNFINISHED = /(?:\x1b(?:\][^\x07\x1b\n]{0,4096}\x1b?|\[[0-?]{0,64})?|\r)$/;

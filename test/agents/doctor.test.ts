@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readTree } from '../changes/tree.js';
 import { claude, codex, gemini, opencode, testWorkspace } from '../rig/index.js';
+import { readTree } from '../setup/changes/tree.js';
 
 test("reads each real CLI's version, finds Codex hooks that have lost their trust, and changes nothing", async () => {
   const workspace = await testWorkspace(codex, claude, gemini, opencode);

@@ -2,8 +2,7 @@ import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { HARNESS_BRIDGES } from '../../bridges/index.js';
-import { checkHooks } from '../../src/install/check.js';
-import { makeTree } from '../changes/tree.js';
+import { checkHooks } from '../../src/setup/install/check.js';
 import {
   type AgentCli,
   claude,
@@ -15,6 +14,7 @@ import {
   totalUsage,
   type Workspace,
 } from '../rig/index.js';
+import { makeTree } from '../setup/changes/tree.js';
 import { until } from '../support/aac.js';
 
 const NUDGE = /aac: You have run .*node test\.js/;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { writeSampleStore } from '../dashboard/sample-store.js';
-import { serving } from '../server/serving.js';
+import { writeSampleStore } from '../endpoints/dashboard/sample-store.js';
+import { serving } from '../endpoints/server/serving.js';
 import { sandbox, until } from '../support/aac.js';
 import { PLAN, sidewaysOverflow, violations, visit } from './visit.js';
 

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { openDatabase } from '../../src/store/database.js';
-import { TASKS_SCHEMA } from '../../src/task-records/schema.js';
-import { writeTask } from '../../src/task-records/write.js';
-import { liveRun, storedRun } from '../dashboard/feeding.js';
-import { serving } from '../server/serving.js';
+import { TASKS_SCHEMA } from '../../src/store/task-records/schema.js';
+import { writeTask } from '../../src/store/task-records/write.js';
+import { liveRun, storedRun } from '../endpoints/dashboard/feeding.js';
+import { serving } from '../endpoints/server/serving.js';
 import { ndjson, sandbox } from '../support/aac.js';
 import { call, decide, event, goal, hello, times, usage } from '../support/native.js';
 import { attemptRecords, taskRecord } from '../tasks/records.js';

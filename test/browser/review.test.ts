@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { serving } from '../server/serving.js';
+import { serving } from '../endpoints/server/serving.js';
 import { DIGEST, MANIFEST, PLAN, visit } from './visit.js';
 
 test('shows a pasted manifest as text, and neither sends nor keeps it', async () => {

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { writeSampleStore } from '../dashboard/sample-store.js';
+import { writeSampleStore } from '../endpoints/dashboard/sample-store.js';
 import { launchChromium } from './chromium.js';
 
 const home = mkdtempSync(join(tmpdir(), 'aac-screenshot-'));

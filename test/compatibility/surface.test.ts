@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../../src/cli/registry.js';
-import { MOUNTS } from '../../src/daemon/mounts.js';
+import { MOUNTS } from '../../src/endpoints/daemon/mounts.js';
 import { fixture, ROOT, sandbox } from '../support/aac.js';
 import { parserOf } from '../support/command-line.js';
 import { testContext } from '../support/replay.js';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { claudeSession, REQUEST_TOKENS } from '../hooks/session.js';
-import { serving } from '../server/serving.js';
+import { claudeSession, REQUEST_TOKENS } from '../endpoints/hooks/session.js';
+import { serving } from '../endpoints/server/serving.js';
 import { ndjson, until } from '../support/aac.js';
 import { usage } from '../support/native.js';
 import { dice, PATIENT, ROUNDS } from './effort.js';

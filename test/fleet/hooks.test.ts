@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { claudeSession } from '../hooks/session.js';
+import { claudeSession } from '../endpoints/hooks/session.js';
 import { until } from '../support/aac.js';
 import { PATIENT, usePostgres } from './team.js';
 

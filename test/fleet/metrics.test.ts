@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { serving } from '../server/serving.js';
+import { serving } from '../endpoints/server/serving.js';
 import { ndjson } from '../support/aac.js';
 import { call, end, times, usage } from '../support/native.js';
 

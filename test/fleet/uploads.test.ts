@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import pg from 'pg';
 import { expect, test } from 'vitest';
-import { migrate } from '../../src/team/database/migrate.js';
-import { MIGRATIONS } from '../../src/team/database/schema.js';
+import { migrate } from '../../src/runs/team/database/migrate.js';
+import { MIGRATIONS } from '../../src/runs/team/database/schema.js';
 import { until } from '../support/aac.js';
 import { usePostgres } from './team.js';
 

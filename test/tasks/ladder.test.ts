@@ -5,8 +5,8 @@ import { rulePolicy } from '../../src/controller/rules/rule-policy.js';
 import { createState } from '../../src/controller/state.js';
 import { openForReading } from '../../src/store/database.js';
 import { eventsOf, findRun, listDecisions } from '../../src/store/run-queries.js';
-import { listTasks, rungOutcomes } from '../../src/task-records/queries.js';
-import { TASKS_SCHEMA } from '../../src/task-records/schema.js';
+import { listTasks, rungOutcomes } from '../../src/store/task-records/queries.js';
+import { TASKS_SCHEMA } from '../../src/store/task-records/schema.js';
 import { BROKEN, FIX, FIXED, GOAL, LARGE_USD, NOTHING, project, SMALL_USD, steps, WRONG } from './project.js';
 
 const outage = { steps: 0, exit: 1, events: [{ type: 'outcome', ok: false, transient: true, detail: '429' }] };

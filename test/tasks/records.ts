@@ -1,4 +1,4 @@
-import type { AttemptRecord, TaskRecord } from '../../src/task-records/records.js';
+import type { AttemptRecord, TaskRecord } from '../../src/store/task-records/records.js';
 
 export const taskRecord = (fields: Partial<TaskRecord> & { id: string }): TaskRecord => ({
   batch: null,

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { openDatabase } from '../../src/store/database.js';
-import { attemptsOf, listTasks, rungOutcomes, taskOfRun } from '../../src/task-records/queries.js';
-import { TASKS_SCHEMA } from '../../src/task-records/schema.js';
-import { writeTask } from '../../src/task-records/write.js';
+import { attemptsOf, listTasks, rungOutcomes, taskOfRun } from '../../src/store/task-records/queries.js';
+import { TASKS_SCHEMA } from '../../src/store/task-records/schema.js';
+import { writeTask } from '../../src/store/task-records/write.js';
 import { sandbox } from '../support/aac.js';
 import { attemptRecords, taskRecord } from './records.js';
 

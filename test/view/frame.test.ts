@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { native } from '../../bridges/native/index.js';
 import { createRun } from '../../src/runs/open-run.js';
 import { Connection } from '../../src/supervisor/connection.js';
-import { plainText } from '../../src/text/plain-text.js';
+import { plainText } from '../../src/system/text/plain-text.js';
 import { LiveBoard } from '../../src/view/live-board.js';
 import { createPainter } from '../../src/view/paint.js';
 import { Panel } from '../../src/view/panel.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plainLine } from '../../src/text/plain-text.js';
+import { plainLine } from '../../src/system/text/plain-text.js';
 import { layOut } from '../../src/view/layout.js';
 import { createPainter } from '../../src/view/paint.js';
 

@@ -1,16 +1,9 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  answerPrompt,
-  locateHook,
-  logsIn,
-  ofThisRun,
-  withContext,
-  withWarnings,
-} from '../../../protocol/command-hooks.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import type { HookHost, HookReader } from '../../../protocol/hooks.js';
 import { asAmount, asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
+import { answerPrompt, locateHook, logsIn, ofThisRun, withContext, withWarnings } from '../../kit/command-hooks.js';
 import { Decoder } from '../decode/decoder.js';
 import { textOf, toolCall, toolResult } from '../decode/tools.js';
 

@@ -1,7 +1,7 @@
-import { answerPrompt, locateHook, ofThisRun, withContext, withWarnings } from '../../../protocol/command-hooks.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import type { HookHost, HookReader } from '../../../protocol/hooks.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
+import { answerPrompt, locateHook, ofThisRun, withContext, withWarnings } from '../../kit/command-hooks.js';
 import { PER_REQUEST } from '../decoder.js';
 import { Rollout, type RolloutMark } from '../rollout.js';
 import { type CallMemory, createCallMemory, HookedThread } from '../steering/hooked-thread.js';

@@ -1,7 +1,8 @@
 // An MCP server that Codex starts once for a thread and calls for each hook, so that no process is spawned in a step.
 // It lists no tools, so the model never sees it.
-import { askSupervisor } from '../../../protocol/hook-socket.js';
+
 import { asObject, type JsonObject, parseObject } from '../../../protocol/json.js';
+import { askSupervisor } from '../../kit/hook-socket.js';
 
 const METHOD_NOT_FOUND = -32601;
 const [socket = ''] = process.argv.slice(2);

@@ -8,9 +8,9 @@ import type {
   Visibility,
 } from '../../../protocol/bridge.js';
 import type { Lever } from '../../../protocol/capabilities.js';
-import { hasOption } from '../../../protocol/command-line.js';
 import { asString, type JsonObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
+import { hasOption } from '../../kit/command-line.js';
 import { PER_REQUEST } from '../decoder.js';
 import { ExecStream, PER_TURN } from '../exec-stream.js';
 import { blamesModel, type Failure, failureEvents, readFailure } from '../failures.js';

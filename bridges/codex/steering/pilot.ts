@@ -1,8 +1,8 @@
 import type { SteeringHost } from '../../../protocol/bridge.js';
-import { withContext } from '../../../protocol/command-hooks.js';
 import type { Decision } from '../../../protocol/decision.js';
 import type { DecisionRequest } from '../../../protocol/events.js';
 import { asString, type JsonObject } from '../../../protocol/json.js';
+import { withContext } from '../../kit/command-hooks.js';
 import { HookedThread } from './hooked-thread.js';
 import { isSwitch, Orders, type Switch } from './orders.js';
 

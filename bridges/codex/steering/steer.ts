@@ -1,5 +1,5 @@
 import type { Session, SteeringHost } from '../../../protocol/bridge.js';
-import { hasOption } from '../../../protocol/command-line.js';
+import { hasOption } from '../../kit/command-line.js';
 import { parseInvocation } from '../invocation.js';
 import { AppSession } from './app-session.js';
 import { attach } from './attach.js';

@@ -1,5 +1,5 @@
-import { GrowingFile } from '../../../protocol/growing-file.js';
 import { asObject, asString, asTime, type JsonObject } from '../../../protocol/json.js';
+import { GrowingFile } from '../../kit/growing-file.js';
 import type { Emit } from '../decoder.js';
 import { readFailure } from '../failures.js';
 import { PlanUsage } from '../quota.js';

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
-import { answerPrompt, locateHook, logsIn, withWarnings } from '../../../protocol/command-hooks.js';
 import type { HookHost, HookReader } from '../../../protocol/hooks.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
+import { answerPrompt, locateHook, logsIn, withWarnings } from '../../kit/command-hooks.js';
 import { changedRequest } from '../steer/changed-request.js';
 import { createTranscriptMemory, type TranscriptMemory, TranscriptReader } from '../steer/transcript.js';
 

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import type { Command, Session, SteeringHost } from '../../../protocol/bridge.js';
-import { hasOption, optionValue } from '../../../protocol/command-line.js';
 import { HOOK_TIMEOUT_MS } from '../../../protocol/hooks.js';
 import { asObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
+import { hasOption, optionValue } from '../../kit/command-line.js';
 import {
   argumentsIn,
   FORMAT,

@@ -1,7 +1,7 @@
 import type { SteeringHost } from '../../../protocol/bridge.js';
 import type { Decision } from '../../../protocol/decision.js';
 import type { AgentEvent, DecisionRequest, ReceiptStatus } from '../../../protocol/events.js';
-import { GrowingFile } from '../../../protocol/growing-file.js';
+import { GrowingFile } from '../../kit/growing-file.js';
 import { ModelChoice } from './model-choice.js';
 import { TranscriptReader } from './transcript.js';
 

@@ -1,7 +1,7 @@
-import { installedNames } from '../../adapters/folder.js';
-import { findHarnesses, type HarnessState } from '../../inventory/harnesses.js';
 import { availableBridges, SHIPPED_BRIDGES } from '../../runs/bridges.js';
-import { type Column, formatTable } from '../../text/table.js';
+import { installedNames } from '../../settings/adapters/folder.js';
+import { findHarnesses, type HarnessState } from '../../setup/inventory/harnesses.js';
+import { type Column, formatTable } from '../../system/text/table.js';
 import { defineCommand } from '../command.js';
 import { settingsFrom, TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';

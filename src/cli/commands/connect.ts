@@ -1,5 +1,5 @@
-import { SetupError } from '../../errors/setup-error.js';
 import { namedAgent, splitCommand } from '../../runs/named-agent.js';
+import { SetupError } from '../../system/setup-error.js';
 import { defineCommand } from '../command.js';
 import { contextFrom, textFlag } from '../flags.js';
 import { PROXY_OPTIONS } from '../proxy/options.js';

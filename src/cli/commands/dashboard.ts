@@ -1,5 +1,5 @@
-import { messageOf } from '../../errors/setup-error.js';
-import { findServer } from '../../server/find-server.js';
+import { findServer } from '../../settings/server/find-server.js';
+import { messageOf } from '../../system/setup-error.js';
 import { defineCommand } from '../command.js';
 import { settingsFrom } from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';

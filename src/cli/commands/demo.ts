@@ -1,6 +1,6 @@
-import { packageFile } from '../../package/paths.js';
 import { createContext } from '../../runs/context.js';
 import { settingsSchema } from '../../settings/schema.js';
+import { packageFile } from '../../system/package/paths.js';
 import { defineCommand } from '../command.js';
 import { VIEW_OPTIONS } from '../flags.js';
 import { note } from '../output.js';

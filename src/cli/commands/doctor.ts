@@ -1,7 +1,7 @@
-import { examine } from '../../doctor/examine.js';
-import type { Finding } from '../../doctor/finding.js';
-import { plainLine } from '../../text/plain-text.js';
-import { plural } from '../../text/units.js';
+import { examine } from '../../setup/doctor/examine.js';
+import type { Finding } from '../../setup/doctor/finding.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { plural } from '../../system/text/units.js';
 import { defineCommand } from '../command.js';
 import { TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';

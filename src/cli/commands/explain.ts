@@ -1,12 +1,12 @@
-import { explainRun } from '../../reports/explain.js';
-import { explanationText } from '../../reports/explain-text.js';
-import { assertHasEvents } from '../../retention/run-log.js';
+import { explainRun } from '../../history/reports/explain.js';
+import { explanationText } from '../../history/reports/explain-text.js';
 import { dataFolder } from '../../settings/home.js';
 import { openForReading } from '../../store/database.js';
+import { assertHasEvents } from '../../store/retention/run-log.js';
 import { findRun } from '../../store/run-queries.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { summaryLines } from '../../system/text/summary-text.js';
 import { storedTotal } from '../../tasks/results/stored-total.js';
-import { plainLine } from '../../text/plain-text.js';
-import { summaryLines } from '../../text/summary-text.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
 

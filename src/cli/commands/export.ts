@@ -1,10 +1,10 @@
 import { pipeline } from 'node:stream/promises';
 import ndjson from 'ndjson';
-import { codeOf } from '../../errors/setup-error.js';
-import { exportLines, logOf } from '../../retention/run-log.js';
 import { dataFolder } from '../../settings/home.js';
 import { openForReading } from '../../store/database.js';
+import { exportLines, logOf } from '../../store/retention/run-log.js';
 import { findRun } from '../../store/run-queries.js';
+import { codeOf } from '../../system/setup-error.js';
 import { defineCommand } from '../command.js';
 
 export default defineCommand({

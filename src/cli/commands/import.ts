@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { HARNESS_BRIDGES } from '../../../bridges/index.js';
-import { SetupError } from '../../errors/setup-error.js';
-import { IMPORT_SCHEMA } from '../../import/bookmarks.js';
-import { type ImportResult, importLogs } from '../../import/import-logs.js';
+import { IMPORT_SCHEMA } from '../../history/import/bookmarks.js';
+import { type ImportResult, importLogs } from '../../history/import/import-logs.js';
 import { priceSources } from '../../runs/context.js';
 import { withheldNotice } from '../../settings/withheld.js';
 import { openDatabase } from '../../store/database.js';
-import { plainLine } from '../../text/plain-text.js';
-import { formatCount, plural } from '../../text/units.js';
+import { SetupError } from '../../system/setup-error.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { formatCount, plural } from '../../system/text/units.js';
 import { defineCommand } from '../command.js';
 import { settingsFrom, TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';

@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findStartingPoints, starterSettings } from '../../doctor/starter-settings.js';
-import { codeOf, SetupError } from '../../errors/setup-error.js';
-import { knownModels } from '../../inventory/models.js';
 import { availableBridges } from '../../runs/bridges.js';
 import { dataFolder } from '../../settings/home.js';
 import { SETTINGS_FILE } from '../../settings/load.js';
 import { settingsSchema } from '../../settings/schema.js';
+import { findStartingPoints, starterSettings } from '../../setup/doctor/starter-settings.js';
+import { knownModels } from '../../setup/inventory/models.js';
 import { openForReading } from '../../store/database.js';
-import { plainLine } from '../../text/plain-text.js';
+import { codeOf, SetupError } from '../../system/setup-error.js';
+import { plainLine } from '../../system/text/plain-text.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
 

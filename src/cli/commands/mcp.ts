@@ -1,5 +1,5 @@
 import { onEndingSignal } from '../../system/signals.js';
-import { plainLine } from '../../text/plain-text.js';
+import { plainLine } from '../../system/text/plain-text.js';
 import { defineCommand } from '../command.js';
 import { note } from '../output.js';
 
@@ -11,7 +11,7 @@ export default defineCommand({
       process.stdin.once('end', resolve).once('error', resolve);
       onEndingSignal(resolve);
     });
-    const { serveMcp } = await import('../../mcp/serve-mcp.js');
+    const { serveMcp } = await import('../../endpoints/mcp/serve-mcp.js');
     await serveMcp({ cwd: process.cwd(), env: process.env, warn: (message) => note(plainLine(message)), ended });
     return 0;
   },

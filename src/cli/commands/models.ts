@@ -1,6 +1,6 @@
-import { type KnownModel, knownModels } from '../../inventory/models.js';
+import { type KnownModel, knownModels } from '../../setup/inventory/models.js';
 import { openForReading } from '../../store/database.js';
-import { type Column, formatTable } from '../../text/table.js';
+import { type Column, formatTable } from '../../system/text/table.js';
 import { defineCommand } from '../command.js';
 import { overridesFrom, ROUTING_OPTIONS, settingsFrom, TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';

@@ -1,6 +1,6 @@
-import { describeChange, describeStatus } from '../../learning/policy/describe.js';
-import { promote } from '../../learning/policy/promotion.js';
 import { withheldNotice } from '../../settings/withheld.js';
+import { describeChange, describeStatus } from '../../tasks/learning/policy/describe.js';
+import { promote } from '../../tasks/learning/policy/promotion.js';
 import { defineCommand } from '../command.js';
 import { contextFrom, TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';

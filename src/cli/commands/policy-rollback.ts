@@ -1,5 +1,5 @@
-import { describeChange } from '../../learning/policy/describe.js';
-import { rollBack } from '../../learning/policy/promotion.js';
+import { describeChange } from '../../tasks/learning/policy/describe.js';
+import { rollBack } from '../../tasks/learning/policy/promotion.js';
 import { defineCommand } from '../command.js';
 import { contextFrom, TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';

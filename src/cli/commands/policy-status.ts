@@ -1,7 +1,7 @@
-import { describeStatus } from '../../learning/policy/describe.js';
-import { policyStatus } from '../../learning/policy/promotion.js';
 import { withheldNotice } from '../../settings/withheld.js';
-import { plainLine } from '../../text/plain-text.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { describeStatus } from '../../tasks/learning/policy/describe.js';
+import { policyStatus } from '../../tasks/learning/policy/promotion.js';
 import { defineCommand } from '../command.js';
 import { contextFrom, TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';

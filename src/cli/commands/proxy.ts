@@ -1,4 +1,4 @@
-import { SetupError } from '../../errors/setup-error.js';
+import { SetupError } from '../../system/setup-error.js';
 import { defineCommand } from '../command.js';
 import { contextFrom, textFlag } from '../flags.js';
 import { PROXY_OPTIONS } from '../proxy/options.js';

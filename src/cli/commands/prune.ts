@@ -1,10 +1,10 @@
-import { messageOf, SetupError } from '../../errors/setup-error.js';
-import { type Pruned, prune } from '../../retention/prune.js';
 import { bytes, duration } from '../../settings/quantities.js';
 import { withheldNotice } from '../../settings/withheld.js';
 import { ledgerPath, openForReading } from '../../store/database.js';
-import { TASKS_SCHEMA } from '../../task-records/schema.js';
-import { formatCompact, plural } from '../../text/units.js';
+import { type Pruned, prune } from '../../store/retention/prune.js';
+import { TASKS_SCHEMA } from '../../store/task-records/schema.js';
+import { messageOf, SetupError } from '../../system/setup-error.js';
+import { formatCompact, plural } from '../../system/text/units.js';
 import { defineCommand } from '../command.js';
 import { readFlag, settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';

@@ -1,9 +1,9 @@
-import { ask } from '../../changes/consent.js';
-import { findJournal, type Journal, sideOf } from '../../changes/journal.js';
-import { type Recovery, recover } from '../../changes/recover.js';
-import { SetupError } from '../../errors/setup-error.js';
 import { dataFolder } from '../../settings/home.js';
-import { plainText } from '../../text/plain-text.js';
+import { ask } from '../../setup/changes/consent.js';
+import { findJournal, type Journal, sideOf } from '../../setup/changes/journal.js';
+import { type Recovery, recover } from '../../setup/changes/recover.js';
+import { SetupError } from '../../system/setup-error.js';
+import { plainText } from '../../system/text/plain-text.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
 

@@ -1,9 +1,8 @@
 import { Readable } from 'node:stream';
 import * as z from 'zod';
 import type { Summary } from '../../../protocol/summary.js';
-import { messageOf, SetupError } from '../../errors/setup-error.js';
-import { comparisonText } from '../../reports/explain-text.js';
-import { type Comparison, rerun } from '../../reports/rerun.js';
+import { comparisonText } from '../../history/reports/explain-text.js';
+import { type Comparison, rerun } from '../../history/reports/rerun.js';
 import { bridgeNamed } from '../../runs/bridges.js';
 import { createRun } from '../../runs/open-run.js';
 import { createReplayHistory } from '../../runs/replay-history.js';
@@ -11,8 +10,9 @@ import { summaryFile } from '../../runs/summary-file.js';
 import { withheldNotice } from '../../settings/withheld.js';
 import type { Ending } from '../../supervisor/loop/summarise.js';
 import { replayStream } from '../../supervisor/transports/replay.js';
-import { plainLine } from '../../text/plain-text.js';
-import { summaryLines } from '../../text/summary-text.js';
+import { messageOf, SetupError } from '../../system/setup-error.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { summaryLines } from '../../system/text/summary-text.js';
 import { openDisplay } from '../../view/open-display.js';
 import { defineCommand } from '../command.js';
 import {

@@ -1,11 +1,11 @@
-import { SetupError } from '../../errors/setup-error.js';
-import { FORMATS } from '../../reports/formats.js';
-import { inWholeSlots } from '../../reports/period.js';
-import { readTime } from '../../reports/read-time.js';
-import { buildReport, REPORT_SCHEMAS } from '../../reports/report.js';
-import { GROUPINGS, type Grouping, type Period } from '../../reports/types.js';
+import { FORMATS } from '../../history/reports/formats.js';
+import { inWholeSlots } from '../../history/reports/period.js';
+import { readTime } from '../../history/reports/read-time.js';
+import { buildReport, REPORT_SCHEMAS } from '../../history/reports/report.js';
+import { GROUPINGS, type Grouping, type Period } from '../../history/reports/types.js';
 import { dataFolder } from '../../settings/home.js';
 import { type Database, openForReading } from '../../store/database.js';
+import { SetupError } from '../../system/setup-error.js';
 import { defineCommand } from '../command.js';
 import { settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
 import { JSON_OPTION, print } from '../output.js';
@@ -46,6 +46,6 @@ function periodOf(flags: { since?: string; until?: string }): Period {
 }
 
 async function teamLedger(flags: { trust?: string }, period: Period): Promise<Database> {
-  const { openTeamLedger } = await import('../../team/team-ledger.js');
+  const { openTeamLedger } = await import('../../runs/team/team-ledger.js');
   return openTeamLedger({ ...(await settingsFrom(flags)), env: process.env }, period, ...REPORT_SCHEMAS);
 }

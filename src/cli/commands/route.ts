@@ -1,9 +1,9 @@
 import type { Alternative } from '../../controller/alternatives.js';
 import type { ControllerConfig } from '../../controller/config.js';
 import { oneDecision } from '../../runs/one-decision.js';
-import { plainLine } from '../../text/plain-text.js';
-import { type Column, formatTable } from '../../text/table.js';
-import { formatUsd } from '../../text/units.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { type Column, formatTable } from '../../system/text/table.js';
+import { formatUsd } from '../../system/text/units.js';
 import { defineCommand } from '../command.js';
 import { contextFrom, ROUTING_OPTIONS, TRUST_OPTION, textFlag } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { SetupError } from '../../errors/setup-error.js';
 import { summaryFile } from '../../runs/summary-file.js';
+import { SetupError } from '../../system/setup-error.js';
 import { defineCommand } from '../command.js';
 import { RUN_OPTIONS } from './run/options.js';
 import { resume } from './run/resume.js';

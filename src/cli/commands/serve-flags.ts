@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { type RunningServer, startServer } from '../../daemon/start-server.js';
-import { DEFAULT_PORT } from '../../server/address.js';
+import { type RunningServer, startServer } from '../../endpoints/daemon/start-server.js';
+import { DEFAULT_PORT } from '../../settings/server/address.js';
 import { exitCodeOfSignal, onEndingSignal } from '../../system/signals.js';
-import { plainLine } from '../../text/plain-text.js';
+import { plainLine } from '../../system/text/plain-text.js';
 import { readFlag, TRUST_OPTION, textFlag } from '../flags.js';
 import { note } from '../output.js';
 

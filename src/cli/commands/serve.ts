@@ -1,4 +1,4 @@
-import { tokenPath } from '../../server/address.js';
+import { tokenPath } from '../../settings/server/address.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
 import { SERVER_OPTIONS, serveUntilSignal } from './serve-flags.js';

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SetupError } from '../../errors/setup-error.js';
 import { dataFolder } from '../../settings/home.js';
 import { openForReading, patiently } from '../../store/database.js';
 import { findRun, requestStop } from '../../store/run-queries.js';
-import { shortId } from '../../text/summary-text.js';
+import { SetupError } from '../../system/setup-error.js';
+import { shortId } from '../../system/text/summary-text.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
 

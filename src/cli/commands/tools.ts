@@ -1,6 +1,6 @@
-import { type KnownTool, knownTools } from '../../inventory/tools.js';
+import { type KnownTool, knownTools } from '../../setup/inventory/tools.js';
 import { openForReading } from '../../store/database.js';
-import { type Column, formatTable } from '../../text/table.js';
+import { type Column, formatTable } from '../../system/text/table.js';
 import { defineCommand } from '../command.js';
 import { settingsFrom, TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';

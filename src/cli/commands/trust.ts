@@ -1,8 +1,8 @@
 import { valueAt } from '../../../protocol/json.js';
-import { SetupError } from '../../errors/setup-error.js';
-import { redact } from '../../redaction/redact.js';
 import { grantTrust, isTrusted, keysNeedingTrust, revokeTrust } from '../../settings/trust.js';
-import { plainLine } from '../../text/plain-text.js';
+import { redact } from '../../system/redaction/redact.js';
+import { SetupError } from '../../system/setup-error.js';
+import { plainLine } from '../../system/text/plain-text.js';
 import { defineCommand } from '../command.js';
 import { settingsFrom } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';

@@ -1,6 +1,6 @@
 import { dataFolder } from '../../settings/home.js';
+import { plural } from '../../system/text/units.js';
 import { cleanTask, listUnfinished } from '../../tasks/leftovers.js';
-import { plural } from '../../text/units.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
 

@@ -1,9 +1,9 @@
 import { dataFolder } from '../../settings/home.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { shortId } from '../../system/text/summary-text.js';
+import { formatTable } from '../../system/text/table.js';
+import { formatTime } from '../../system/text/units.js';
 import { listUnfinished, type Unfinished } from '../../tasks/leftovers.js';
-import { plainLine } from '../../text/plain-text.js';
-import { shortId } from '../../text/summary-text.js';
-import { formatTable } from '../../text/table.js';
-import { formatTime } from '../../text/units.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
 

@@ -10,7 +10,7 @@ import type { RunObserver } from '../../supervisor/loop/observer.js';
 import type { Run } from '../../supervisor/loop/run.js';
 import type { Recorder } from '../../supervisor/streams/recording.js';
 import type { Outcome } from '../../supervisor/supervise.js';
-import { plainLine } from '../../text/plain-text.js';
+import { plainLine } from '../../system/text/plain-text.js';
 import { openDisplay } from '../../view/open-display.js';
 import { note } from '../output.js';
 import { warmUpOnceLong } from '../tune-v8.js';

@@ -1,9 +1,9 @@
 import type { Readable } from 'node:stream';
-import { messageOf, SetupError } from '../../errors/setup-error.js';
 import { bridgeNamed } from '../../runs/bridges.js';
 import type { RunContext } from '../../runs/context.js';
 import { isFifo, listenOn, openFifo } from '../../supervisor/transports/listen.js';
 import { readStream } from '../../supervisor/transports/read-stream.js';
+import { messageOf, SetupError } from '../../system/setup-error.js';
 import { exitCodeOfSignal, onEndingSignal } from '../../system/signals.js';
 import { note } from '../output.js';
 import type { ProxyFlags } from './options.js';

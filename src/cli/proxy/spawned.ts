@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from '../../../protocol/bridge.js';
-import { codeOf } from '../../errors/setup-error.js';
 import type { RunContext } from '../../runs/context.js';
 import { remainingLimits } from '../../runs/remaining-limits.js';
 import { superviseAgent } from '../../supervisor/supervise.js';
+import { codeOf } from '../../system/setup-error.js';
 import { catchInterruption, exitCodeOfSignal, forwardSignals } from '../../system/signals.js';
-import { formatTime } from '../../text/units.js';
+import { formatTime } from '../../system/text/units.js';
 import { note } from '../output.js';
 import type { ProxyFlags } from './options.js';
 import { proxiedRuns } from './proxied-run.js';

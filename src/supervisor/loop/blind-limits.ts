@@ -3,8 +3,8 @@ import { LIMIT_NAMES } from '../../../protocol/limit-names.js';
 import type { LimitName } from '../../../protocol/summary.js';
 import { hasBackupLimit, isDollarCap } from '../../controller/limits.js';
 import { UNNAMED_MODEL, unpricedModels } from '../../controller/meter.js';
-import { unpricedAdvice } from '../../text/summary-text.js';
-import { flagOf } from '../../text/units.js';
+import { unpricedAdvice } from '../../system/text/summary-text.js';
+import { flagOf } from '../../system/text/units.js';
 import type { RunObserver } from './observer.js';
 import type { Run } from './run.js';
 

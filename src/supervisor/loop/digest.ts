@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 import { asString, isObject, withFields } from '../../../protocol/json.js';
 import type { LogEvent, Logged } from '../../controller/log.js';
-import { redact } from '../../redaction/redact.js';
+import { redact } from '../../system/redaction/redact.js';
 import { callFingerprint, type Field, resultFingerprint } from './fingerprint.js';
 
 const PREVIEW = 160;

@@ -7,7 +7,7 @@ import type { ControllerConfig } from '../../controller/config.js';
 import type { LogEvent, ModelSpend, SystemEvent } from '../../controller/log.js';
 import type { Policy } from '../../controller/policy.js';
 import { createState, type State } from '../../controller/state.js';
-import { messageOf } from '../../errors/setup-error.js';
+import { messageOf } from '../../system/setup-error.js';
 import { Baselines, type FindBaseline } from './baselines.js';
 import { digest, preview } from './digest.js';
 import { createLatencies, recordLatency } from './latency.js';

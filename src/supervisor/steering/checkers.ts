@@ -4,7 +4,7 @@ import { join as quoteForShell } from 'shlex';
 import type { Environment } from '../../../protocol/bridge.js';
 import type { Checker } from '../../settings/schema.js';
 import { runShell } from '../../system/shell-command.js';
-import { plainText } from '../../text/plain-text.js';
+import { plainText } from '../../system/text/plain-text.js';
 import { preview } from '../loop/digest.js';
 
 /** The harness is held meanwhile, and must be answered before its own hook timeout. */

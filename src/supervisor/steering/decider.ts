@@ -4,8 +4,8 @@ import type { DecisionRequest } from '../../../protocol/events.js';
 import { fallbackDecision } from '../../../protocol/fallback.js';
 import { withFields } from '../../../protocol/json.js';
 import { precedesRequest } from '../../controller/advance.js';
-import { messageOf } from '../../errors/setup-error.js';
 import type { Checker } from '../../settings/schema.js';
+import { messageOf } from '../../system/setup-error.js';
 import type { Run } from '../loop/run.js';
 import type { CheckPlace } from './checkers.js';
 

@@ -15,7 +15,7 @@ ask(process.argv[2] ?? '', parseObject(readUntil(STDIN, 'input', deadline) ?? ''
 
 async function ask(path: string, payload: JsonObject): Promise<JsonObject> {
   const socket = rawPipes()?.connect(path);
-  if (socket === undefined) return (await import('../../../protocol/hook-socket.js')).askSupervisor(path, payload);
+  if (socket === undefined) return (await import('../../../bridges/kit/hook-socket.js')).askSupervisor(path, payload);
   writeAll(socket, `${JSON.stringify(payload)}\n`, deadline);
   return parseObject(readUntil(socket, 'line', deadline) ?? '') ?? {};
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { join as quoteForShell } from 'shlex';
 import type { HookEndpoint } from '../../../protocol/bridge.js';
 import { type JsonObject, parseObject } from '../../../protocol/json.js';
-import { packageFile } from '../../package/paths.js';
+import { packageFile } from '../../system/package/paths.js';
 import { Framer } from '../streams/framing.js';
 
 export interface HookServerOptions {

@@ -6,7 +6,7 @@ import type { Command, SteeringHost } from '../../../protocol/bridge.js';
 import { HOOK_TIMEOUT_MS } from '../../../protocol/hooks.js';
 import type { JsonObject } from '../../../protocol/json.js';
 import { buildLadder } from '../../controller/ladder.js';
-import { packageFile } from '../../package/paths.js';
+import { packageFile } from '../../system/package/paths.js';
 import type { AgentProcess } from '../agent-process.js';
 import type { Connection } from '../connection.js';
 import { serveHooks } from './hook-server.js';

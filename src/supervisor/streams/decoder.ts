@@ -1,6 +1,6 @@
 import type { Bridge, Host, LineVerdict, Session } from '../../../protocol/bridge.js';
 import type { JsonObject } from '../../../protocol/json.js';
-import { messageOf } from '../../errors/setup-error.js';
+import { messageOf } from '../../system/setup-error.js';
 import type { Run } from '../loop/run.js';
 import { parseLine } from './parse-line.js';
 

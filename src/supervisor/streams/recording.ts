@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import ndjson from 'ndjson';
 import type { AgentEvent } from '../../../protocol/events.js';
 import type { LogEvent } from '../../controller/log.js';
-import { messageOf, SetupError } from '../../errors/setup-error.js';
+import { messageOf, SetupError } from '../../system/setup-error.js';
 import type { RunObserver } from '../loop/observer.js';
 import { type Run, steadyClock } from '../loop/run.js';
 

@@ -1,6 +1,6 @@
 import { constants, lstatSync, openSync, statSync, unlinkSync } from 'node:fs';
 import { connect, createServer, type Server, Socket } from 'node:net';
-import { codeOf, messageOf, SetupError } from '../../errors/setup-error.js';
+import { codeOf, messageOf, SetupError } from '../../system/setup-error.js';
 
 const OWNER_ONLY_UMASK = 0o177;
 /** The system would cut a longer path short without a word. */

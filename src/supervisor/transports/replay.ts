@@ -4,7 +4,7 @@ import { readEvent } from '../../../bridges/native/read-event.js';
 import type { Bridge } from '../../../protocol/bridge.js';
 import { asAmount, asObject, asString, type JsonObject } from '../../../protocol/json.js';
 import type { SystemEvent } from '../../controller/log.js';
-import { SetupError } from '../../errors/setup-error.js';
+import { SetupError } from '../../system/setup-error.js';
 import { Connection } from '../connection.js';
 import type { Run } from '../loop/run.js';
 import type { Ending } from '../loop/summarise.js';

@@ -1,5 +1,5 @@
-import { redact } from '../../redaction/redact.js';
-import type { Evidence } from '../../task-records/records.js';
+import type { Evidence } from '../../store/task-records/records.js';
+import { redact } from '../../system/redaction/redact.js';
 import type { Attempt, TaskState } from '../state.js';
 import type { Task } from '../task.js';
 import { verdictOf } from '../verifiers/checks.js';

@@ -1,5 +1,5 @@
 import type { Summary } from '../../../protocol/summary.js';
-import { stopText } from '../../text/summary-text.js';
+import { stopText } from '../../system/text/summary-text.js';
 import type { Attempt, Trouble } from '../state.js';
 import type { Witness } from './witness.js';
 

@@ -1,7 +1,7 @@
-import { plainLine } from '../../text/plain-text.js';
-import { summaryLines } from '../../text/summary-text.js';
-import { formatTable } from '../../text/table.js';
-import { formatCost } from '../../text/units.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { summaryLines } from '../../system/text/summary-text.js';
+import { formatTable } from '../../system/text/table.js';
+import { formatCost } from '../../system/text/units.js';
 import { savingsLine } from '../results/closing-text.js';
 import type { Savings } from '../results/savings.js';
 import type { BatchRow, BatchSummary } from './run-batch.js';

@@ -1,7 +1,7 @@
 import type { Summary } from '../../../protocol/summary.js';
-import { EXIT_STOPPED } from '../../errors/setup-error.js';
 import { preview } from '../../supervisor/loop/digest.js';
-import { shortId } from '../../text/summary-text.js';
+import { EXIT_STOPPED } from '../../system/setup-error.js';
+import { shortId } from '../../system/text/summary-text.js';
 import { recoverSpend } from '../attempts/recover.js';
 import { exitCodeOf, type TaskSummary } from '../results/task-summary.js';
 import { totalSummary } from '../results/total-summary.js';

@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
-import { messageOf, SetupError } from '../../errors/setup-error.js';
 import { parseOrExplain } from '../../settings/explain-issue.js';
 import { texts } from '../../settings/sections/task.js';
+import { messageOf, SetupError } from '../../system/setup-error.js';
 
 const entrySchema = z.preprocess(
   (entry) => (typeof entry === 'string' ? { goal: entry } : entry),

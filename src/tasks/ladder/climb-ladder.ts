@@ -1,6 +1,6 @@
 import { isModelAction } from '../../../protocol/actions.js';
 import type { MadeDecision } from '../../controller/advance.js';
-import { formatUsd } from '../../text/units.js';
+import { formatUsd } from '../../system/text/units.js';
 import { type Round, runRound } from '../attempts/round.js';
 import type { RungSpec } from '../spec.js';
 import type { Attempt } from '../state.js';

@@ -1,8 +1,8 @@
 import type { Bridge, Command } from '../../../protocol/bridge.js';
-import { SetupError } from '../../errors/setup-error.js';
 import { bridgeNamed } from '../../runs/bridges.js';
 import type { RunContext } from '../../runs/context.js';
 import { namedAgent } from '../../runs/named-agent.js';
+import { SetupError } from '../../system/setup-error.js';
 import type { RungSpec } from '../spec.js';
 
 /** The two protocols, whose agents come from the settings and have no command line that aac knows. */

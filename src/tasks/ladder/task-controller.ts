@@ -1,9 +1,9 @@
 import type { MadeDecision } from '../../controller/advance.js';
 import type { Limits } from '../../controller/config.js';
-import type { TaskLearning } from '../../learning/policy/task-learning.js';
 import type { RunContext } from '../../runs/context.js';
 import { preview } from '../../supervisor/loop/digest.js';
 import type { Run } from '../../supervisor/loop/run.js';
+import type { TaskLearning } from '../learning/policy/task-learning.js';
 import type { TaskSpec } from '../spec.js';
 import type { Attempt } from '../state.js';
 import { decisive } from '../verifiers/checks.js';

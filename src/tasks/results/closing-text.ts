@@ -1,6 +1,6 @@
-import { plainLine } from '../../text/plain-text.js';
-import { shortId, summaryLines } from '../../text/summary-text.js';
-import { formatCost, formatUsd, plural } from '../../text/units.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { shortId, summaryLines } from '../../system/text/summary-text.js';
+import { formatCost, formatUsd, plural } from '../../system/text/units.js';
 import type { Savings } from './savings.js';
 import type { TaskSummary } from './task-summary.js';
 

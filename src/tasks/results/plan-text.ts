@@ -1,6 +1,6 @@
-import { plainLine } from '../../text/plain-text.js';
-import { formatTable } from '../../text/table.js';
-import { formatPercent, formatUsd, plural } from '../../text/units.js';
+import { plainLine } from '../../system/text/plain-text.js';
+import { formatTable } from '../../system/text/table.js';
+import { formatPercent, formatUsd, plural } from '../../system/text/units.js';
 import type { Plan, PlannedRung } from '../plan.js';
 
 const MAX_LISTED = 30;

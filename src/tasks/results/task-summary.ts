@@ -1,9 +1,9 @@
 import type { Summary } from '../../../protocol/summary.js';
 import { timeCost } from '../../controller/cost.js';
-import { EXIT_SETUP, EXIT_STOPPED } from '../../errors/setup-error.js';
-import { redact } from '../../redaction/redact.js';
-import type { AttemptRecord, TaskRecord, Verdict } from '../../task-records/records.js';
-import { shortId } from '../../text/summary-text.js';
+import type { AttemptRecord, TaskRecord, Verdict } from '../../store/task-records/records.js';
+import { redact } from '../../system/redaction/redact.js';
+import { EXIT_SETUP, EXIT_STOPPED } from '../../system/setup-error.js';
+import { shortId } from '../../system/text/summary-text.js';
 import { type Attempt, summariesOf, type TaskState } from '../state.js';
 import type { Conclusion } from '../task.js';
 import { verdictOf } from '../verifiers/checks.js';

@@ -1,6 +1,6 @@
 import { toTokens } from '../../../protocol/tokens.js';
 import { baseCost } from '../../controller/cost.js';
-import type { RungOutcome } from '../../task-records/records.js';
+import type { RungOutcome } from '../../store/task-records/records.js';
 import { type Attempt, summariesOf } from '../state.js';
 import type { Task } from '../task.js';
 import { priceForEstimates } from './rung-price.js';

@@ -1,10 +1,10 @@
-import { messageOf } from '../../errors/setup-error.js';
-import { readTree } from '../../experience/git-tree.js';
-import type { Situation, Tree } from '../../experience/records.js';
-import { EXPERIENCE_SCHEMA } from '../../experience/schema.js';
-import { teamUrl } from '../../redaction/team-url.js';
 import { type Database, openDatabase } from '../../store/database.js';
-import { repositoryOf } from '../../store/repository.js';
+import { readTree } from '../../store/experience/git-tree.js';
+import type { Situation, Tree } from '../../store/experience/records.js';
+import { EXPERIENCE_SCHEMA } from '../../store/experience/schema.js';
+import { teamUrl } from '../../system/redaction/team-url.js';
+import { repositoryOf } from '../../system/repository.js';
+import { messageOf } from '../../system/setup-error.js';
 import type { Task } from '../task.js';
 
 export interface Past {
@@ -37,14 +37,14 @@ export async function withExperience<Result>(
 /** Fetches what the team knows about the goal, if it shares experience. */
 export async function pullFromTeam(task: Task, { repository, goal }: Situation): Promise<void> {
   if (!sharesExperience(task)) return;
-  const { pullExperience } = await import('../../team/experience.js');
+  const { pullExperience } = await import('../../runs/team/experience.js');
   for (const warning of await pullExperience(task.context, repository, goal)) task.run.warn(warning);
 }
 
 /** Tells the team of an experience that was stored or retired. */
 export async function pushToTeam(task: Task, id: string): Promise<void> {
   if (!sharesExperience(task)) return;
-  const { pushExperience } = await import('../../team/experience.js');
+  const { pushExperience } = await import('../../runs/team/experience.js');
   for (const warning of await pushExperience(task.context, id)) task.run.warn(warning);
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { rememberAnswer, rememberFailure, rememberResult } from '../../experience/remember.js';
-import { noteUse, retire } from '../../experience/write.js';
+import { rememberAnswer, rememberFailure, rememberResult } from '../../store/experience/remember.js';
+import { noteUse, retire } from '../../store/experience/write.js';
 import { totalCost, wholeUsd } from '../results/total-summary.js';
 import { type Attempt, summariesOf, type TaskState } from '../state.js';
 import type { Task } from '../task.js';

@@ -1,8 +1,8 @@
 import type { MadeDecision } from '../../controller/advance.js';
-import { patchedTree } from '../../experience/git-tree.js';
-import { hintText } from '../../experience/hint-text.js';
-import { findAnswer, lookUp } from '../../experience/look-up.js';
-import { retire } from '../../experience/write.js';
+import { patchedTree } from '../../store/experience/git-tree.js';
+import { hintText } from '../../store/experience/hint-text.js';
+import { findAnswer, lookUp } from '../../store/experience/look-up.js';
+import { retire } from '../../store/experience/write.js';
 import { commitMessage, judgeAttempt, recordWork } from '../attempts/judge.js';
 import { concludeAfter, passed } from '../ladder/conclusions.js';
 import { askForNext, giveReceipt, reportVerdict } from '../ladder/task-controller.js';

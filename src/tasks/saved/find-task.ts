@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import { SetupError } from '../../errors/setup-error.js';
 import { openForReading } from '../../store/database.js';
 import { findRun } from '../../store/run-queries.js';
-import { taskOfRun } from '../../task-records/queries.js';
-import { TASKS_SCHEMA } from '../../task-records/schema.js';
+import { taskOfRun } from '../../store/task-records/queries.js';
+import { TASKS_SCHEMA } from '../../store/task-records/schema.js';
+import { SetupError } from '../../system/setup-error.js';
 import type { TaskState } from '../state.js';
 import { pathWithin } from '../workspaces/relocate.js';
 import { readTaskFile, storedIds, taskFolder } from './task-folder.js';

@@ -9,9 +9,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, SetupError } from '../../errors/setup-error.js';
 import { isAlive, sampleTree } from '../../system/process-table.js';
-import { shortId } from '../../text/summary-text.js';
+import { messageOf, SetupError } from '../../system/setup-error.js';
+import { shortId } from '../../system/text/summary-text.js';
 
 /** `state` holds the whole goal and the answers, so it is kept only while the task can be resumed. */
 export type TaskFile = 'state' | 'result' | 'batch';

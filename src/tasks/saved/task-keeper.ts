@@ -1,11 +1,11 @@
-import { messageOf } from '../../errors/setup-error.js';
 import { type Database, isBusy, openDatabase } from '../../store/database.js';
-import { repositoryOf } from '../../store/repository.js';
+import { listTasks, rungOutcomes } from '../../store/task-records/queries.js';
+import type { RungOutcome, TaskRecord } from '../../store/task-records/records.js';
+import { TASKS_SCHEMA } from '../../store/task-records/schema.js';
+import { writeTask } from '../../store/task-records/write.js';
 import { preview } from '../../supervisor/loop/digest.js';
-import { listTasks, rungOutcomes } from '../../task-records/queries.js';
-import type { RungOutcome, TaskRecord } from '../../task-records/records.js';
-import { TASKS_SCHEMA } from '../../task-records/schema.js';
-import { writeTask } from '../../task-records/write.js';
+import { repositoryOf } from '../../system/repository.js';
+import { messageOf } from '../../system/setup-error.js';
 import { attemptRecord, type TaskSummary } from '../results/task-summary.js';
 import { totalCost, wholeUsd } from '../results/total-summary.js';
 import { summariesOf, type TaskState } from '../state.js';

@@ -1,4 +1,4 @@
-import type { Evidence, Verdict } from '../../task-records/records.js';
+import type { Evidence, Verdict } from '../../store/task-records/records.js';
 import type { ChangedFile } from '../workspaces/changes.js';
 
 /** All that decides a verdict. It is fixed when the task starts, so that no attempt can change it. */

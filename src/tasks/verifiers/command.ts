@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { join as quoteForShell } from 'shlex';
-import { redact } from '../../redaction/redact.js';
+import type { Evidence } from '../../store/task-records/records.js';
+import { redact } from '../../system/redaction/redact.js';
 import { runShell, type ShellResult } from '../../system/shell-command.js';
-import type { Evidence } from '../../task-records/records.js';
-import { plainText } from '../../text/plain-text.js';
-import { formatDuration } from '../../text/units.js';
+import { plainText } from '../../system/text/plain-text.js';
+import { formatDuration } from '../../system/text/units.js';
 import { refuseOutsideImports } from '../workspaces/outside-imports.js';
 import { inUsersTerms } from '../workspaces/relocate.js';
 import type { Place, Site } from '../workspaces/site.js';

@@ -1,7 +1,7 @@
 import { asObject, asString } from '../../../protocol/json.js';
-import { messageOf } from '../../errors/setup-error.js';
+import type { Evidence } from '../../store/task-records/records.js';
 import { preview } from '../../supervisor/loop/digest.js';
-import type { Evidence } from '../../task-records/records.js';
+import { messageOf } from '../../system/setup-error.js';
 
 const MAX_DETAIL = 600;
 

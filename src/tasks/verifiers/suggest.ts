@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asObject, asString, parseObject } from '../../../protocol/json.js';
-import { decodeText } from '../../text/decode-text.js';
+import { decodeText } from '../../system/text/decode-text.js';
 
 const BY_FILE = [
   ['Cargo.toml', 'cargo test'],

@@ -1,5 +1,5 @@
+import type { Evidence } from '../../store/task-records/records.js';
 import { preview } from '../../supervisor/loop/digest.js';
-import type { Evidence } from '../../task-records/records.js';
 import type { ToolCall } from './checks.js';
 
 /** A rule is a tool's name or kind, or `NAME(TEXT)` for calls whose input holds that text. `*` is any text. */

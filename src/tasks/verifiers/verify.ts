@@ -1,4 +1,4 @@
-import type { Evidence, TaskRecord } from '../../task-records/records.js';
+import type { Evidence, TaskRecord } from '../../store/task-records/records.js';
 import type { Site } from '../workspaces/site.js';
 import { type Candidate, type Checks, verdictOf } from './checks.js';
 import { verifyCommands } from './command.js';

@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf } from '../../errors/setup-error.js';
+import { codeOf } from '../../system/setup-error.js';
 import type { Git } from './git.js';
 import type { Application } from './site.js';
 import { ancestry, commitTree, type Folder, withSnapshot } from './snapshot.js';

@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Environment } from '../../../protocol/bridge.js';
-import { SetupError } from '../../errors/setup-error.js';
+import { SetupError } from '../../system/setup-error.js';
 
 import { Git } from './git.js';
 import { pathWithin } from './relocate.js';

@@ -1,7 +1,7 @@
 import { constants, type Dirent, existsSync, type Stats } from 'node:fs';
 import { copyFile, mkdir, readdir, readFile, readlink, realpath, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { messageOf, SetupError } from '../../errors/setup-error.js';
+import { messageOf, SetupError } from '../../system/setup-error.js';
 import { type Move, pathWithin, relocateText } from './relocate.js';
 
 /** Where installers write absolute paths: launchers, editable installs and package managers' records. */

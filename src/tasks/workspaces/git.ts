@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import type { Environment } from '../../../protocol/bridge.js';
-import { SetupError } from '../../errors/setup-error.js';
+import { SetupError } from '../../system/setup-error.js';
 
 /** Set when aac itself runs in a git hook. They would point every command at the user's index. */
 const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE)$/;

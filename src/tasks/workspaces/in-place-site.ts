@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { SetupError } from '../../errors/setup-error.js';
-import { shortId } from '../../text/summary-text.js';
+import { SetupError } from '../../system/setup-error.js';
+import { shortId } from '../../system/text/summary-text.js';
 import { moveFiles } from './apply.js';
 import { usersFolder } from './base.js';
 import { exactPatch } from './changes.js';

@@ -1,5 +1,5 @@
 import type { Environment } from '../../../protocol/bridge.js';
-import { SetupError } from '../../errors/setup-error.js';
+import { SetupError } from '../../system/setup-error.js';
 import { taskFolder } from '../saved/task-folder.js';
 import type { TaskSpec } from '../spec.js';
 import type { TaskState } from '../state.js';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { SetupError } from '../../errors/setup-error.js';
+import { SetupError } from '../../system/setup-error.js';
 import { NAMES_PATHS } from './carry.js';
 import { mentionsOf } from './relocate.js';
 import type { Place, Site } from './site.js';

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { Environment } from '../../../protocol/bridge.js';
-import { SetupError } from '../../errors/setup-error.js';
-import { shortId } from '../../text/summary-text.js';
+import { SetupError } from '../../system/setup-error.js';
+import { shortId } from '../../system/text/summary-text.js';
 import { oneAtATime } from '../one-at-a-time.js';
 import { applyCommit } from './apply.js';
 import { gitAt, usersFolder } from './base.js';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { TranscriptReader } from '../../../bridges/gemini/steer/transcript.js';
-import { GrowingFile } from '../../../protocol/growing-file.js';
+import { GrowingFile } from '../../../bridges/kit/growing-file.js';
 import type { JsonObject } from '../../../protocol/json.js';
 
 const RECORDED = 'fixtures/gemini/json-output.transcript.jsonl';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { qwen } from '../../../bridges/qwen/index.js';
-import { checkBridge } from '../../../src/adapters/conformance.js';
+import { checkBridge } from '../../../src/settings/adapters/conformance.js';
 import { fixture, parseLines, sandbox } from '../../support/aac.js';
 import { replay, replayAll } from '../../support/replay.js';
 

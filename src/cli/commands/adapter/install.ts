@@ -1,7 +1,7 @@
-import { installAdapter } from '../../../adapters/install.js';
 import { SHIPPED_BRIDGES } from '../../../runs/bridges.js';
+import { installAdapter } from '../../../settings/adapters/install.js';
 import { dataFolder } from '../../../settings/home.js';
-import { plainLine } from '../../../text/plain-text.js';
+import { plainLine } from '../../../system/text/plain-text.js';
 import { defineCommand } from '../../command.js';
 import { JSON_OPTION, note, print, printJson } from '../../output.js';
 

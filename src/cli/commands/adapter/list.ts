@@ -1,6 +1,6 @@
-import { type InstalledAdapter, loadAdapters } from '../../../adapters/load.js';
+import { type InstalledAdapter, loadAdapters } from '../../../settings/adapters/load.js';
 import { dataFolder } from '../../../settings/home.js';
-import { type Column, formatTable } from '../../../text/table.js';
+import { type Column, formatTable } from '../../../system/text/table.js';
 import { defineCommand } from '../../command.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';
 

@@ -1,6 +1,6 @@
-import { removeAdapter } from '../../../adapters/install.js';
+import { removeAdapter } from '../../../settings/adapters/install.js';
 import { dataFolder } from '../../../settings/home.js';
-import { plainLine } from '../../../text/plain-text.js';
+import { plainLine } from '../../../system/text/plain-text.js';
 import { defineCommand } from '../../command.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';
 

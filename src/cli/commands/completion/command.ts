@@ -1,4 +1,4 @@
-import { SetupError } from '../../../errors/setup-error.js';
+import { SetupError } from '../../../system/setup-error.js';
 import { type CommandDefinition, type CommandEntry, defineCommand } from '../../command.js';
 import { print } from '../../output.js';
 import { COMPLETION_SCRIPTS } from './scripts.js';

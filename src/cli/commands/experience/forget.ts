@@ -1,7 +1,7 @@
-import { SetupError } from '../../../errors/setup-error.js';
-import { findExperience, listExperiences } from '../../../experience/queries.js';
-import { forget } from '../../../experience/write.js';
-import { plural } from '../../../text/units.js';
+import { findExperience, listExperiences } from '../../../store/experience/queries.js';
+import { forget } from '../../../store/experience/write.js';
+import { SetupError } from '../../../system/setup-error.js';
+import { plural } from '../../../system/text/units.js';
 import { defineCommand } from '../../command.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';
 import { openExperience, repositoryIn, SCOPE_OPTION } from './scope.js';

@@ -1,11 +1,11 @@
-import { SetupError } from '../../../errors/setup-error.js';
-import { stateOf } from '../../../experience/describe.js';
-import { type ListedExperience, listExperiences } from '../../../experience/queries.js';
-import { searchExperiences } from '../../../experience/search.js';
 import { wholeNumber } from '../../../settings/quantities.js';
-import { shortId } from '../../../text/summary-text.js';
-import { type Column, formatTable } from '../../../text/table.js';
-import { formatTime } from '../../../text/units.js';
+import { stateOf } from '../../../store/experience/describe.js';
+import { type ListedExperience, listExperiences } from '../../../store/experience/queries.js';
+import { searchExperiences } from '../../../store/experience/search.js';
+import { SetupError } from '../../../system/setup-error.js';
+import { shortId } from '../../../system/text/summary-text.js';
+import { type Column, formatTable } from '../../../system/text/table.js';
+import { formatTime } from '../../../system/text/units.js';
 import { defineCommand } from '../../command.js';
 import { readFlag, textFlag } from '../../flag-values.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';

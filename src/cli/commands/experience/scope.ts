@@ -1,8 +1,8 @@
-import { EXPERIENCE_SCHEMA } from '../../../experience/schema.js';
 import { dataFolder } from '../../../settings/home.js';
 import type { Database } from '../../../store/database.js';
 import { openForReading } from '../../../store/database.js';
-import { repositoryOf } from '../../../store/repository.js';
+import { EXPERIENCE_SCHEMA } from '../../../store/experience/schema.js';
+import { repositoryOf } from '../../../system/repository.js';
 
 export const SCOPE_OPTION = {
   'all-projects': { type: 'boolean', default: false, describe: 'Of every repository, not only this one' },

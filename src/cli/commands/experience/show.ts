@@ -1,8 +1,8 @@
-import { SetupError } from '../../../errors/setup-error.js';
-import { describeExperience } from '../../../experience/describe.js';
-import { exportExperience } from '../../../experience/exchange.js';
-import { findExperience, toListed } from '../../../experience/queries.js';
-import { plainText } from '../../../text/plain-text.js';
+import { describeExperience } from '../../../store/experience/describe.js';
+import { exportExperience } from '../../../store/experience/exchange.js';
+import { findExperience, toListed } from '../../../store/experience/queries.js';
+import { SetupError } from '../../../system/setup-error.js';
+import { plainText } from '../../../system/text/plain-text.js';
 import { defineCommand } from '../../command.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';
 import { openExperience } from './scope.js';

@@ -1,4 +1,4 @@
-import { runHook } from '../../../hooks/client.js';
+import { runHook } from '../../../endpoints/hooks/client.js';
 import { defineCommand } from '../../command.js';
 
 /** Mostly for its help: `aac hook HARNESS` takes a short cut before any command is loaded. */

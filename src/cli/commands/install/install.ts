@@ -1,7 +1,7 @@
-import { SetupError } from '../../../errors/setup-error.js';
-import { planInstall } from '../../../install/plan-install.js';
-import { chooseHarnesses, siteOf } from '../../../install/site.js';
 import { availableBridges } from '../../../runs/bridges.js';
+import { planInstall } from '../../../setup/install/plan-install.js';
+import { chooseHarnesses, siteOf } from '../../../setup/install/site.js';
+import { SetupError } from '../../../system/setup-error.js';
 import { defineCommand } from '../../command.js';
 import { settingsFrom } from '../../flags.js';
 import { INSTALL_OPTIONS, reviewHarnesses } from './review.js';

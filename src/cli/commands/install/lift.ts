@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { LIMIT_NAMES } from '../../../../protocol/summary.js';
-import { replaceFile } from '../../../changes/files.js';
-import { SetupError } from '../../../errors/setup-error.js';
-import { currentLifts, type Lifts, liftsPath } from '../../../hooks/lift.js';
+import { currentLifts, type Lifts, liftsPath } from '../../../endpoints/hooks/lift.js';
 import { dataFolder } from '../../../settings/home.js';
 import { duration } from '../../../settings/quantities.js';
-import { formatTime } from '../../../text/units.js';
+import { replaceFile } from '../../../setup/changes/files.js';
+import { SetupError } from '../../../system/setup-error.js';
+import { formatTime } from '../../../system/text/units.js';
 import { defineCommand } from '../../command.js';
 import { readFlag } from '../../flag-values.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';

@@ -1,9 +1,9 @@
-import { CONSENT_OPTIONS, type Consent, reviewAndApply } from '../../../changes/consent.js';
-import { makePlan } from '../../../changes/plan.js';
-import { EXIT_SETUP } from '../../../errors/setup-error.js';
-import type { HarnessPlan } from '../../../install/plan-install.js';
-import type { Site } from '../../../install/site.js';
-import { plainLine } from '../../../text/plain-text.js';
+import { CONSENT_OPTIONS, type Consent, reviewAndApply } from '../../../setup/changes/consent.js';
+import { makePlan } from '../../../setup/changes/plan.js';
+import type { HarnessPlan } from '../../../setup/install/plan-install.js';
+import type { Site } from '../../../setup/install/site.js';
+import { EXIT_SETUP } from '../../../system/setup-error.js';
+import { plainLine } from '../../../system/text/plain-text.js';
 import { note, print, printJson } from '../../output.js';
 
 export const INSTALL_OPTIONS = {

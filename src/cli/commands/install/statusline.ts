@@ -1,10 +1,10 @@
 import { text } from 'node:stream/consumers';
 import { parseObject } from '../../../../protocol/json.js';
-import { messageOf } from '../../../errors/setup-error.js';
-import { statusLine } from '../../../hooks/status-line.js';
+import { statusLine } from '../../../endpoints/hooks/status-line.js';
 import { availableBridges } from '../../../runs/bridges.js';
 import { loadSettings } from '../../../settings/load.js';
-import { plainLine } from '../../../text/plain-text.js';
+import { messageOf } from '../../../system/setup-error.js';
+import { plainLine } from '../../../system/text/plain-text.js';
 import { defineCommand } from '../../command.js';
 import { print } from '../../output.js';
 

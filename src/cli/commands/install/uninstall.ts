@@ -1,6 +1,6 @@
-import { installedHarnesses, planUninstall } from '../../../install/plan-install.js';
-import { checkNames, siteOf } from '../../../install/site.js';
 import { availableBridges } from '../../../runs/bridges.js';
+import { installedHarnesses, planUninstall } from '../../../setup/install/plan-install.js';
+import { checkNames, siteOf } from '../../../setup/install/site.js';
 import { defineCommand } from '../../command.js';
 import { settingsFrom } from '../../flags.js';
 import { INSTALL_OPTIONS, reviewHarnesses } from './review.js';

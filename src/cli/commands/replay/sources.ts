@@ -1,11 +1,11 @@
 import { createReadStream, statSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { messageOf, SetupError } from '../../../errors/setup-error.js';
-import { isExport, logOf, type RunLog, readExport } from '../../../retention/run-log.js';
 import { openForReading } from '../../../store/database.js';
+import { isExport, logOf, type RunLog, readExport } from '../../../store/retention/run-log.js';
 import { findRun } from '../../../store/run-queries.js';
-import { decodeText } from '../../../text/decode-text.js';
+import { messageOf, SetupError } from '../../../system/setup-error.js';
+import { decodeText } from '../../../system/text/decode-text.js';
 
 /** Opens what a word names: an agent's stream, or a run's log from the store or from an export. */
 export type Source = () => Promise<Readable | RunLog>;

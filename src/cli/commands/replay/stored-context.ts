@@ -1,10 +1,10 @@
 import { type ControllerConfig, DEFAULT_CONFIG } from '../../../controller/config.js';
 import type { Policy } from '../../../controller/policy.js';
-import { SetupError } from '../../../errors/setup-error.js';
-import { loadPolicy } from '../../../policies/load-policy.js';
-import type { RunLog } from '../../../retention/run-log.js';
 import type { Overrides, RunContext } from '../../../runs/context.js';
 import { isModulePath } from '../../../settings/loaded.js';
+import { loadPolicy } from '../../../settings/policies/load-policy.js';
+import type { RunLog } from '../../../store/retention/run-log.js';
+import { SetupError } from '../../../system/setup-error.js';
 
 /** A stored run is replayed with its own settings and policy, or with today's; the flags win over either. */
 export async function storedContext(

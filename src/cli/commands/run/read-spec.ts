@@ -1,15 +1,15 @@
 import type { Command } from '../../../../protocol/bridge.js';
 import { isObject } from '../../../../protocol/json.js';
-import { messageOf, SetupError } from '../../../errors/setup-error.js';
 import type { RunContext } from '../../../runs/context.js';
 import { duration, wholeNumber } from '../../../settings/quantities.js';
 import { texts } from '../../../settings/sections/task.js';
 import { withheldNotice } from '../../../settings/withheld.js';
+import { messageOf, SetupError } from '../../../system/setup-error.js';
+import { readText, readTextOrStdin } from '../../../system/text/read-text.js';
 import { resolveLadder, withArguments } from '../../../tasks/ladder/rungs.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import { compileContract } from '../../../tasks/verifiers/output-contract.js';
 import { suggestCheck } from '../../../tasks/verifiers/suggest.js';
-import { readText, readTextOrStdin } from '../../../text/read-text.js';
 import { overridesFrom, readFlag } from '../../flags.js';
 import type { RunFlags } from './options.js';
 

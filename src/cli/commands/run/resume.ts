@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import type { Command } from '../../../../protocol/bridge.js';
-import { SetupError } from '../../../errors/setup-error.js';
 import type { RunContext } from '../../../runs/context.js';
 import { dataFolder } from '../../../settings/home.js';
+import { SetupError } from '../../../system/setup-error.js';
+import { shortId } from '../../../system/text/summary-text.js';
 import type { Batch } from '../../../tasks/batches/run-batch.js';
 import { exitCodeOf, type TaskSummary } from '../../../tasks/results/task-summary.js';
 import { findTask } from '../../../tasks/saved/find-task.js';
 import { claimTask, readTaskFile } from '../../../tasks/saved/task-folder.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import type { TaskState } from '../../../tasks/state.js';
-import { shortId } from '../../../text/summary-text.js';
 import { contextFrom } from '../../flags.js';
 import { note } from '../../output.js';
 import { carryOutBatch, carryOutTask, type Output, reportTask } from './carry-out.js';

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import type { Command } from '../../../../protocol/bridge.js';
-import { SetupError } from '../../../errors/setup-error.js';
 import type { RunContext } from '../../../runs/context.js';
+import { SetupError } from '../../../system/setup-error.js';
+import { readText } from '../../../system/text/read-text.js';
 import { planTask } from '../../../tasks/plan.js';
 import { planText } from '../../../tasks/results/plan-text.js';
 import { claimTask, taskFolder } from '../../../tasks/saved/task-folder.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import { newTaskState } from '../../../tasks/state.js';
 import { takeBase } from '../../../tasks/workspaces/base.js';
-import { readText } from '../../../text/read-text.js';
 import { contextFrom } from '../../flags.js';
 import { print, printJson } from '../../output.js';
 import { carryOutBatch, carryOutTask, type Output } from './carry-out.js';

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { ask } from '../../../changes/consent.js';
 import type { RunContext } from '../../../runs/context.js';
+import { ask } from '../../../setup/changes/consent.js';
 import { exitCodeOfSignal, onEndingSignal } from '../../../system/signals.js';
+import { plainText } from '../../../system/text/plain-text.js';
 import type { Budget } from '../../../tasks/budget.js';
 import { Progress } from '../../../tasks/progress.js';
 import type { Surroundings } from '../../../tasks/task.js';
-import { plainText } from '../../../text/plain-text.js';
 import { openBoard } from '../../../view/open-display.js';
 import type { RunFlags } from './options.js';
 

@@ -1,9 +1,9 @@
-import { CONSENT_OPTIONS, reviewAndApply } from '../../../changes/consent.js';
-import { SetupError } from '../../../errors/setup-error.js';
-import { readDocument } from '../../../stack/documents.js';
-import { planStack } from '../../../stack/plan.js';
-import { planSchema, type StackPlan } from '../../../stack/schemas.js';
-import { planText } from '../../../stack/views.js';
+import { CONSENT_OPTIONS, reviewAndApply } from '../../../setup/changes/consent.js';
+import { readDocument } from '../../../setup/stack/documents.js';
+import { planStack } from '../../../setup/stack/plan.js';
+import { planSchema, type StackPlan } from '../../../setup/stack/schemas.js';
+import { planText } from '../../../setup/stack/views.js';
+import { SetupError } from '../../../system/setup-error.js';
 import { defineCommand } from '../../command.js';
 import { textFlag } from '../../flags.js';
 import { printJson } from '../../output.js';

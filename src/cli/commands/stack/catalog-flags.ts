@@ -1,10 +1,10 @@
 import { asObject } from '../../../../protocol/json.js';
-import { SetupError } from '../../../errors/setup-error.js';
 import { parseOrExplain } from '../../../settings/explain-issue.js';
-import { type Catalog, loadCatalog } from '../../../stack/catalog/catalog.js';
-import { readJson } from '../../../stack/documents.js';
-import { type Profile, profileSchema } from '../../../stack/schemas.js';
-import { plainLine } from '../../../text/plain-text.js';
+import { type Catalog, loadCatalog } from '../../../setup/stack/catalog/catalog.js';
+import { readJson } from '../../../setup/stack/documents.js';
+import { type Profile, profileSchema } from '../../../setup/stack/schemas.js';
+import { SetupError } from '../../../system/setup-error.js';
+import { plainLine } from '../../../system/text/plain-text.js';
 import { listFlag, textFlag } from '../../flag-values.js';
 import { note } from '../../output.js';
 
@@ -40,7 +40,7 @@ export async function catalogFrom(flags: { catalog?: string }): Promise<Catalog 
 export async function catalogInSettings(): Promise<string | undefined> {
   const [{ settingsFrom }, { configuredCatalog }] = await Promise.all([
     import('../../flags.js'),
-    import('../../../stack/configured.js'),
+    import('../../../setup/stack/configured.js'),
   ]);
   return configuredCatalog(await settingsFrom({}));
 }

@@ -1,5 +1,5 @@
-import { diffStack } from '../../../stack/diff.js';
-import { diffText } from '../../../stack/views.js';
+import { diffStack } from '../../../setup/stack/diff.js';
+import { diffText } from '../../../setup/stack/views.js';
 import { defineCommand } from '../../command.js';
 import { print, printJson } from '../../output.js';
 import { STACK_OPTIONS, stackFrom } from './manifest-flags.js';

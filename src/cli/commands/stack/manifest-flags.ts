@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { HARNESS_BRIDGES } from '../../../../bridges/index.js';
-import type { Catalog } from '../../../stack/catalog/catalog.js';
-import { openStack } from '../../../stack/manifest.js';
-import { type Place, placeOf } from '../../../stack/place.js';
-import { MANIFEST_NAME, type Manifest } from '../../../stack/schemas.js';
+import type { Catalog } from '../../../setup/stack/catalog/catalog.js';
+import { openStack } from '../../../setup/stack/manifest.js';
+import { type Place, placeOf } from '../../../setup/stack/place.js';
+import { MANIFEST_NAME, type Manifest } from '../../../setup/stack/schemas.js';
 import { textFlag } from '../../flags.js';
 import { JSON_OPTION } from '../../output.js';
 import { CATALOG_OPTION, catalogInSettings } from './catalog-flags.js';

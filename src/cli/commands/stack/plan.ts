@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { planStack } from '../../../stack/plan.js';
-import { planText } from '../../../stack/views.js';
+import { planStack } from '../../../setup/stack/plan.js';
+import { planText } from '../../../setup/stack/views.js';
 import { defineCommand } from '../../command.js';
 import { textFlag } from '../../flags.js';
 import { print, printJson } from '../../output.js';

@@ -1,5 +1,5 @@
-import { recommend } from '../../../stack/recommend.js';
-import { recommendationText } from '../../../stack/views.js';
+import { recommend } from '../../../setup/stack/recommend.js';
+import { recommendationText } from '../../../setup/stack/views.js';
 import { defineCommand } from '../../command.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';
 import { CATALOG_OPTION, catalogFrom, PROFILE_OPTIONS, profileFrom } from './catalog-flags.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { search } from '../../../stack/search.js';
-import { searchText } from '../../../stack/views.js';
+import { search } from '../../../setup/stack/search.js';
+import { searchText } from '../../../setup/stack/views.js';
 import { defineCommand } from '../../command.js';
 import { readFlag, textFlag } from '../../flags.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';

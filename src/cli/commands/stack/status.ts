@@ -1,5 +1,5 @@
-import { stackStatus } from '../../../stack/status.js';
-import { statusText } from '../../../stack/views.js';
+import { stackStatus } from '../../../setup/stack/status.js';
+import { statusText } from '../../../setup/stack/views.js';
 import { defineCommand } from '../../command.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';
 import { placeFrom } from './manifest-flags.js';

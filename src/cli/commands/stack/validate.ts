@@ -1,5 +1,5 @@
-import { validateStack } from '../../../stack/validate.js';
-import { validationText } from '../../../stack/views.js';
+import { validateStack } from '../../../setup/stack/validate.js';
+import { validationText } from '../../../setup/stack/views.js';
 import { defineCommand } from '../../command.js';
 import { print, printJson } from '../../output.js';
 import { STACK_OPTIONS, stackFrom } from './manifest-flags.js';

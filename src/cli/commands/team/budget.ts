@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { SetupError } from '../../../errors/setup-error.js';
+import { budgetJson, budgetTable } from '../../../runs/team/budget/budget-table.js';
+import { listBudgets, setCap } from '../../../runs/team/budget/caps.js';
+import { teamDatabase } from '../../../runs/team/database/connection.js';
+import { sharedIdentity } from '../../../runs/team/repository.js';
 import { dollars } from '../../../settings/quantities.js';
-import { normaliseRemote, repositoryOf } from '../../../store/repository.js';
-import { budgetJson, budgetTable } from '../../../team/budget/budget-table.js';
-import { listBudgets, setCap } from '../../../team/budget/caps.js';
-import { teamDatabase } from '../../../team/database/connection.js';
-import { sharedIdentity } from '../../../team/repository.js';
+import { normaliseRemote, repositoryOf } from '../../../system/repository.js';
+import { SetupError } from '../../../system/setup-error.js';
 import { defineCommand } from '../../command.js';
 import { readFlag, settingsFrom, TRUST_OPTION, textFlag } from '../../flags.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';

@@ -1,7 +1,7 @@
-import { SetupError } from '../../../errors/setup-error.js';
-import { teamDatabase } from '../../../team/database/connection.js';
-import { withdrawExperience } from '../../../team/uploads/experiences.js';
-import { plainLine } from '../../../text/plain-text.js';
+import { teamDatabase } from '../../../runs/team/database/connection.js';
+import { withdrawExperience } from '../../../runs/team/uploads/experiences.js';
+import { SetupError } from '../../../system/setup-error.js';
+import { plainLine } from '../../../system/text/plain-text.js';
 import { defineCommand } from '../../command.js';
 import { settingsFrom, TRUST_OPTION } from '../../flags.js';
 import { print } from '../../output.js';

@@ -1,0 +1,43 @@
+// What the harnesses that run a command at each hook have in common.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { AgentEvent } from '../../protocol/events.js';
+import type { HookHost, HookPlace } from '../../protocol/hooks.js';
+import { asString, type JsonObject } from '../../protocol/json.js';
+
+/** `promptEvent` is the harness's name for the hook that comes with a prompt. */
+export function locateHook(payload: JsonObject, promptEvent: string): HookPlace | undefined {
+  const session = asString(payload.session_id);
+  const event = payload.hook_event_name;
+  const moment = event === promptEvent ? 'prompt' : event === 'SessionEnd' ? 'exit' : 'work';
+  return session ? { session, cwd: asString(payload.cwd), moment } : undefined;
+}
+
+export function withContext(hookEventName: string, additionalContext: string | undefined): JsonObject {
+  return additionalContext ? { hookSpecificOutput: { hookEventName, additionalContext } } : {};
+}
+
+export function withWarnings(output: JsonObject, host: HookHost): JsonObject {
+  const systemMessage = host.place.moment === 'exit' ? undefined : host.takeWarnings();
+  return systemMessage ? { ...output, systemMessage } : output;
+}
+
+/** Announces a prompt, and gives the output that refuses it or adds to it. */
+export async function answerPrompt(payload: JsonObject, host: HookHost): Promise<JsonObject> {
+  host.emit({ type: 'goal', text: asString(payload.prompt) ?? '' });
+  const { stop, message } = await host.advise({ point: 'start' });
+  return stop ? { decision: 'block', reason: stop } : withContext(String(payload.hook_event_name), message);
+}
+
+/** Of the events in a log that is read for the first time, those of this run: a turn that is under way counts whole. */
+export function ofThisRun(events: AgentEvent[], { joinsLate, since }: HookHost): AgentEvent[] {
+  if (joinsLate) return events.slice(events.findLastIndex(({ type }) => type === 'goal') + 1);
+  return events.filter(({ ts }) => (ts ?? since) >= since);
+}
+
+/** The logs in a folder that have been written to since a time. */
+export function logsIn(folder: string, since: number): string[] {
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.jsonl')) : [];
+  const paths = names.map((name) => join(folder, name));
+  return paths.filter((path) => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since);
+}

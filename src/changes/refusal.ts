@@ -1,4 +1,0 @@
-import { SetupError } from '../errors/setup-error.js';
-
-/** A change that was not made, for a reason that the user can mend. */
-export class ChangeRefused extends SetupError {}

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import type { StoredDecision } from '../../../../store/run-queries.js';
+import type { Overview, RunList } from '../../api.js';
+import { useApi } from '../data/use-api.js';
+import { Card, PageHead } from '../parts/layout.js';
+import { Notes, Pending, WithCode } from '../parts/notices.js';
+import { RunTable } from '../runs/run-table.js';
+import { Allocation } from './allocation.js';
+import { Breakdown } from './breakdown.js';
+import { DecisionFeed } from './decision-feed.js';
+import { Headline } from './headline.js';
+import { LiveRuns } from './live-runs.js';
+import { SavingsCard } from './savings-card.js';
+import { SpendChart } from './spend-chart.js';
+import { WasteCard } from './waste-card.js';
+
+const PERIODS = ['1', '7', '30', '90', 'all'];
+const DEFAULT_PERIOD = '30';
+
+export function OverviewPage({ days, decisions }: { days: string | null; decisions: StoredDecision[] }): ReactNode {
+  const period = PERIODS.find((known) => known === days) ?? DEFAULT_PERIOD;
+  const { value: overview, problem } = useApi<Overview>(`/api/overview${period === 'all' ? '' : `?days=${period}`}`);
+  const { value: list } = useApi<RunList>('/api/runs?limit=7');
+  return (
+    <>
+      <PageHead title="Overview" about="What your agents cost, what was wasted, and what aac saved.">
+        <nav className="segments" aria-label="Period">
+          {PERIODS.map((choice) => (
+            <a key={choice} href={`#/overview?days=${choice}`} aria-current={choice === period || undefined}>
+              {{ 1: 'Today', all: 'All' }[choice] ?? `${choice} days`}
+            </a>
+          ))}
+        </nav>
+      </PageHead>
+      {overview?.hint && (
+        <p className="notice">
+          <WithCode text={`${overview.hint} \`aac proxy -- COMMAND\` meters a new run, and it shows here at once.`} />
+        </p>
+      )}
+      {overview ? (
+        <>
+          <Headline report={overview.report} />
+          <Notes notes={overview.report.notes} />
+          <LiveRuns runs={list?.live ?? []} />
+          <div className="grid">
+            <SpendChart report={overview.report} />
+            <Allocation decisions={overview.report.activity.decisions} />
+            <SavingsCard savings={overview.report.savings} />
+            <WasteCard waste={overview.report.waste} />
+            <Breakdown by="model" rows={overview.by.model} />
+            <Breakdown by="project" rows={overview.by.project} />
+            <Breakdown by="agent" rows={overview.by.agent} />
+            <Card title="Latest runs" span={2} aside={<a href="#/runs">All runs</a>}>
+              {list ? <RunTable runs={list.runs} isBrief /> : <Pending />}
+            </Card>
+            <DecisionFeed decisions={decisions} />
+          </div>
+        </>
+      ) : (
+        <Pending problem={problem} />
+      )}
+    </>
+  );
+}

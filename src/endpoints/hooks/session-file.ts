@@ -1,0 +1,65 @@
+import { hash } from 'node:crypto';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import type { Decision } from '../../../protocol/decision.js';
+import type { Batch } from '../../store/ledger-writer.js';
+import type { Progress } from '../../supervisor/loop/summarise.js';
+import { VERSION } from '../../system/package/paths.js';
+import type { HookSettings } from './hook-settings.js';
+
+/** All that a harness's session carries from one hook to the next. */
+export interface HookSession {
+  /** Another version of aac may keep other things here, so it starts anew. */
+  version: string;
+  harness: string;
+  /** The folder of its first hook, whose settings hold wherever the agent goes. */
+  cwd: string;
+  since: number;
+  /** Absent between two runs. */
+  run?: { id: string; progress: Progress };
+  /** Between a prompt and the end of its turn. Usage that a log gives late opens no turn. */
+  inTurn?: boolean;
+  settings?: HookSettings;
+  /** The bridge's own. */
+  memory: object;
+  /** How far each of the harness's logs has been read. */
+  offsets: Map<string, number>;
+  /** The models whose prices the run has been given, if they have any. */
+  priced: Set<string>;
+  /** Nudges that came too late for their own hook. */
+  nudges: Decision[];
+  /** What the user has not been shown yet. */
+  warnings: string[];
+  /** What the store has not taken yet. */
+  unsent: Batch[];
+}
+
+export function sessionsFolder(home: string): string {
+  return join(home, 'sessions');
+}
+
+export function sessionPath(home: string, harness: string, session: string): string {
+  return join(sessionsFolder(home), `${hash('sha1', `${harness}\n${session}`)}.state`);
+}
+
+export function createSession(harness: string, cwd: string, since: number, memory: object): HookSession {
+  const lists = { nudges: [], warnings: [], unsent: [] };
+  return { version: VERSION, harness, cwd, since, memory, offsets: new Map(), priced: new Set(), ...lists };
+}
+
+export function readSession(path: string): HookSession | undefined {
+  try {
+    const session = deserialize(readFileSync(path)) as HookSession;
+    return session.version === VERSION ? session : undefined;
+  } catch {
+    // Whether it is missing or damaged, the session goes on as a new run. The ledger keeps what it had.
+    return undefined;
+  }
+}
+
+/** Under the session's lock. A reader sees the old file or the new one. */
+export function writeSession(path: string, session: HookSession): void {
+  writeFileSync(`${path}.draft`, serialize(session), { mode: 0o600 });
+  renameSync(`${path}.draft`, path);
+}

@@ -1,0 +1,40 @@
+import type { Database } from '../../store/database.js';
+import type { Schema } from '../../store/migrate.js';
+
+export const IMPORT_SCHEMA: Schema = {
+  name: 'import',
+  migrations: ['CREATE TABLE bookmarks (path TEXT PRIMARY KEY, data TEXT NOT NULL) WITHOUT ROWID;'],
+};
+
+/** A line's first byte, and the byte after its last. */
+export type Span = [start: number, end: number];
+
+/** Where a decoder can be started again, so that it knows at the end of a log what it knew the last time. */
+export interface Rewind {
+  offset: number;
+  /** The lines before it that named the conversation and the model. */
+  header?: Span;
+  model?: Span;
+}
+
+/** How far a log was read. */
+export interface Bookmark {
+  size: number;
+  modified: number;
+  offset: number;
+  /** Of the bytes at the start and before `offset`: it tells a file that grew from one that was replaced. */
+  fingerprint: string;
+  /** Absent when no bridge understood the file. */
+  harness?: string;
+  rewind: Rewind;
+}
+
+export function readBookmarks(db: Database): Map<string, Bookmark> {
+  const rows = db.prepare<[], [string, string]>('SELECT path, data FROM bookmarks').raw().all();
+  return new Map(rows.map(([path, data]) => [path, JSON.parse(data) as Bookmark]));
+}
+
+export function writeBookmarks(db: Database, bookmarks: ReadonlyMap<string, Bookmark>): void {
+  const put = db.prepare('INSERT OR REPLACE INTO bookmarks VALUES (?, ?)');
+  for (const [path, bookmark] of bookmarks) put.run(path, JSON.stringify(bookmark));
+}

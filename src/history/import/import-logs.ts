@@ -1,0 +1,129 @@
+import type { Bridge } from '../../../protocol/bridge.js';
+import type { Price } from '../../../protocol/capabilities.js';
+import { type Database, patiently } from '../../store/database.js';
+import type { PriceSources } from '../../supervisor/loop/price-events.js';
+import { messageOf, SetupError } from '../../system/setup-error.js';
+import { type Bookmark, readBookmarks, writeBookmarks } from './bookmarks.js';
+import { ChargeWriter } from './charge-writer.js';
+import { type Failure, findLogs, type LogFile } from './find-logs.js';
+import type { LoggedCharge } from './log-meter.js';
+import { type LogReading, readLog } from './read-log.js';
+
+/** Small enough that a live run never waits long for the store. */
+const CHARGES_IN_A_TRANSACTION = 2000;
+
+export interface ImportOptions {
+  /** Files, and folders to search. */
+  paths: readonly string[];
+  bridges: readonly Bridge[];
+  prices: PriceSources;
+  maxLineBytes: number;
+  /** Ignores the bookmarks. Nothing counts twice, but estimates take today's prices. */
+  reread?: boolean;
+  onProgress?(bytesDone: number, bytesInAll: number): void;
+}
+
+export interface ImportResult {
+  files: { found: number; read: number; unchanged: number; not_understood: number; without_usage: number };
+  requests: { added: number; known: number };
+  /** Lines that were not JSON objects, or too long. */
+  unread_lines: number;
+  failures: Failure[];
+}
+
+/** Adds what is new in the logs to the store, which needs `IMPORT_SCHEMA`. It is safe to interrupt, and to run twice at once. */
+export function importLogs(db: Database, options: ImportOptions): ImportResult {
+  const { logs, failures } = findLogs(options.paths);
+  const bookmarks = options.reread ? new Map<string, Bookmark>() : readBookmarks(db);
+  const changed = logs.filter((file) => !isUnchanged(file, bookmarks.get(file.path)));
+  const files = {
+    found: logs.length,
+    read: 0,
+    unchanged: logs.length - changed.length,
+    not_understood: 0,
+    without_usage: 0,
+  };
+  const result: ImportResult = { files, requests: { added: 0, known: 0 }, unread_lines: 0, failures };
+  const outbox = new Outbox(db, result.requests);
+  const prices = remembering(options.prices);
+  const bytesInAll = changed.reduce((sum, { size }) => sum + size, 0);
+  let bytesDone = 0;
+
+  for (const file of changed) {
+    try {
+      const reading = readLog(file, bookmarks.get(file.path), {
+        ...options,
+        prices,
+        onCharges: (harness, charges) => outbox.add(harness, charges),
+        onProgress: (offset) => options.onProgress?.(bytesDone + offset, bytesInAll),
+      });
+      outbox.bookmarks.set(file.path, reading.bookmark);
+      count(result, reading);
+    } catch (error) {
+      // One log that cannot be read must not keep the others out. A store that cannot be written ends the import.
+      if (error instanceof SetupError) throw error;
+      failures.push({ path: file.path, error: messageOf(error) });
+    }
+    bytesDone += file.size;
+  }
+  outbox.flush();
+  return result;
+}
+
+/** A bookmark is stored with its file's last charges or after them, never before. */
+class Outbox {
+  readonly bookmarks = new Map<string, Bookmark>();
+  readonly #charges = new Map<string, LoggedCharge[]>();
+  readonly #writer: ChargeWriter;
+
+  constructor(
+    private readonly db: Database,
+    private readonly counts: ImportResult['requests'],
+  ) {
+    this.#writer = new ChargeWriter(db);
+  }
+
+  add(harness: string, charges: LoggedCharge[]): void {
+    const all = (this.#charges.get(harness) ?? []).concat(charges);
+    this.#charges.set(harness, all);
+    if (all.length >= CHARGES_IN_A_TRANSACTION) this.flush();
+  }
+
+  flush(): void {
+    if (this.#charges.size + this.bookmarks.size === 0) return;
+    const write = this.db.transaction(() => {
+      writeBookmarks(this.db, this.bookmarks);
+      return [...this.#charges].map(([harness, charges]) => this.#writer.write(harness, charges));
+    });
+    try {
+      for (const { added, known } of patiently(this.db, () => write.immediate())) {
+        this.counts.added += added;
+        this.counts.known += known;
+      }
+    } catch (error) {
+      throw new SetupError(`cannot write to the store ${this.db.name}: ${messageOf(error)}`, { cause: error });
+    }
+    this.#charges.clear();
+    this.bookmarks.clear();
+  }
+}
+
+function isUnchanged({ size, modified }: LogFile, bookmark: Bookmark | undefined): boolean {
+  return bookmark?.size === size && bookmark.modified === modified;
+}
+
+function count(result: ImportResult, { bookmark, unreadLines, hasUsage }: LogReading): void {
+  if (bookmark.harness === undefined) {
+    result.files.not_understood += 1;
+    return;
+  }
+  result.files.read += 1;
+  result.files.without_usage += Number(!hasUsage);
+  result.unread_lines += unreadLines;
+}
+
+/** A search of the catalog takes longer than reading a small log. */
+function remembering({ configured, catalog }: PriceSources): PriceSources {
+  const known = new Map<string, Price | undefined>();
+  return { configured, catalog: (model) => (known.has(model) ? known : known.set(model, catalog(model))).get(model) };
+}

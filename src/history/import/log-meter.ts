@@ -1,0 +1,135 @@
+import type { AgentEvent, EventOf } from '../../../protocol/events.js';
+import { toTokens, totalTokens } from '../../../protocol/tokens.js';
+import { type Charge, UNNAMED_MODEL } from '../../controller/meter.js';
+import { observe } from '../../controller/observe.js';
+import { conversationOf, createState } from '../../controller/state.js';
+import { remainderOf } from '../../controller/totals.js';
+import { digest } from '../../supervisor/loop/digest.js';
+import { PriceEvents, type PriceSources } from '../../supervisor/loop/price-events.js';
+
+/** What a log says of a conversation, for its run. */
+export interface Facts {
+  cwd?: string;
+  goal?: string;
+  billing?: 'plan' | 'key';
+}
+
+export interface LoggedCharge extends Charge {
+  request: string;
+  /** Where it stands among the conversation's other spend. */
+  loggedAt: number;
+  toolCalls: number;
+  facts: Facts;
+}
+
+/** Takes one log's events through the controller's own meter. It makes no decisions. */
+export class LogMeter {
+  /** While it is set, events only bring the state up to date: they were imported before. */
+  isCatchingUp = false;
+  /** Names the conversation of a log that does not. */
+  defaultConversation = '';
+  readonly #state = createState();
+  readonly #prices: PriceEvents;
+  readonly #facts = new Map<string, Facts>();
+  #charges = new Map<string, LoggedCharge>();
+  #latest?: LoggedCharge;
+  #undatedTotals: LoggedCharge[] = [];
+  #time?: number;
+
+  constructor(
+    prices: PriceSources,
+    /** When the file was last written. */
+    private readonly modified: number,
+  ) {
+    this.#prices = new PriceEvents(prices, (event) => observe(this.#state, { ...event, ts: 0 }));
+  }
+
+  get pending(): number {
+    return this.#charges.size;
+  }
+
+  /** `offset` is that of the event's line. */
+  feed(event: AgentEvent, offset: number): void {
+    if (event.ts !== undefined) this.#passTime(event.ts);
+    const ts = this.#time ?? Math.floor(this.modified);
+    const isFirstGoal = event.type === 'goal' && this.#factsOf(event).goal === undefined;
+    if (event.type === 'message') return;
+    this.#prices.before(event);
+    if (event.type === 'usage') {
+      if ((event.scope ?? 'request') === 'request') this.#request(event, ts, offset);
+      else this.#total(event, ts);
+      return;
+    }
+    const logged = digest(event, ts);
+    observe(this.#state, logged);
+    if (logged.type === 'tool' && this.#latest) this.#latest.toolCalls += 1;
+    else if (logged.type === 'goal' && isFirstGoal) this.#factsOf(event).goal = logged.text;
+    else if (logged.type === 'conversation') this.#factsOf(event).cwd ??= logged.cwd;
+    else if (logged.type === 'hello') this.#factsOf(event).billing ??= logged.billing;
+  }
+
+  /** The charges since the last call, each request once and at its fullest. */
+  take(): LoggedCharge[] {
+    const charges = [...this.#charges.values()];
+    this.#charges = new Map();
+    return charges;
+  }
+
+  #request(event: EventOf<'usage'>, ts: number, offset: number): void {
+    const request = event.request ?? `at:${event.ts ?? `byte-${offset}`}:${totalTokens(toTokens(event))}`;
+    const { charge } = observe(this.#state, Object.assign(event, { request, ts }));
+    if (charge) this.#latest = this.#keep(charge, request);
+  }
+
+  /** The store works out what a total adds, since its requests may be in other files or in live runs. */
+  #total(event: EventOf<'usage'>, ts: number): void {
+    const state = this.#state;
+    const model = event.model ?? conversationOf(state, event.conversation).model ?? UNNAMED_MODEL;
+    this.#prices.ensure(model);
+    const account = event.account ?? event.conversation ?? state.mainId ?? '';
+    const row = remainderOf({ usage: { ...event, ts }, account, model, price: state.prices.get(model) });
+    const total = this.#keep({ ...row, tokens: toTokens(), usd: 0, basis: 'reported' }, row.request ?? '');
+    if (total === undefined || event.ts !== undefined) return;
+    // Sub-agents may have worked on after the last line with a time, until this one was written.
+    total.loggedAt = Math.max(ts, Math.ceil(this.modified));
+    this.#undatedTotals.push(total);
+  }
+
+  #keep(charge: Charge, request: string): LoggedCharge | undefined {
+    if (this.isCatchingUp) return undefined;
+    const account = charge.account || this.defaultConversation;
+    const key = `${account}\n${request}`;
+    const earlier = this.#charges.get(key);
+    const ts = earlier?.ts ?? charge.ts;
+    // Field by field, because spreading a charge into a larger object took a tenth of an import's time.
+    const kept: LoggedCharge = {
+      ts,
+      loggedAt: ts,
+      account,
+      request,
+      model: charge.model,
+      remainder: charge.remainder,
+      tokens: charge.tokens,
+      usd: charge.usd,
+      basis: charge.basis,
+      total: charge.total,
+      waste: charge.waste ?? earlier?.waste,
+      toolCalls: earlier?.toolCalls ?? 0,
+      facts: this.#factsOf({ conversation: charge.account }),
+    };
+    this.#charges.set(key, kept);
+    return kept;
+  }
+
+  #passTime(ts: number): void {
+    this.#time = Math.floor(ts);
+    if (this.#undatedTotals.length === 0) return;
+    for (const total of this.#undatedTotals.splice(0)) total.loggedAt = Math.max(total.ts, this.#time - 1);
+  }
+
+  #factsOf({ conversation = this.#state.mainId ?? '' }: { conversation?: string }): Facts {
+    const facts = this.#facts.get(conversation) ?? {};
+    this.#facts.set(conversation, facts);
+    return facts;
+  }
+}

@@ -1,0 +1,161 @@
+import { createHash, hash } from 'node:crypto';
+import { closeSync, openSync, readSync } from 'node:fs';
+import type { Bridge, Session } from '../../../protocol/bridge.js';
+import type { AgentEvent } from '../../../protocol/events.js';
+import type { PriceSources } from '../../supervisor/loop/price-events.js';
+import { Framer } from '../../supervisor/streams/framing.js';
+import { parseLine } from '../../supervisor/streams/parse-line.js';
+import type { Bookmark, Rewind, Span } from './bookmarks.js';
+import type { LogFile } from './find-logs.js';
+import { type LoggedCharge, LogMeter } from './log-meter.js';
+
+/** A larger chunk becomes a string that V8 maps pages of its own for, which is slower. */
+const CHUNK_BYTES = 64 * 1024;
+const FINGERPRINT_BYTES = 1024;
+const MAX_PENDING_CHARGES = 2000;
+
+export interface ReadOptions {
+  bridges: readonly Bridge[];
+  prices: PriceSources;
+  maxLineBytes: number;
+  onCharges(harness: string, charges: LoggedCharge[]): void;
+  /** How far into the file the reading has come. */
+  onProgress(offset: number): void;
+}
+
+export interface LogReading {
+  bookmark: Bookmark;
+  /** New lines that were not JSON objects, or too long. */
+  unreadLines: number;
+  hasUsage: boolean;
+}
+
+/** Reads what a log has gained since its bookmark, or all of it if it is another file now. */
+export function readLog(file: LogFile, earlier: Bookmark | undefined, options: ReadOptions): LogReading {
+  const fd = openSync(file.path, 'r');
+  try {
+    const hasGrown = earlier?.harness !== undefined && earlier.fingerprint === fingerprintOf(fd, earlier.offset);
+    return new LogReader(fd, file, options).read(hasGrown ? earlier : undefined);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+class LogReader {
+  readonly #meter: LogMeter;
+  #bridge?: Bridge;
+  #session?: Session;
+  #line: Span = [0, 0];
+  #unreadLines = 0;
+  #context: Omit<Rewind, 'offset'> = {};
+  #lastUsage?: Rewind;
+  #rewind: Rewind = { offset: 0 };
+
+  constructor(
+    private readonly fd: number,
+    private readonly file: LogFile,
+    private readonly options: ReadOptions,
+  ) {
+    this.#meter = new LogMeter(options.prices, file.modified);
+  }
+
+  read(earlier: Bookmark | undefined): LogReading {
+    if (earlier) this.#catchUp(earlier);
+    const offset = this.#readSpan([earlier?.offset ?? 0, this.file.size]);
+    this.#handOver();
+    const { size, modified } = this.file;
+    const fingerprint = fingerprintOf(this.fd, offset);
+    return {
+      bookmark: { size, modified, offset, fingerprint, harness: this.#bridge?.name, rewind: this.#rewind },
+      unreadLines: this.#unreadLines,
+      hasUsage: this.#lastUsage !== undefined,
+    };
+  }
+
+  /** A decoder's state cannot be stored, so it reads again the few lines that the state comes from. */
+  #catchUp({ harness, rewind, offset }: Bookmark): void {
+    this.#attach(this.options.bridges.find(({ name }) => name === harness));
+    this.#meter.isCatchingUp = true;
+    const spans = [rewind.header, rewind.model].filter((span) => span !== undefined).sort(([a], [b]) => a - b);
+    for (const span of spans) if (span[0] < rewind.offset) this.#readSpan(span);
+    this.#rewind = rewind;
+    this.#readSpan([rewind.offset, offset]);
+    this.#meter.isCatchingUp = false;
+    this.#unreadLines = 0;
+  }
+
+  /** Gives the end of the last whole line: one that is still being written is left for the next time. */
+  #readSpan([start, end]: Span): number {
+    let done = start;
+    const framer = new Framer(this.options.maxLineBytes, {
+      line: (text, raw) => {
+        this.#line = [done, done + (raw?.length ?? 0)];
+        const isUnderstood = this.#decode(text);
+        if (!isUnderstood && raw?.at(-1) !== 0x0a) return;
+        if (!isUnderstood) this.#unreadLines += 1;
+        done = this.#line[1];
+      },
+      oversize: () => {
+        this.#unreadLines += 1;
+      },
+      oversizeBytes: (bytes) => {
+        done += bytes.length;
+      },
+    });
+    for (let at = start; at < end; at += CHUNK_BYTES) {
+      framer.write(bytesOf(this.fd, at, Math.min(end, at + CHUNK_BYTES)));
+      if (this.#meter.pending >= MAX_PENDING_CHARGES) this.#handOver();
+      this.options.onProgress(done);
+    }
+    framer.end();
+    return done;
+  }
+
+  #decode(text: string): boolean {
+    const line = parseLine(text);
+    if (typeof line === 'string') return line === 'blank';
+    this.#meter.defaultConversation ||= `log-${hash('sha1', JSON.stringify(line))}`;
+    if (this.#bridge === undefined) this.#attach(this.options.bridges.find((bridge) => bridge.detectLine?.(line)));
+    this.#session?.decode(line);
+    return true;
+  }
+
+  #attach(bridge: Bridge | undefined): void {
+    this.#bridge = bridge;
+    const emit = (event: AgentEvent): void => {
+      this.#mark(event);
+      this.#meter.feed(event, this.#line[0]);
+    };
+    // A session warns of how its command was run, and a log has no command.
+    this.#session = bridge?.observe?.({ command: undefined, cwd: '', env: {}, emit, warn: () => undefined });
+  }
+
+  /**
+   * The place to rewind to is the last usage before the current turn: the next request is measured against it. A log
+   * that names no conversation is known by its first line, so it is read from there.
+   */
+  #mark(event: AgentEvent): void {
+    if (event.type === 'usage') this.#lastUsage = { offset: this.#line[0], ...this.#context };
+    else if (event.type === 'end' && this.#lastUsage && event.conversation !== undefined)
+      this.#rewind = this.#lastUsage;
+    else if (event.type === 'conversation') {
+      this.#context[event.model === undefined || event.cwd !== undefined ? 'header' : 'model'] = this.#line;
+    }
+  }
+
+  #handOver(): void {
+    if (this.#bridge) this.options.onCharges(this.#bridge.name, this.#meter.take());
+  }
+}
+
+function fingerprintOf(fd: number, offset: number): string {
+  return createHash('sha1')
+    .update(bytesOf(fd, 0, Math.min(offset, FINGERPRINT_BYTES)))
+    .update(bytesOf(fd, Math.max(0, offset - FINGERPRINT_BYTES), offset))
+    .digest('base64url');
+}
+
+function bytesOf(fd: number, start: number, end: number): Buffer {
+  const buffer = Buffer.allocUnsafe(end - start);
+  return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
+}

@@ -1,0 +1,58 @@
+import { stringify } from 'csv-stringify/sync';
+import { plainLine } from '../../system/text/plain-text.js';
+import { formatTable } from '../../system/text/table.js';
+import { type Section, sectionsOf } from './tables.js';
+import type { Report } from './types.js';
+
+const LEGEND = '~ is an estimate, ≥ a lower bound.';
+
+/** Each gives the whole text, without its last line break. */
+export const FORMATS = {
+  table: toTerminal,
+  json: (report: Report): string => JSON.stringify(report),
+  csv: toCsv,
+  markdown: toMarkdown,
+};
+
+function toTerminal(report: Report): string {
+  const show = ({ title, columns, rows, remarks }: Section): string => {
+    const cells = columns.map((column, index) => {
+      return { ...column, title: column.title.toUpperCase(), cell: (row: string[]) => row[index] ?? '' };
+    });
+    return [title, formatTable(cells, rows), ...remarks.map((remark) => `  ${remark}`)].join('\n');
+  };
+  return [...sectionsOf(report).map(show), [LEGEND, ...report.notes].map(plainLine).join('\n')].join('\n\n');
+}
+
+function toMarkdown(report: Report): string {
+  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  const list = (items: string[]): string => items.map((item) => `- ${asMarkdownText(item)}`).join('\n');
+  const show = ({ title, columns, rows, remarks }: Section): string[] => [
+    `### ${asMarkdownText(title)}`,
+    [
+      line(columns.map((column) => column.title)),
+      line(columns.map(({ align }) => (align ? '---:' : '---'))),
+      ...rows.map((row) => line(row.map(asMarkdownText))),
+    ].join('\n'),
+    list(remarks),
+  ];
+  return [...sectionsOf(report).flatMap(show), list([LEGEND, ...report.notes])].filter(Boolean).join('\n\n');
+}
+
+/** Also breaks what a code host would turn into a link or a mention by itself. */
+function asMarkdownText(text: string): string {
+  return plainLine(text)
+    .replace(/[&<>]/g, (sign) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[sign] ?? sign)
+    .replace(/[\\`*_[\]|~$!#]/g, '\\$&')
+    .replace(/:(?=\/\/)|@(?=\w)|\bwww(?=\.)/gi, '$&&#8203;');
+}
+
+/** One row a group and no total, so that a column can be summed. An unknown cost is an empty cell. */
+function toCsv({ by, rows }: Report): string {
+  const counts = ['runs', 'requests', 'input', 'cache_read', 'cache_write', 'output', 'reasoning'];
+  const columns = [by, ...counts, 'usd', 'basis', 'waste_usd', ...(by === 'run' ? ['label'] : [])];
+  const records = rows.map(({ key, label, tokens, cost, ...sums }) => {
+    return { [by]: plainLine(key), label: plainLine(label ?? ''), ...tokens, ...cost, ...sums };
+  });
+  return stringify(records, { header: true, columns, escape_formulas: true }).trimEnd();
+}

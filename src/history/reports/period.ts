@@ -1,0 +1,42 @@
+import { SLOT_MS, spendOf } from '../../store/ledger-schema.js';
+import type { Period } from './types.js';
+
+const END_OF_TIME = 9e15;
+/** A row that a log has explained in full stays behind, empty. */
+const IS_SPEND = 'requests + input + cache_read + cache_write + output + usd > 1e-10';
+
+export function boundsOf({ since = 0, until = END_OF_TIME }: Period): Required<Period> {
+  return { since, until };
+}
+
+/**
+ * A subquery with the columns of `spend`, for exactly this period. Whole slots come from the roll-up, so only a bound
+ * inside a slot makes it read single requests, and only those of the runs that were active then.
+ */
+export function spendIn(period: Period): string {
+  const { since, until } = boundsOf(period);
+  const [first, end] = [Math.ceil(since / SLOT_MS), Math.floor(until / SLOT_MS)];
+  const sums = Object.entries(spendOf('usage'));
+  const whole = `SELECT slot, run, model, waste, ${sums.map(([column]) => column).join()} FROM spend
+    WHERE slot >= ${first} AND slot < ${end}`;
+  const cutSlots = new Set([since, until].filter((ms) => ms % SLOT_MS !== 0).map((ms) => Math.floor(ms / SLOT_MS)));
+  const parts = [...cutSlots].map(
+    (slot) => `SELECT ${slot}, run, model, coalesce(waste, ''), ${sums.map(([, value]) => value).join()} FROM usage
+      WHERE run IN (SELECT run FROM spend WHERE slot = ${slot})
+        AND +ts >= ${Math.max(since, slot * SLOT_MS)} AND +ts < ${Math.min(until, (slot + 1) * SLOT_MS)}`,
+  );
+  return `(SELECT * FROM (${[whole, ...parts].join(' UNION ALL ')}) WHERE ${IS_SPEND})`;
+}
+
+/** The period widened to quarters of an hour, for a store that has the roll-up and no single requests. */
+export function inWholeSlots({ since, until }: Period): Period {
+  return {
+    since: since && Math.floor(since / SLOT_MS) * SLOT_MS,
+    until: until && Math.ceil(until / SLOT_MS) * SLOT_MS,
+  };
+}
+
+/** Sums of floating-point dollars, without the noise in their last digits. */
+export function roundUsd(usd: number): number {
+  return Number(usd.toFixed(10)) || 0;
+}

@@ -1,0 +1,109 @@
+import { toTokens, totalTokens } from '../../../protocol/tokens.js';
+import { shortId } from '../../system/text/summary-text.js';
+import type { Column } from '../../system/text/table.js';
+import {
+  formatCompact,
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatTime,
+  formatUsd,
+  plural,
+} from '../../system/text/units.js';
+import type { Report, ReportRow, Savings, Waste } from './types.js';
+
+/** A table with its cells as a person reads them, for the terminal and for Markdown alike. */
+export interface Section {
+  title: string;
+  columns: Omit<Column<string[]>, 'cell'>[];
+  rows: string[][];
+  /** Sentences below the table. */
+  remarks: string[];
+}
+
+const PROJECT_WIDTH = 32;
+const right = (title: string) => ({ title, align: 'right' as const });
+
+export function sectionsOf(report: Report): Section[] {
+  const sections = [spendSection(report), wasteSection(report.waste), savingsSection(report.savings)];
+  return sections.filter(({ rows }) => rows.length > 0);
+}
+
+function spendSection(report: Report): Section {
+  const { by, rows, total } = report;
+  const cells = (name: string, { runs, tokens, cost, waste_usd, label }: Omit<ReportRow, 'key'>): string[] => [
+    name,
+    ...(by === 'run'
+      ? [formatCompact(totalTokens(toTokens(tokens)))]
+      : [
+          formatCount(runs),
+          ...[tokens.input, tokens.cache_read, tokens.cache_write, tokens.output].map(formatCompact),
+        ]),
+    formatCost(cost),
+    waste_usd > 0 ? estimate(waste_usd) : '',
+    ...(by === 'run' ? [label ?? ''] : []),
+  ];
+  const counts = by === 'run' ? ['Tokens'] : ['Runs', 'Input', 'Cache read', 'Cache write', 'Output'];
+  return {
+    title: `Spend by ${by}${periodText(report)} (${report.time_zone})`,
+    columns: [
+      { title: by.charAt(0).toUpperCase() + by.slice(1) },
+      ...[...counts, 'Cost', 'Waste'].map(right),
+      ...(by === 'run' ? [{ title: 'Work', maxWidth: 40 }] : []),
+    ],
+    rows: [...rows.map((row) => cells(nameOf(row.key, by), row)), cells('Total', total)],
+    remarks: [],
+  };
+}
+
+function wasteSection(waste: Waste[]): Section {
+  return {
+    title: 'Waste, as a part of that spend',
+    columns: [{ title: 'Kind' }, right('Cost'), right('Runs'), { title: 'Worst run' }, { title: 'Prevent with' }],
+    rows: waste.map(({ title, usd, runs, worst_run, setting }) => [
+      title,
+      usd === null ? 'unknown' : estimate(usd),
+      formatCount(runs),
+      shortId(worst_run),
+      setting,
+    ]),
+    remarks: waste.map(({ title, setting, remedy }) => `${title}: ${setting} ${remedy}.`),
+  };
+}
+
+function savingsSection({ achieved, projected, overhead }: Savings): Section {
+  const { tasks, unpriced_tasks, gross_usd, net_usd } = achieved;
+  const leftOut = unpriced_tasks > 0 ? `; ${plural(unpriced_tasks, 'task')} with no estimate left out` : '';
+  const basis =
+    tasks > 0 ? `${plural(tasks, 'task')} against the top rung alone` : 'only `aac run` can verify a saving';
+  const wasSupervised = tasks + unpriced_tasks > 0 || overhead.ms > 0 || overhead.usd > 0;
+  const own = [
+    ['Achieved', estimate(gross_usd), basis + leftOut],
+    ['Overhead', estimate(overhead.usd), `tokens that aac caused, and ${formatDuration(overhead.ms)} of deciding`],
+    [net_usd < 0 ? 'Net loss' : 'Net saving', estimate(net_usd), 'achieved, less overhead'],
+  ];
+  return {
+    title: 'Savings',
+    columns: [{ title: 'Kind' }, right('Dollars'), { title: 'Basis' }],
+    rows: [...(wasSupervised ? own : []), ...projected.map(({ usd, detail }) => ['Projected', estimate(usd), detail])],
+    remarks: projected.length > 0 ? ['Projected savings were not applied, so they saved nothing.'] : [],
+  };
+}
+
+function estimate(usd: number): string {
+  return usd === 0 ? formatUsd(0) : `~${formatUsd(usd)}`;
+}
+
+/** The end of a path says most. */
+function nameOf(key: string, by: Report['by']): string {
+  if (by === 'run') return shortId(key);
+  const characters = [...key];
+  return by === 'project' && characters.length > PROJECT_WIDTH
+    ? `…${characters.slice(1 - PROJECT_WIDTH).join('')}`
+    : key;
+}
+
+function periodText({ since, until }: Report): string {
+  const show = (ms: number): string => formatTime(ms).slice(0, 16).replace(' 00:00', '');
+  return (since === null ? '' : `, from ${show(since)}`) + (until === null ? '' : `, before ${show(until)}`);
+}

@@ -1,0 +1,98 @@
+// No Node imports: the dashboard's page uses these too.
+import type { Action } from '../../../protocol/actions.js';
+import type { Summary } from '../../../protocol/summary.js';
+
+export const GROUPINGS = ['day', 'project', 'model', 'agent', 'run'] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+/** Milliseconds since 1970; `until` is not included. */
+export interface Period {
+  since?: number;
+  until?: number;
+}
+
+export interface Totals {
+  /** Runs that spent something. */
+  runs: number;
+  /** Requests that were reported one by one. A stream that gives only totals adds none. */
+  requests: number;
+  tokens: Omit<Summary['tokens'], 'complete'>;
+  cost: Summary['cost'];
+  waste_usd: number;
+}
+
+export interface ReportRow extends Totals {
+  /** A local date such as `2026-01-31`, a project's folder, a model, an agent or a run's ID. */
+  key: string;
+  /** Of a run: its goal, or else its command. */
+  label?: string;
+}
+
+export type WasteKind = 'loop' | 'repeated_read' | 'lost_cache' | 'model_switch' | 'failed_attempt';
+
+/** No dollar is in two kinds, and all of them are part of the total. */
+export interface Waste {
+  kind: WasteKind;
+  title: string;
+  /** An estimate. Null when none of these requests has a price. */
+  usd: number | null;
+  requests: number;
+  runs: number;
+  /** The run that lost most in this way. */
+  worst_run: string;
+  /** The flag or setting that would have prevented it, and what that does. */
+  setting: string;
+  remedy: string;
+}
+
+export interface Projection {
+  source: 'unapplied_advice' | 'shadow_policy';
+  usd: number;
+  detail: string;
+}
+
+/** All dollars here are estimates, and a loss is negative. */
+export interface Savings {
+  achieved: {
+    /** The tasks that it rests on, and those left out because a price is unknown. */
+    tasks: number;
+    unpriced_tasks: number;
+    /** The top rung alone, less what the tasks cost. */
+    gross_usd: number;
+    /** Less all of aac's overhead in the period. */
+    net_usd: number;
+  };
+  /** What was not applied, and so saved nothing. Never add it to the above. */
+  projected: Projection[];
+  overhead: { usd: number; ms: number };
+}
+
+/** Of the runs that started in the period. */
+export interface Activity {
+  runs: number;
+  decisions: Summary['decisions'];
+  /** Whether any was paid for by a subscription, so that its dollars are list-price equivalents. */
+  on_plan: boolean;
+  /** Runs whose log does not say how they were paid for. */
+  billing_unknown: number;
+  /** Runs that did not report all of their usage. */
+  incomplete: number;
+  experience: { lookups: number; hits: number };
+}
+
+export interface Report {
+  by: Grouping;
+  since: number | null;
+  until: number | null;
+  time_zone: string;
+  /** Days are oldest first; all else is dearest first. */
+  rows: ReportRow[];
+  total: Totals;
+  waste: Waste[];
+  savings: Savings;
+  activity: Activity;
+  /** What a reader must know to take the figures rightly. */
+  notes: string[];
+}
+
+export type ActionCounts = Partial<Record<Action, number>>;

@@ -1,0 +1,70 @@
+import { asObject } from '../../../protocol/json.js';
+import type { Database } from '../../store/database.js';
+import { importExperience } from '../../store/experience/exchange.js';
+import { goalKey } from '../../store/experience/matching/same-goal.js';
+import { retire } from '../../store/experience/write.js';
+import { redact } from '../../system/redaction/redact.js';
+import { messageOf } from '../../system/setup-error.js';
+import { type TeamDatabase, teamDatabase } from './database/connection.js';
+import { usingLocalStore } from './local-store.js';
+import type { TeamPlace } from './place.js';
+import { sharedIdentity } from './repository.js';
+import { markExperience, uploadExperiences } from './uploads/experiences.js';
+
+const FOR_THIS_GOAL = 20;
+/** The latest small ones come too, because a similar goal makes a hint. */
+const FOR_HINTS = 100;
+const MAX_HINT_BYTES = 100_000;
+
+/** Copies what the team knows about a goal into the local store, where the usual validation judges it. Gives warnings. */
+export function pullExperience(place: TeamPlace, repository: string, goal: string): Promise<string[]> {
+  return failingOpen(place, "going on without the team's experience", async (db, team) => {
+    const listed = await team.query<{ id: string; retired_reason: string | null }>(
+      `(SELECT id, retired_reason FROM aac.experiences WHERE repository = $1 AND goal_key = $2
+        ORDER BY added_at DESC LIMIT ${FOR_THIS_GOAL})
+       UNION (SELECT id, retired_reason FROM aac.experiences WHERE repository = $1 AND bytes <= ${MAX_HINT_BYTES}
+        ORDER BY added_at DESC LIMIT ${FOR_HINTS})`,
+      [sharedIdentity(repository), goalKey(redact(goal))],
+    );
+    for (const { id, retired_reason } of listed) if (retired_reason !== null) retire(db, id, retired_reason);
+    const isKnown = db.prepare('SELECT 1 FROM team_experiences WHERE id = ?');
+    const wanted = listed.filter(({ id, retired_reason }) => retired_reason === null && !isKnown.get(id));
+    if (wanted.length === 0) return [];
+    const rows = await team.query<{ id: string; data: unknown }>(
+      'SELECT id, data FROM aac.experiences WHERE id = ANY ($1) AND data IS NOT NULL ORDER BY added_at',
+      [wanted.map(({ id }) => id)],
+    );
+    return rows.flatMap(({ id, data }) => {
+      try {
+        const given = asObject(data);
+        if (given?.kind === 'answer') throw new Error('an answer cannot be verified');
+        importExperience(db, { ...given, id, repository }, repository);
+        markExperience(db, id, team.name, 'done');
+        return [];
+      } catch (error) {
+        return [`the team's experience ${id} is ignored: ${messageOf(error)}`];
+      }
+    });
+  });
+}
+
+/** Sends an experience that was just stored, or tells the team that it is retired. Gives warnings. */
+export function pushExperience(place: TeamPlace, id: string): Promise<string[]> {
+  return failingOpen(place, 'the experience is shared later', (db, team) => {
+    markExperience(db, id, team.name, 'waiting');
+    return uploadExperiences(db, team);
+  });
+}
+
+async function failingOpen(
+  place: TeamPlace,
+  consequence: string,
+  job: (db: Database, team: TeamDatabase) => Promise<string[]>,
+): Promise<string[]> {
+  if (!place.settings.team.share_experience) return [];
+  try {
+    return await usingLocalStore(place.home, (db) => job(db, teamDatabase(place)));
+  } catch (error) {
+    return [`${messageOf(error)}; ${consequence}`];
+  }
+}

@@ -1,0 +1,46 @@
+import { spawn } from 'node:child_process';
+import type { Run } from '../../../supervisor/loop/run.js';
+import { packageFile } from '../../../system/package/paths.js';
+import { TEAM_URL_VARIABLE } from '../../../system/redaction/team-url.js';
+import { spentStop, unreachableStop, unreachableWarning } from '../budget/budget.js';
+import { teamAddress } from '../database/address.js';
+import { withLocalStore } from '../local-store.js';
+import type { TeamPlace } from '../place.js';
+import { enqueue, type OutboxEntry } from '../uploads/outbox.js';
+import { claimSync, readStanding, type SyncOrder } from './standing.js';
+
+/** What was learned longer ago than this stops nothing: the cap may have been raised, or the database be back. */
+const BELIEVED_FOR_MS = 300_000;
+
+/** A hook has no time for the network. It goes by what the last background sync learned, and starts the next. */
+export function join({ home, env, settings }: TeamPlace, run: Run, entry: OutboxEntry): string[] {
+  const now = Date.now();
+  const { spent, failure, nextSyncAt } = withLocalStore(home, (db) => {
+    const standing = readStanding(db, entry);
+    enqueue(db, entry);
+    if (claimSync(db, entry, now)) startSync({ ...entry, url: teamAddress(env).url, home, settings }, run);
+    return standing;
+  });
+  if (now - nextSyncAt > BELIEVED_FOR_MS) return [];
+  if (failure !== undefined && settings.team.when_unreachable === 'continue') return [unreachableWarning(failure)];
+  const isSpent = spent !== undefined && spent.resets_at > now;
+  const stop = failure === undefined ? isSpent && spentStop(spent) : unreachableStop(failure);
+  run.gate = () => {
+    if (stop && !run.state.stop) run.record({ type: 'halt', stop });
+    return undefined;
+  };
+  return [];
+}
+
+function startSync(order: SyncOrder, run: Run): void {
+  const warn = (error: Error): void => run.warn(`the team's sync did not start (${error.message})`, 'team');
+  const sync = spawn(process.execPath, [packageFile('dist/team-sync.js')], {
+    cwd: order.home,
+    env: { ...process.env, [TEAM_URL_VARIABLE]: undefined },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+    windowsHide: true,
+  });
+  sync.on('error', warn).unref();
+  sync.stdin.on('error', warn).end(JSON.stringify(order));
+}

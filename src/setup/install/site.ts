@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join as quoteForShell } from 'shlex';
+import type { Bridge, Command, Environment } from '../../../protocol/bridge.js';
+import type { InstallPlace, InstallScope } from '../../../protocol/install.js';
+import { dataFolder } from '../../settings/home.js';
+import { findProgram } from '../../system/find-program.js';
+import { packageFile } from '../../system/package/paths.js';
+import { SetupError } from '../../system/setup-error.js';
+import { realTarget } from '../changes/files.js';
+
+/** Where aac is installed, or is to be. */
+export interface Site extends Pick<InstallPlace, 'scope' | 'project' | 'home' | 'env'> {
+  /** aac's data folder. */
+  data: string;
+  /** Its name in the record of written files. */
+  owner: string;
+}
+
+export function siteOf(scope: InstallScope, cwd: string, env: Environment): Site {
+  // Not the top of the checkout: harnesses look for a project's settings in the folder where they start.
+  const project = realTarget(cwd);
+  const owner = scope === 'user' ? 'install:user' : `install:${project}`;
+  return { scope, project, home: env.HOME || homedir(), env, data: dataFolder(env), owner };
+}
+
+/** By full paths: a harness may have another PATH, and SQLite's binary fits only this Node. */
+export function programsFor(harness: string): InstallPlace['programs'] {
+  const aac = [process.execPath, packageFile('dist/aac.cjs')];
+  const hook = [process.execPath, packageFile('dist/hook.cjs'), harness];
+  return { hook, hookLine: quietLine(hook), statusLine: quietLine([...aac, 'statusline']), mcp: [...aac, 'mcp'] };
+}
+
+/** The bridges with these names; with no name, those whose harness is in use. */
+export async function chooseHarnesses(
+  site: Site,
+  bridges: readonly Bridge[],
+  names: readonly string[],
+): Promise<Bridge[]> {
+  const able = bridges.filter(({ installer }) => installer);
+  checkNames(able, names);
+  if (names.length > 0) return able.filter(({ name }) => names.includes(name));
+  const inUse = await Promise.all(able.map((bridge) => isInUse(site, bridge)));
+  return able.filter((_, index) => inUse[index]);
+}
+
+export function checkNames(bridges: readonly Bridge[], names: readonly string[]): void {
+  const known = bridges.filter(({ installer }) => installer).map(({ name }) => name);
+  const stranger = names.find((name) => !known.includes(name));
+  if (stranger !== undefined) throw new SetupError(`there is no harness "${stranger}"; use one of ${known.join(', ')}`);
+}
+
+async function isInUse(site: Site, { executable, installer }: Bridge): Promise<boolean> {
+  if (executable && findProgram(executable, site.env)) return true;
+  // A bridge that cannot say where its settings are is found by its program alone.
+  const [folder] = await Promise.allSettled([installer?.().then((loaded) => loaded.settingsFolder(site))]);
+  return folder.status === 'fulfilled' && existsSync(folder.value ?? '');
+}
+
+function quietLine(command: Command): string {
+  if (process.platform === 'win32') return command.map((word) => `"${word}"`).join(' ');
+  return `${quoteForShell([...command])} 2>/dev/null || true`;
+}

@@ -1,0 +1,71 @@
+import type { Database } from '../database.js';
+import type { AttemptRecord, RungOutcome, TaskRecord } from './records.js';
+
+export interface TaskFilter {
+  task?: string;
+  repository?: string;
+  /** By the task's start, in milliseconds since 1970; `until` is not included. */
+  since?: number;
+  until?: number;
+}
+
+type TaskRow = Omit<TaskRecord, 'ladder' | 'applied'> & { ladder: string; applied: number };
+
+const CONDITIONS: Record<keyof TaskFilter, string> = {
+  task: 'tasks.id = @task',
+  repository: 'tasks.repository = @repository',
+  since: 'tasks.started_at >= @since',
+  until: 'tasks.started_at < @until',
+};
+
+/** Oldest first. */
+export function listTasks(db: Database, filter: TaskFilter = {}): TaskRecord[] {
+  return db
+    .prepare<[object], TaskRow>(`SELECT * FROM tasks WHERE ${where(filter)} ORDER BY started_at, rowid`)
+    .all(filter)
+    .map((row) => ({ ...row, ladder: JSON.parse(row.ladder) as string[], applied: row.applied === 1 }));
+}
+
+/** The task that a run belongs to: as its first run, a resumed one, or an attempt. */
+export function taskOfRun(db: Database, run: string): TaskRecord | undefined {
+  const task = db
+    .prepare<[object], string>(`
+      SELECT id FROM tasks WHERE id = @run
+      UNION ALL SELECT task FROM attempts WHERE run = @run
+      UNION ALL SELECT parent FROM runs WHERE id = @run AND source = 'task' AND parent IS NOT NULL`)
+    .pluck()
+    .get({ run });
+  return task === undefined ? undefined : listTasks(db, { task })[0];
+}
+
+export function attemptsOf(db: Database, task: string): AttemptRecord[] {
+  return db
+    .prepare<[string], Omit<AttemptRecord, 'evidence'> & { evidence: string }>(
+      'SELECT * FROM attempts WHERE task = ? ORDER BY number',
+    )
+    .all(task)
+    .map((row) => ({ ...row, evidence: JSON.parse(row.evidence) as AttemptRecord['evidence'] }));
+}
+
+/**
+ * One row for each task and rung that a verifier has settled, in the order in which they ran. A rung whose last word
+ * is INCONCLUSIVE, as after a provider's error, has none, and neither has a question.
+ */
+export function rungOutcomes(db: Database, filter: TaskFilter = {}): RungOutcome[] {
+  return db
+    .prepare<[object], Omit<RungOutcome, 'verified'> & { verified: number }>(`
+      SELECT task, repository, rung, agent, model, max(verdict IS 'PASS') AS verified, max(a.ended_at) AS ended_at,
+        iif(max(a.usd IS NULL AND cause IS NULL), NULL, total(a.usd)) AS usd
+      FROM tasks JOIN attempts a ON a.task = tasks.id
+      WHERE ${where(filter)} AND tasks.kind = 'change' AND a.kind IN ('fresh', 'repair', 'retry')
+      GROUP BY task, rung
+      HAVING verified OR max(iif(verdict IS 'FAIL', number, 0)) = max(number)
+      ORDER BY tasks.started_at, task, min(number)`)
+    .all(filter)
+    .map((row) => ({ ...row, verified: row.verified === 1 }));
+}
+
+function where(filter: TaskFilter): string {
+  const given = Object.entries(CONDITIONS).filter(([key]) => filter[key as keyof TaskFilter] !== undefined);
+  return given.map(([, condition]) => condition).join(' AND ') || 'true';
+}
