@@ -34,7 +34,7 @@ export async function openFedRun(context: RunContext, options: OpenOptions): Pro
     run,
     emit(event) {
       deadlines.touch();
-      connection.decoder.object({ ...event, aac: 1 });
+      connection.guard.object({ ...event, aac: 1 });
     },
     async decide(request = {}) {
       deadlines.touch();
@@ -43,7 +43,7 @@ export async function openFedRun(context: RunContext, options: OpenOptions): Pro
     },
     fetch(experience) {
       deadlines.touch();
-      connection.decoder.object({ aac: 1, type: 'fetch', experience });
+      connection.guard.object({ aac: 1, type: 'fetch', experience });
       return typeof experience === 'string' ? run.fetchable.get(experience) : undefined;
     },
     close(ending = { exitCode: null }) {

@@ -2,7 +2,7 @@ import type { Summary } from '../../protocol/summary.js';
 import type { LogEvent, ModelSpend } from '../controller/log.js';
 import type { LedgerReply } from '../store/ledger-calls.js';
 import type { LedgerPort } from '../store/ledger-port.js';
-import type { Batch, RunIdentity } from '../store/ledger-writer.js';
+import type { LedgerWrite, RunIdentity } from '../store/ledger-writer.js';
 import { startOfDay } from '../store/local-day.js';
 import type { Entry, RunObserver } from '../supervisor/loop/observer.js';
 import type { Run } from '../supervisor/loop/run.js';
@@ -17,13 +17,13 @@ const MAX_WAITING_BATCHES = 8;
 const MAX_BATCHES_IN_A_WRITE = 16;
 const MAX_BATCHES_WHILE_LOCKED = 200;
 
-type Draft = Pick<Batch, 'decisions' | 'receipts' | 'spend'> & { firstEvent: number; events: LogEvent[] };
+type Draft = Pick<LedgerWrite, 'decisions' | 'receipts' | 'spend'> & { firstEvent: number; events: LogEvent[] };
 
 /** Writes a run to the ledger in batches, and brings back what other processes have to tell it. */
 export class LedgerRecorder implements RunObserver {
   readonly name = 'store';
   readonly #timer = setInterval(() => void this.#sync(), SYNC_MS).unref();
-  readonly #queue: Batch[] = [];
+  readonly #queue: LedgerWrite[] = [];
   readonly #toJson = decisionWriter();
   #draft = emptyDraft();
   #writing?: Promise<void>;
@@ -77,7 +77,7 @@ export class LedgerRecorder implements RunObserver {
     const { firstEvent, events, ...rest } = this.#draft;
     this.#draft = emptyDraft();
     try {
-      const rows: Batch['events'] = events.length > 0 ? [[firstEvent, JSON.stringify(events)]] : [];
+      const rows: LedgerWrite['events'] = events.length > 0 ? [[firstEvent, JSON.stringify(events)]] : [];
       this.#queue.push({ events: rows, now: Date.now(), ...rest, ...about });
     } catch (error) {
       this.#valueOf({ error: `an event cannot be stored: ${messageOf(error)}`, busy: false });
@@ -152,7 +152,7 @@ export class LedgerRecorder implements RunObserver {
   }
 }
 
-function joined(earlier: Batch, later: Batch): Batch {
+function joined(earlier: LedgerWrite, later: LedgerWrite): LedgerWrite {
   return {
     ...later,
     goal: earlier.goal ?? later.goal,

@@ -29,7 +29,7 @@ export type EventRow = [seq: number, data: string];
 export type DecisionRow = [seq: number, event: number, ts: number, action: string, latencyMs: number, data: string];
 
 /** What a run has to add since its last batch. Text is far cheaper than objects to send to a thread. */
-export interface Batch {
+export interface LedgerWrite {
   run: RunIdentity;
   events: EventRow[];
   decisions: DecisionRow[];
@@ -51,7 +51,7 @@ export interface Poll {
 }
 
 export interface Ledger {
-  write(batch: Batch): void;
+  write(batch: LedgerWrite): void;
   baseline(query: { run: string; harness: string; conversation: string }): ModelSpend[];
   poll(poll: Poll): { stopRequested: boolean; others: OtherSpend };
   close(): void;
@@ -107,7 +107,7 @@ export function openLedger(home: string): Ledger {
   };
 }
 
-function batchWriter(db: Database): (batch: Batch) => void {
+function batchWriter(db: Database): (batch: LedgerWrite) => void {
   const findRun = db.prepare<[string], number>('SELECT key FROM runs WHERE id = ?').pluck();
   const addRun = runAdder(db);
   const updateRun = db.prepare(`

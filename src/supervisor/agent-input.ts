@@ -26,9 +26,9 @@ export class AgentInput {
     launch: Launch,
     { stdin, runtime }: InputOptions,
   ) {
-    const { decoder, run } = connection;
+    const { guard, run } = connection;
     this.#relay = new InputRelay(target);
-    this.#awaitsHello = decoder.bridge === undefined;
+    this.#awaitsHello = guard.bridge === undefined;
     let eventsSeen = -1;
     this.#timer = setInterval(() => {
       if (this.#awaitsHello) this.#stopWaiting();
@@ -77,8 +77,8 @@ export class AgentInput {
 
   #endUnlessNeeded(): void {
     if (!this.#userIsDone || this.#awaitsHello) return;
-    const { decoder, run } = this.connection;
-    const onlyReports = decoder.wasDetected && follows(run.state) && !run.state.hasGreeted && !run.state.asks;
-    if (onlyReports || !decoder.call((session) => session.inputEnded?.())) this.end();
+    const { guard, run } = this.connection;
+    const onlyReports = guard.wasDetected && follows(run.state) && !run.state.hasGreeted && !run.state.asks;
+    if (onlyReports || !guard.call((session) => session.inputEnded?.())) this.end();
   }
 }

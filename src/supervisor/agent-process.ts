@@ -141,9 +141,9 @@ export class AgentProcess {
   terminate(): void {
     if (this.#hasExited) return;
     this.child.tree.sample();
-    const signal = this.connection.decoder.session?.stopSignal ?? 'SIGTERM';
+    const signal = this.connection.guard.session?.stopSignal ?? 'SIGTERM';
     // A shell around the agent passes no signal on, so the whole tree gets it unless the agent itself was started.
-    if (this.connection.decoder.wasDetected || this.connection.decoder.bridge === undefined)
+    if (this.connection.guard.wasDetected || this.connection.guard.bridge === undefined)
       this.child.tree.signal('SIGTERM');
     else this.child.process.kill(signal);
     this.killAfterGrace();
@@ -165,7 +165,7 @@ export class AgentProcess {
   #takeLine(text: string): boolean {
     const verdict = this.connection.line(text);
     const { display } = this.options;
-    const isUnexplained = verdict === 'malformed' || (verdict === 'foreign' && !this.connection.decoder.bridge);
+    const isUnexplained = verdict === 'malformed' || (verdict === 'foreign' && !this.connection.guard.bridge);
     if (isUnexplained && display?.replacesStdout) display.text?.(text);
     return verdict === 'oversize' ? !this.connection.hidesOversize(text) : verdict !== 'hidden';
   }

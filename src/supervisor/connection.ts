@@ -7,7 +7,7 @@ import type { Checker } from '../settings/schema.js';
 import { checkBlindLimits } from './loop/blind-limits.js';
 import type { Run } from './loop/run.js';
 import { createDecider, type Decider } from './steering/decider.js';
-import { Decoder, type Verdict } from './streams/decoder.js';
+import { BridgeGuard, type Verdict } from './streams/bridge-guard.js';
 import { LINE_START_BYTES } from './streams/output-pump.js';
 import type { Recorder } from './streams/recording.js';
 
@@ -33,7 +33,7 @@ export interface ConnectionOptions {
 /** One agent's stream joined to a run, whatever carries it: a child's pipes, a socket, or a file. */
 export class Connection {
   readonly host: Host;
-  readonly decoder: Decoder;
+  readonly guard: BridgeGuard;
   readonly #decide: Decider;
   /** Resolves, with the reason, when the stream turns out to leave a limit blind with nothing to back it up. */
   readonly refused: Promise<string>;
@@ -61,11 +61,11 @@ export class Connection {
         this.#openQuestions -= 1;
       });
     };
-    this.decoder = new Decoder(run, options.bridges, this.host);
+    this.guard = new BridgeGuard(run, options.bridges, this.host);
     this.refused = new Promise((resolve) => {
       this.#refuse = resolve;
     });
-    this.decoder.onDetected = () => {
+    this.guard.onDetected = () => {
       this.checkLimits();
       this.onDetected?.();
     };
@@ -80,53 +80,53 @@ export class Connection {
   observeWith(bridge: Bridge): void {
     this.options.recorder?.({ bridge: bridge.name, steered: false });
     this.#recordsEvents = true;
-    this.decoder.observeWith(bridge);
+    this.guard.observeWith(bridge);
     this.#recordsEvents = false;
   }
 
-  /** Leaves the decoder with no session when the bridge cannot steer this command. */
+  /** Leaves the guard with no session when the bridge cannot steer this command. */
   async steerWith(bridge: Bridge, host: SteeringHost): Promise<void> {
     this.options.recorder?.({ bridge: bridge.name, steered: true });
-    this.decoder.attach(bridge, undefined);
-    const session = await this.decoder.guardAsync(bridge, () => bridge.steer?.(host));
-    this.decoder.attach(bridge, session);
+    this.guard.attach(bridge, undefined);
+    const session = await this.guard.attemptAsync(bridge, () => bridge.steer?.(host));
+    this.guard.attach(bridge, session);
     this.isSteered = session !== undefined;
   }
 
   /** A question from a bridge that is holding its harness. */
   ask(request: DecisionRequest): Decision | Promise<Decision> {
-    this.decoder.announce();
+    this.guard.announce();
     return this.#decide(request);
   }
 
   line(text: string): Verdict {
     this.options.recorder?.({ out: text });
-    const verdict = this.decoder.line(text);
+    const verdict = this.guard.line(text);
     const isHopeless =
-      verdict === 'foreign' && !this.decoder.bridge && this.run.progress.lines.foreign === LINES_TO_GIVE_UP;
+      verdict === 'foreign' && !this.guard.bridge && this.run.progress.lines.foreign === LINES_TO_GIVE_UP;
     if (isHopeless) this.checkLimits();
     return verdict;
   }
 
   input(text: string): Verdict {
     this.options.recorder?.({ in: text });
-    return this.decoder.input(text);
+    return this.guard.input(text);
   }
 
   oversize(): void {
     this.options.recorder?.({ oversize: true });
-    this.decoder.oversize();
+    this.guard.oversize();
   }
 
   /** Whether a line that is too large to parse is control traffic, which the session has then dealt with. */
   hidesOversize(text: string): boolean {
-    return this.decoder.call((session) => session.hidesOversize?.(text.slice(0, LINE_START_BYTES))) ?? false;
+    return this.guard.call((session) => session.hidesOversize?.(text.slice(0, LINE_START_BYTES))) ?? false;
   }
 
   /** Warns of blind limits, and sets `refusal` for one that nothing backs up. */
   checkLimits({ mayRefuse } = { mayRefuse: true }): void {
     const unknown = { usage: 'none', steps: false, runningTools: true, remedy: NOT_UNDERSTOOD } as const;
-    const reason = checkBlindLimits(this.run, this.decoder.bridge ? this.run.state.session.visibility : unknown);
+    const reason = checkBlindLimits(this.run, this.guard.bridge ? this.run.state.session.visibility : unknown);
     if (reason === undefined) return;
     if (this.options.isReplay || !mayRefuse) this.run.warn(reason);
     else {
@@ -137,10 +137,10 @@ export class Connection {
 
   /** No more lines will come. */
   close(): void {
-    const { bridge } = this.decoder;
+    const { bridge } = this.guard;
     if (bridge === undefined && this.refusal === undefined && this.run.progress.lines.total > 0)
       this.checkLimits({ mayRefuse: false });
-    this.decoder.call((session) => session.finish?.());
+    this.guard.call((session) => session.finish?.());
   }
 
   #emit(event: AgentEvent): void {

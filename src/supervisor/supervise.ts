@@ -40,7 +40,7 @@ export interface Outcome {
 export async function superviseAgent(run: Run, options: SuperviseOptions): Promise<Outcome> {
   let agent: AgentProcess | undefined;
   const connection = new Connection(run, { ...options, reply: (line) => agent?.send(line) ?? false });
-  const { decoder } = connection;
+  const { guard } = connection;
   const spent = reachedLimit(run.state, true);
   if (spent) run.record({ type: 'halt', stop: spent });
   let signalled: NodeJS.Signals | undefined = options.interruption?.reason;
@@ -61,7 +61,7 @@ export async function superviseAgent(run: Run, options: SuperviseOptions): Promi
   });
   const mayGoOn = (): boolean => !run.state.stop && !signalled && connection.refusal === undefined;
   const textOnly = setTimeout(
-    () => agent && (decoder.bridge ?? connection.checkLimits({ mayRefuse: false })),
+    () => agent && (guard.bridge ?? connection.checkLimits({ mayRefuse: false })),
     TEXT_ONLY_WARNING_MS,
   ).unref();
   const startDeadline = watchDeadlines(run, () => true);
@@ -71,13 +71,13 @@ export async function superviseAgent(run: Run, options: SuperviseOptions): Promi
     if (mayGoOn()) closeSteering = await openSession(connection, options, () => agent, cutShort);
     startDeadline.cancel();
     void run.stopped.then(
-      () => agent && (decoder.call((session) => session.stop?.()) ? agent.terminateAfterGrace() : agent.terminate()),
+      () => agent && (guard.call((session) => session.stop?.()) ? agent.terminateAfterGrace() : agent.terminate()),
     );
     void connection.refused.then(() => agent?.terminate());
 
     const { command } = options;
-    let launch: Launch | undefined = decoder.bridge
-      ? (decoder.session?.launch ?? { command })
+    let launch: Launch | undefined = guard.bridge
+      ? (guard.session?.launch ?? { command })
       : { command, stdin: 'relay' };
     let exitCode: number | null = null;
     if (mayGoOn() && launch.stdout !== 'inherit') options.display?.open?.();
@@ -89,17 +89,17 @@ export async function superviseAgent(run: Run, options: SuperviseOptions): Promi
       }
       agent = started;
       textOnly.refresh();
-      decoder.call((session) => session.started?.());
+      guard.call((session) => session.started?.());
       const { code } = await started.finished();
-      const sequel = await decoder.guardAsync(decoder.bridge, () => decoder.session?.exited?.({ code }));
+      const sequel = await guard.attemptAsync(guard.bridge, () => guard.session?.exited?.({ code }));
       exitCode = sequel && 'code' in sequel ? sequel.code : code;
       launch = sequel && 'next' in sequel ? sequel.next : undefined;
     }
     if (agent) connection.close();
     await run.counting();
-    if (options.steer && decoder.wasDetected && !follows(run.state)) {
+    if (options.steer && guard.wasDetected && !follows(run.state)) {
       run.warn(
-        `--steer had no effect: the command does not show that it is ${decoder.bridge?.name}; add --bridge ${decoder.bridge?.name}`,
+        `--steer had no effect: the command does not show that it is ${guard.bridge?.name}; add --bridge ${guard.bridge?.name}`,
       );
     }
     return outcomeOf(connection, exitCode, signalled);
@@ -117,13 +117,13 @@ export function outcomeOf(
   exitCode: number | null,
   signalled: NodeJS.Signals | undefined,
 ): Outcome {
-  const { run, decoder, refusal } = connection;
+  const { run, guard, refusal } = connection;
   if (refusal !== undefined) return { ending: { exitCode, failed: true }, exitCode: EXIT_SETUP, error: refusal };
   const { stop, mainId } = run.state;
   const interrupted = signalled !== undefined;
   const resume =
     (stop || interrupted) && mainId
-      ? decoder.call((session) => session.resumeCommand?.(mainId, RESUME_PROMPT))
+      ? guard.call((session) => session.resumeCommand?.(mainId, RESUME_PROMPT))
       : undefined;
   const ending = { exitCode, interrupted, resumeCommand: resume && redact(quoteForShell([...resume])) };
   const spent = stop ? undefined : reachedLimit(run.state, false);
@@ -143,10 +143,10 @@ async function openSession(
   agent: () => AgentProcess | undefined,
   cutShort: Promise<unknown>,
 ): Promise<(() => void) | undefined> {
-  const { decoder, run } = connection;
+  const { guard, run } = connection;
   const { command, stdin, runtime } = options;
   const bridge =
-    options.bridge ?? options.bridges.find((known) => decoder.guard(known, () => known.detectCommand?.(command)));
+    options.bridge ?? options.bridges.find((known) => guard.attempt(known, () => known.detectCommand?.(command)));
   if (bridge === undefined) return undefined;
   let close: (() => void) | undefined;
   if (options.steer && bridge.steer) {
@@ -162,7 +162,7 @@ async function openSession(
     close = steering.close;
     await connection.steerWith(bridge, steering.host);
   }
-  if (decoder.session === undefined) connection.observeWith(bridge);
+  if (guard.session === undefined) connection.observeWith(bridge);
   if (options.steer && !bridge.steer && !follows(run.state))
     run.warn(`the ${bridge.name} bridge cannot steer; only observing`);
   connection.checkLimits();

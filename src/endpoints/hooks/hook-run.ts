@@ -7,7 +7,7 @@ import type { RunContext } from '../../runs/context.js';
 import { openRun } from '../../runs/open-run.js';
 import { catalogPrice } from '../../settings/pricing/prices.js';
 import type { LedgerPort } from '../../store/ledger-port.js';
-import type { Batch } from '../../store/ledger-writer.js';
+import type { LedgerWrite } from '../../store/ledger-writer.js';
 import type { Run } from '../../supervisor/loop/run.js';
 import { messageOf } from '../../system/setup-error.js';
 import type { HookServices } from './answer-hook.js';
@@ -81,7 +81,7 @@ export async function storeRun(ledger: LedgerPort, session: HookSession, run: Ru
 }
 
 /** What the store does not take stays for the next hook. Gives the error, unless the store is only busy. */
-export async function sendBatches(ledger: LedgerPort, unsent: Batch[]): Promise<string | undefined> {
+export async function sendBatches(ledger: LedgerPort, unsent: LedgerWrite[]): Promise<string | undefined> {
   for (let batch = unsent[0]; batch; batch = unsent[0]) {
     const reply = await ledger('write', batch);
     if ('error' in reply) {
@@ -97,7 +97,7 @@ async function contextOf({ home, ledger }: HookServices, session: HookSession, e
   const { config, settings, prices } = await currentSettings(home, session, env);
   const keepingWrites = (async (method, argument) => {
     if (method !== 'write') return ledger(method, argument);
-    session.unsent.push(argument as Batch);
+    session.unsent.push(argument as LedgerWrite);
     return { value: undefined };
   }) as LedgerPort;
   // The run has a price for good once it was given it, which spares later hooks the catalog.

@@ -3,8 +3,8 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import type { Decision } from '../../../protocol/decision.js';
-import type { Batch } from '../../store/ledger-writer.js';
-import type { Progress } from '../../supervisor/loop/summarise.js';
+import type { LedgerWrite } from '../../store/ledger-writer.js';
+import type { RunSnapshot } from '../../supervisor/loop/summarise.js';
 import { VERSION } from '../../system/package/paths.js';
 import type { HookSettings } from './hook-settings.js';
 
@@ -17,7 +17,7 @@ export interface HookSession {
   cwd: string;
   since: number;
   /** Absent between two runs. */
-  run?: { id: string; progress: Progress };
+  run?: { id: string; progress: RunSnapshot };
   /** Between a prompt and the end of its turn. Usage that a log gives late opens no turn. */
   inTurn?: boolean;
   settings?: HookSettings;
@@ -32,7 +32,7 @@ export interface HookSession {
   /** What the user has not been shown yet. */
   warnings: string[];
   /** What the store has not taken yet. */
-  unsent: Batch[];
+  unsent: LedgerWrite[];
 }
 
 export function sessionsFolder(home: string): string {

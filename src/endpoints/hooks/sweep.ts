@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Batch } from '../../store/ledger-writer.js';
+import type { LedgerWrite } from '../../store/ledger-writer.js';
 import { summarise } from '../../supervisor/loop/summarise.js';
 import type { HookServices } from './answer-hook.js';
 import { sendBatches } from './hook-run.js';
@@ -36,7 +36,10 @@ async function close(services: HookServices, path: string): Promise<boolean> {
 }
 
 /** The run ended at its last event, not now. */
-function lastBatch({ cwd, settings, inTurn }: HookSession, { id, progress }: NonNullable<HookSession['run']>): Batch {
+function lastBatch(
+  { cwd, settings, inTurn }: HookSession,
+  { id, progress }: NonNullable<HookSession['run']>,
+): LedgerWrite {
   const { startedAt, now } = progress.state;
   const hourlyRate = settings?.settings.runtime.hourly_rate_usd ?? 0;
   const summary = summarise(id, progress, { exitCode: null, interrupted: inTurn }, hourlyRate);

@@ -13,7 +13,7 @@ import { digest, preview } from './digest.js';
 import { createLatencies, recordLatency } from './latency.js';
 import type { Entry, RunObserver } from './observer.js';
 import { PriceEvents, type PriceSources } from './price-events.js';
-import { type Ending, type Progress, summarise } from './summarise.js';
+import { type Ending, type RunSnapshot, summarise } from './summarise.js';
 
 const MAX_WARNINGS = 50;
 const MAX_WARNING_LENGTH = 1000;
@@ -30,13 +30,13 @@ export interface RunOptions {
   overheadBudgetMs: number;
   hourlyRateUsd: number;
   /** Goes on from where another process left off. */
-  progress?: Progress;
+  progress?: RunSnapshot;
 }
 
 /** The one loop that every entry point feeds: event in, logged, through the controller, out to the observers. */
 export class Run {
   readonly id: string;
-  readonly progress: Progress;
+  readonly progress: RunSnapshot;
   /** Resolves when a limit, a loop or the user ends the run. */
   readonly stopped: Promise<Stop>;
   /** Added to the environment of an agent that is started for this run. */

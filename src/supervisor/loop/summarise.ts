@@ -6,7 +6,7 @@ import { type State, stepCount } from '../../controller/state.js';
 import { type Latencies, latencySummary } from './latency.js';
 
 /** All that a run has learned so far. It survives `v8.serialize`, so hooks can carry it between calls. */
-export interface Progress {
+export interface RunSnapshot {
   state: State;
   events: number;
   lines: Summary['lines'];
@@ -24,7 +24,7 @@ export interface Ending {
   resumeCommand?: string;
 }
 
-export function summarise(run: string, progress: Progress, ending: Ending, hourlyRateUsd: number): Summary {
+export function summarise(run: string, progress: RunSnapshot, ending: Ending, hourlyRateUsd: number): Summary {
   const { state, lines, latencies, warnings } = progress;
   const { input, cache_read, cache_write, output, reasoning } = state.meter.tokens;
   const gaps = gapsOf(state, ending);

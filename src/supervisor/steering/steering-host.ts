@@ -27,7 +27,7 @@ export interface SteeringParts {
 /** What a bridge may do to steer, and the function that clears up after it. */
 export function createSteeringHost(parts: SteeringParts): { host: SteeringHost; close(): void } {
   const { connection, command, stdin, maxLineBytes, cutShort, agent } = parts;
-  const { run, decoder } = connection;
+  const { run, guard } = connection;
   const { config } = run.state;
   const cleanUps: (() => void)[] = [];
   let scratch: string | undefined;
@@ -44,8 +44,8 @@ export function createSteeringHost(parts: SteeringParts): { host: SteeringHost; 
     new Promise((resolve) => {
       const timer = setTimeout(resolve, HOOK_DEADLINE_MS, {}).unref();
       agent()?.touch();
-      void decoder
-        .guardAsync(decoder.bridge, () => handler(payload))
+      void guard
+        .attemptAsync(guard.bridge, () => handler(payload))
         .then((answer) => {
           clearTimeout(timer);
           resolve(answer ?? {});

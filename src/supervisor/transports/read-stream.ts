@@ -55,7 +55,7 @@ export async function readStream(run: Run, options: StreamOptions): Promise<Outc
     maxLineBytes: runtime.max_line_bytes,
     line(text) {
       const verdict = connection.line(text);
-      if (display?.replacesStdout && (verdict === 'malformed' || !connection.decoder.bridge)) display.text?.(text);
+      if (display?.replacesStdout && (verdict === 'malformed' || !connection.guard.bridge)) display.text?.(text);
       return true;
     },
     oversize: () => connection.oversize(),

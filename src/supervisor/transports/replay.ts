@@ -82,7 +82,7 @@ class Player {
     else if (typeof line === 'string') connection.line(String(text));
     else if (line.aac_recording !== undefined) this.#begin(line);
     else if (this.#recordedAt !== undefined) this.#playRecorded(line, this.#recordedAt);
-    else if (!this.#playWire(line)) connection.decoder.object(line);
+    else if (!this.#playWire(line)) connection.guard.object(line);
   }
 
   #begin(header: JsonObject): void {
@@ -115,7 +115,7 @@ class Player {
     this.#eventsOnly = steered === true;
     if (this.#eventsOnly) {
       this.#steerAsRecorded(item);
-      this.connection.decoder.attach(bridge, undefined);
+      this.connection.guard.attach(bridge, undefined);
     } else if (!this.options.bridge) this.connection.observeWith(bridge);
   }
 
@@ -138,8 +138,8 @@ class Player {
     if (direction === undefined || message === undefined) return false;
     const ms = asAmount(line.ms);
     if (ms !== undefined) this.run.setRecordedTime(WIRE_EPOCH + ms);
-    if (/^(agent|server|out|recv|<)/.test(direction)) this.connection.decoder.object(message);
-    else if (/^(client|editor|in|send|>)/.test(direction)) this.connection.decoder.input(message);
+    if (/^(agent|server|out|recv|<)/.test(direction)) this.connection.guard.object(message);
+    else if (/^(client|editor|in|send|>)/.test(direction)) this.connection.guard.input(message);
     return true;
   }
 }

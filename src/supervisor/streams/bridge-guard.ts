@@ -7,7 +7,7 @@ import { parseLine } from './parse-line.js';
 export type Verdict = LineVerdict | 'malformed' | 'oversize' | 'blank';
 
 /** Takes lines to the bridge that understands them, and counts them. This is the boundary at which a bridge fails open. */
-export class Decoder {
+export class BridgeGuard {
   bridge?: Bridge;
   session?: Session;
   /** Called when a bridge has been recognised from the stream. */
@@ -24,7 +24,7 @@ export class Decoder {
   observeWith(bridge: Bridge): void {
     this.attach(
       bridge,
-      this.guard(bridge, () => bridge.observe?.(this.host)),
+      this.attempt(bridge, () => bridge.observe?.(this.host)),
     );
   }
 
@@ -89,10 +89,10 @@ export class Decoder {
   /** Calls into the session, if there is one. */
   call<Result>(action: (session: Session) => Result): Result | undefined {
     const { bridge, session } = this;
-    return bridge && session ? this.guard(bridge, () => action(session)) : undefined;
+    return bridge && session ? this.attempt(bridge, () => action(session)) : undefined;
   }
 
-  guard<Result>(bridge: Bridge, action: () => Result): Result | undefined {
+  attempt<Result>(bridge: Bridge, action: () => Result): Result | undefined {
     try {
       return action();
     } catch (error) {
@@ -101,7 +101,7 @@ export class Decoder {
     }
   }
 
-  async guardAsync<Result>(
+  async attemptAsync<Result>(
     bridge: Bridge | undefined,
     action: () => Promise<Result> | undefined,
   ): Promise<Result | undefined> {
@@ -114,7 +114,7 @@ export class Decoder {
   }
 
   #detect(line: JsonObject): void {
-    const found = this.bridges.find((bridge) => this.guard(bridge, () => bridge.detectLine?.(line)));
+    const found = this.bridges.find((bridge) => this.attempt(bridge, () => bridge.detectLine?.(line)));
     if (found === undefined) return;
     this.wasDetected = true;
     this.observeWith(found);
