@@ -2,7 +2,7 @@ import type { Bridge, Environment } from '../../../protocol/bridge.js';
 import type { InstallScope } from '../../../protocol/install.js';
 import { messageOf } from '../../system/setup-error.js';
 import { installedHarnesses, planInstall } from './plan-install.js';
-import { chooseHarnesses, type Site, siteOf } from './site.js';
+import { chooseHarnesses, type InstallTarget, installTargetOf } from './install-target.js';
 
 const SCOPES = ['user', 'project'] as const;
 const WHAT_IS_WRONG = {
@@ -25,17 +25,17 @@ export async function checkHooks(place: {
   bridges: readonly Bridge[];
 }): Promise<HookCheck[]> {
   const { cwd, env, bridges } = place;
-  const sites = SCOPES.map((scope) => siteOf(scope, cwd, env));
-  const inUse = await chooseHarnesses(siteOf('user', cwd, env), bridges, []);
-  const checks = await Promise.all(bridges.filter(({ installer }) => installer).map((bridge) => check(sites, bridge)));
+  const targets = SCOPES.map((scope) => installTargetOf(scope, cwd, env));
+  const inUse = await chooseHarnesses(installTargetOf('user', cwd, env), bridges, []);
+  const checks = await Promise.all(bridges.filter(({ installer }) => installer).map((bridge) => check(targets, bridge)));
   return checks.filter(({ harness, scopes }) => scopes.length > 0 || inUse.some(({ name }) => name === harness));
 }
 
-async function check(sites: readonly Site[], bridge: Bridge): Promise<HookCheck> {
+async function check(targets: readonly InstallTarget[], bridge: Bridge): Promise<HookCheck> {
   const harness = bridge.name;
   try {
-    const installed = sites.filter((site) => installedHarnesses(site).includes(harness));
-    const problems = await Promise.all(installed.map((site) => problemsAt(site, bridge)));
+    const installed = targets.filter((target) => installedHarnesses(target).includes(harness));
+    const problems = await Promise.all(installed.map((target) => problemsAt(target, bridge)));
     return { harness, scopes: installed.map(({ scope }) => scope), problems: problems.flat() };
   } catch (error) {
     return {
@@ -46,9 +46,9 @@ async function check(sites: readonly Site[], bridge: Bridge): Promise<HookCheck>
   }
 }
 
-async function problemsAt(site: Site, bridge: Bridge): Promise<HookCheck['problems']> {
-  const { missing, obstacle, error } = await planInstall(site, bridge);
-  const remedy = `aac install ${bridge.name}${site.scope === 'user' ? '' : ' --scope project'}`;
+async function problemsAt(target: InstallTarget, bridge: Bridge): Promise<HookCheck['problems']> {
+  const { missing, obstacle, error } = await planInstall(target, bridge);
+  const remedy = `aac install ${bridge.name}${target.scope === 'user' ? '' : ' --scope project'}`;
   const lacking = Object.entries(WHAT_IS_WRONG).filter(([purpose]) => missing.some((each) => each.purpose === purpose));
   const blocking = [error, obstacle && `its hooks do not run: ${obstacle}`].filter((text) => text !== undefined);
   return [

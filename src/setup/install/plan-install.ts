@@ -5,7 +5,7 @@ import { messageOf } from '../../system/setup-error.js';
 import type { FileChange } from '../changes/plan.js';
 import { exactUndo, type WrittenFile, writtenFiles } from '../changes/record.js';
 import { draftFile, nameOf, noteOf } from './draft.js';
-import { programsFor, type Site } from './site.js';
+import { programsFor, type InstallTarget } from './install-target.js';
 
 /** What is to change for one harness. */
 export interface HarnessPlan {
@@ -21,9 +21,9 @@ export interface HarnessPlan {
 }
 
 /** All of a harness's files change, or none. It writes nothing and never rejects. */
-export async function planInstall(site: Site, bridge: Bridge): Promise<HarnessPlan> {
+export async function planInstall(target: InstallTarget, bridge: Bridge): Promise<HarnessPlan> {
   const harness = bridge.name;
-  const records = recordsOf(site, harness);
+  const records = recordsOf(target, harness);
   const draft = (file: string, additions: readonly Addition[]): ReturnType<typeof draftFile> =>
     draftFile(
       harness,
@@ -38,7 +38,7 @@ export async function planInstall(site: Site, bridge: Bridge): Promise<HarnessPl
       notes = [],
       obstacle,
     } = (await installer?.plan({
-      ...site,
+      ...target,
       programs: programsFor(harness),
       builtFile: (name) => packageFile(`dist/${name}`),
       preview: (file, wanted) => draft(file, wanted).text,
@@ -69,11 +69,11 @@ export async function planInstall(site: Site, bridge: Bridge): Promise<HarnessPl
 }
 
 /** Goes by the record alone, so it works for a harness whose bridge is gone. */
-export function planUninstall(site: Site, harness: string): HarnessPlan {
+export function planUninstall(target: InstallTarget, harness: string): HarnessPlan {
   const plan: HarnessPlan = { harness, changes: [], missing: [], notes: [] };
-  for (const record of recordsOf(site, harness)) {
+  for (const record of recordsOf(target, harness)) {
     try {
-      const exact = exactUndo(site.data, record);
+      const exact = exactUndo(target.data, record);
       const { change, lost } = exact ? { change: exact, lost: [] } : draftFile(harness, record.path, [], record);
       plan.changes.push(change);
       plan.notes.push(...lost.map((addition) => `${nameOf(addition)} was edited, so what is left of it stays.`));
@@ -84,11 +84,11 @@ export function planUninstall(site: Site, harness: string): HarnessPlan {
   return plan;
 }
 
-export function installedHarnesses({ data, owner }: Site): string[] {
+export function installedHarnesses({ data, owner }: InstallTarget): string[] {
   return [...new Set(writtenFiles(data, owner).map((file) => noteOf(file).harness))];
 }
 
-function recordsOf({ data, owner }: Site, harness: string): WrittenFile[] {
+function recordsOf({ data, owner }: InstallTarget, harness: string): WrittenFile[] {
   return writtenFiles(data, owner).filter((file) => noteOf(file).harness === harness);
 }
 

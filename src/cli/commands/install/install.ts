@@ -1,6 +1,6 @@
 import { availableBridges } from '../../../runs/bridges.js';
 import { planInstall } from '../../../setup/install/plan-install.js';
-import { chooseHarnesses, siteOf } from '../../../setup/install/site.js';
+import { chooseHarnesses, installTargetOf } from '../../../setup/install/install-target.js';
 import { SetupError } from '../../../system/setup-error.js';
 import { defineCommand } from '../../command.js';
 import { settingsFrom } from '../../flags.js';
@@ -15,14 +15,14 @@ export default defineCommand({
       .example('aac install --dry-run', 'See what would change for each harness that you use')
       .example('aac install claude --scope project', ''),
   async run(flags, { words }) {
-    const site = siteOf(flags.scope, process.cwd(), process.env);
+    const target = installTargetOf(flags.scope, process.cwd(), process.env);
     const bridges = await availableBridges(await settingsFrom(flags));
-    const chosen = await chooseHarnesses(site, bridges, words);
+    const chosen = await chooseHarnesses(target, bridges, words);
     if (chosen.length === 0) {
       const names = bridges.filter(({ installer }) => installer).map(({ name }) => name);
       throw new SetupError(`found no harness on PATH or in your home; name one of ${names.join(', ')}`);
     }
-    const plans = await Promise.all(chosen.map((bridge) => planInstall(site, bridge)));
-    return reviewHarnesses(site, plans, flags, 'Installed. New sessions show in `aac status`.');
+    const plans = await Promise.all(chosen.map((bridge) => planInstall(target, bridge)));
+    return reviewHarnesses(target, plans, flags, 'Installed. New sessions show in `aac status`.');
   },
 });

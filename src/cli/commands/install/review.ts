@@ -1,7 +1,7 @@
 import { CONSENT_OPTIONS, type Consent, reviewAndApply } from '../../../setup/changes/consent.js';
 import { makePlan } from '../../../setup/changes/plan.js';
 import type { HarnessPlan } from '../../../setup/install/plan-install.js';
-import type { Site } from '../../../setup/install/site.js';
+import type { InstallTarget } from '../../../setup/install/install-target.js';
 import { EXIT_SETUP } from '../../../system/setup-error.js';
 import { plainLine } from '../../../system/text/plain-text.js';
 import { note, print, printJson } from '../../output.js';
@@ -13,21 +13,21 @@ export const INSTALL_OPTIONS = {
 
 /** Makes one plan of several harnesses' changes. A harness that had to be left alone does not hold up the others. */
 export async function reviewHarnesses(
-  site: Site,
+  target: InstallTarget,
   plans: readonly HarnessPlan[],
   flags: Consent,
   done: string,
 ): Promise<number> {
   const report = await reviewAndApply(
-    site.data,
+    target.data,
     makePlan(
-      site.owner,
+      target.owner,
       plans.flatMap(({ changes }) => changes),
     ),
     flags,
   );
   const harnesses = plans.map(({ harness, notes, obstacle, error }) => ({ harness, notes, obstacle, error }));
-  if (flags.json) printJson({ ...report, scope: site.scope, harnesses });
+  if (flags.json) printJson({ ...report, scope: target.scope, harnesses });
   else if (report.status !== 'declined') {
     for (const { harness, notes, obstacle, error } of harnesses) {
       const result = report.status === 'planned' || error ? [] : [done];

@@ -1,6 +1,6 @@
 import { availableBridges } from '../../../runs/bridges.js';
 import { installedHarnesses, planUninstall } from '../../../setup/install/plan-install.js';
-import { checkNames, siteOf } from '../../../setup/install/site.js';
+import { checkNames, installTargetOf } from '../../../setup/install/install-target.js';
 import { defineCommand } from '../../command.js';
 import { settingsFrom } from '../../flags.js';
 import { INSTALL_OPTIONS, reviewHarnesses } from './review.js';
@@ -10,14 +10,14 @@ export default defineCommand({
   words: { min: 0, max: Number.POSITIVE_INFINITY },
   options: (parser) => parser.options(INSTALL_OPTIONS),
   async run(flags, { words }) {
-    const site = siteOf(flags.scope, process.cwd(), process.env);
-    const installed = installedHarnesses(site);
+    const target = installTargetOf(flags.scope, process.cwd(), process.env);
+    const installed = installedHarnesses(target);
     const others = words.filter((name) => !installed.includes(name));
     if (others.length > 0) checkNames(await availableBridges(await settingsFrom(flags)), others);
     const chosen = installed.filter((name) => words.length === 0 || words.includes(name));
     return reviewHarnesses(
-      site,
-      chosen.map((name) => planUninstall(site, name)),
+      target,
+      chosen.map((name) => planUninstall(target, name)),
       flags,
       'Uninstalled.',
     );

@@ -10,14 +10,14 @@ import { SetupError } from '../../system/setup-error.js';
 import { realTarget } from '../changes/files.js';
 
 /** Where aac is installed, or is to be. */
-export interface Site extends Pick<InstallPlace, 'scope' | 'project' | 'home' | 'env'> {
+export interface InstallTarget extends Pick<InstallPlace, 'scope' | 'project' | 'home' | 'env'> {
   /** aac's data folder. */
   data: string;
   /** Its name in the record of written files. */
   owner: string;
 }
 
-export function siteOf(scope: InstallScope, cwd: string, env: Environment): Site {
+export function installTargetOf(scope: InstallScope, cwd: string, env: Environment): InstallTarget {
   // Not the top of the checkout: harnesses look for a project's settings in the folder where they start.
   const project = realTarget(cwd);
   const owner = scope === 'user' ? 'install:user' : `install:${project}`;
@@ -33,14 +33,14 @@ export function programsFor(harness: string): InstallPlace['programs'] {
 
 /** The bridges with these names; with no name, those whose harness is in use. */
 export async function chooseHarnesses(
-  site: Site,
+  target: InstallTarget,
   bridges: readonly Bridge[],
   names: readonly string[],
 ): Promise<Bridge[]> {
   const able = bridges.filter(({ installer }) => installer);
   checkNames(able, names);
   if (names.length > 0) return able.filter(({ name }) => names.includes(name));
-  const inUse = await Promise.all(able.map((bridge) => isInUse(site, bridge)));
+  const inUse = await Promise.all(able.map((bridge) => isInUse(target, bridge)));
   return able.filter((_, index) => inUse[index]);
 }
 
@@ -50,10 +50,10 @@ export function checkNames(bridges: readonly Bridge[], names: readonly string[])
   if (stranger !== undefined) throw new SetupError(`there is no harness "${stranger}"; use one of ${known.join(', ')}`);
 }
 
-async function isInUse(site: Site, { executable, installer }: Bridge): Promise<boolean> {
-  if (executable && findProgram(executable, site.env)) return true;
+async function isInUse(target: InstallTarget, { executable, installer }: Bridge): Promise<boolean> {
+  if (executable && findProgram(executable, target.env)) return true;
   // A bridge that cannot say where its settings are is found by its program alone.
-  const [folder] = await Promise.allSettled([installer?.().then((loaded) => loaded.settingsFolder(site))]);
+  const [folder] = await Promise.allSettled([installer?.().then((loaded) => loaded.settingsFolder(target))]);
   return folder.status === 'fulfilled' && existsSync(folder.value ?? '');
 }
 
