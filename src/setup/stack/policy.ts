@@ -1,10 +1,10 @@
-import type { Policy } from './schemas.js';
+import type { SkillRules } from './schemas.js';
 import { type Skill, totalTokens } from './skill.js';
 
 export type SkillsById = ReadonlyMap<string, Skill>;
 
 /** Why a policy does not allow a skill. With no targets named, a skill that any harness blocks is not allowed. */
-export function objectionTo(skill: Skill, policy: Policy): string | undefined {
+export function objectionTo(skill: Skill, policy: SkillRules): string | undefined {
   const named = policy.targets.length > 0 ? policy.targets : Object.keys(skill.targets);
   const blocked = named.filter((target) => skill.targets[target] === 'blocked');
   if (blocked.length > 0) return `${skill.id} is blocked for ${blocked.join(' and ')}`;
@@ -13,7 +13,7 @@ export function objectionTo(skill: Skill, policy: Policy): string | undefined {
 }
 
 /** Everything that keeps these skills from being installed together. */
-export function stackProblems(skills: readonly Skill[], policy: Policy): string[] {
+export function stackProblems(skills: readonly Skill[], policy: SkillRules): string[] {
   const ids = new Set(skills.map(({ id }) => id));
   const problems = skills.flatMap((skill) => [
     ...[objectionTo(skill, policy) ?? []].flat(),

@@ -61,6 +61,6 @@ export const planSchema = z.strictObject({
 
 export type Profile = z.infer<typeof profileSchema>;
 export type Manifest = z.infer<typeof manifestSchema>;
-export type Policy = { allowed_risk: readonly string[]; token_budget?: number; targets: readonly string[] };
+export type SkillRules = { allowed_risk: readonly string[]; token_budget?: number; targets: readonly string[] };
 export type Operation = z.infer<typeof operationSchema>;
 export type StackPlan = z.infer<typeof planSchema>;

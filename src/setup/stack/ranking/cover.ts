@@ -1,5 +1,5 @@
 import { type SkillsById, stackProblems, withDependencies } from '../policy.js';
-import type { Policy } from '../schemas.js';
+import type { SkillRules } from '../schemas.js';
 import { type Skill, totalTokens } from '../skill.js';
 import { byScore, type Candidate, type Factors, share } from './candidates.js';
 import { matchOf, type Query, strengthOf, weighted } from './query.js';
@@ -37,7 +37,7 @@ export interface Choice extends Candidate {
 
 export interface CoverRules {
   project: Query;
-  policy: Policy;
+  policy: SkillRules;
   catalog: SkillsById;
 }
 
