@@ -1,8 +1,8 @@
 import type { Bridge, Environment } from '../../../protocol/bridge.js';
 import type { InstallScope } from '../../../protocol/install.js';
 import { messageOf } from '../../system/setup-error.js';
-import { installedHarnesses, planInstall } from './plan-install.js';
 import { chooseHarnesses, type InstallTarget, installTargetOf } from './install-target.js';
+import { installedHarnesses, planInstall } from './plan-install.js';
 
 const SCOPES = ['user', 'project'] as const;
 const WHAT_IS_WRONG = {
@@ -27,7 +27,9 @@ export async function checkHooks(place: {
   const { cwd, env, bridges } = place;
   const targets = SCOPES.map((scope) => installTargetOf(scope, cwd, env));
   const inUse = await chooseHarnesses(installTargetOf('user', cwd, env), bridges, []);
-  const checks = await Promise.all(bridges.filter(({ installer }) => installer).map((bridge) => check(targets, bridge)));
+  const checks = await Promise.all(
+    bridges.filter(({ installer }) => installer).map((bridge) => check(targets, bridge)),
+  );
   return checks.filter(({ harness, scopes }) => scopes.length > 0 || inUse.some(({ name }) => name === harness));
 }
 

@@ -5,7 +5,7 @@ import { messageOf } from '../../system/setup-error.js';
 import type { FileChange } from '../changes/plan.js';
 import { exactUndo, type WrittenFile, writtenFiles } from '../changes/record.js';
 import { draftFile, nameOf, noteOf } from './draft.js';
-import { programsFor, type InstallTarget } from './install-target.js';
+import { type InstallTarget, programsFor } from './install-target.js';
 
 /** What is to change for one harness. */
 export interface HarnessPlan {

@@ -2,7 +2,7 @@ import { redact } from '../../system/redaction/redact.js';
 import type { Database } from '../database.js';
 import { goalKey, isSameGoal } from './matching/same-goal.js';
 import { getExperience } from './queries.js';
-import type { Experience, Situation, StoredExperience, Tree } from './records.js';
+import type { Experience, GoalScope, StoredExperience, Tree } from './records.js';
 import { similarGoals } from './similar.js';
 
 const MAX_VERSIONS = 20;
@@ -23,12 +23,12 @@ export interface Recall {
 }
 
 /** What the past has to offer for a task that changes files. */
-export function lookUp(db: Database, situation: Situation, tree: Pick<Tree, 'hashOf'>): Recall {
-  const reuse = findReusable(db, situation, (path, hash) => tree.hashOf(path) === hash);
-  const neighbours = similarGoals(db, situation);
+export function lookUp(db: Database, scope: GoalScope, tree: Pick<Tree, 'hashOf'>): Recall {
+  const reuse = findReusable(db, scope, (path, hash) => tree.hashOf(path) === hash);
+  const neighbours = similarGoals(db, scope);
   const closest = (kind: Experience['kind'], least: number, count: number): StoredExperience[] => {
     const alike = neighbours.filter((other) => other.kind === kind && other.similarity >= least);
-    return [...new Set([...idsForGoal(db, situation, kind), ...alike.map(({ id }) => id)])]
+    return [...new Set([...idsForGoal(db, scope, kind), ...alike.map(({ id }) => id)])]
       .filter((id) => id !== reuse?.id)
       .slice(0, count)
       .flatMap((id) => getExperience(db, id) ?? []);
@@ -43,10 +43,10 @@ export function lookUp(db: Database, situation: Situation, tree: Pick<Tree, 'has
 /** The latest verified result for the same goal whose files are all as they were. */
 export function findReusable(
   db: Database,
-  situation: Situation,
+  scope: GoalScope,
   isUnchanged: (path: string, hash: string | null) => boolean,
 ): Reusable | undefined {
-  for (const id of idsForGoal(db, situation, 'result')) {
+  for (const id of idsForGoal(db, scope, 'result')) {
     const found = getExperience(db, id);
     if (found?.patch && Object.entries(found.files).every(([path, hash]) => isUnchanged(path, hash))) {
       return { ...found, patch: found.patch };
@@ -56,18 +56,13 @@ export function findReusable(
 }
 
 /** The latest answer to the same question about the same tree. It is in `text`. */
-export function findAnswer(db: Database, situation: Situation, tree: Pick<Tree, 'id'>): StoredExperience | undefined {
-  const [id] = idsForGoal(db, situation, 'answer', tree.id);
+export function findAnswer(db: Database, scope: GoalScope, tree: Pick<Tree, 'id'>): StoredExperience | undefined {
+  const [id] = idsForGoal(db, scope, 'answer', tree.id);
   return id === undefined ? undefined : getExperience(db, id);
 }
 
-function idsForGoal(
-  db: Database,
-  situation: Situation,
-  kind: Experience['kind'],
-  tree: string | null = null,
-): string[] {
-  const { repository, folder, goal } = situation;
+function idsForGoal(db: Database, scope: GoalScope, kind: Experience['kind'], tree: string | null = null): string[] {
+  const { repository, folder, goal } = scope;
   const redacted = redact(goal);
   return db
     .prepare<[object], Pick<Experience, 'id' | 'goal'>>(`

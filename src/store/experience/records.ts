@@ -12,7 +12,7 @@ export interface Step {
 export type FileHashes = Record<string, string | null>;
 
 /** A goal, and where it was given. */
-export interface Situation {
+export interface GoalScope {
   /** `repositoryOf(cwd).identity` */
   repository: string;
   /** From the top of the repository, ending in a slash; empty at the top. "Fix the test" means another test elsewhere. */
@@ -22,7 +22,7 @@ export interface Situation {
 }
 
 /** What is kept of a piece of work. Its text is redacted. */
-export interface Experience extends Situation {
+export interface Experience extends GoalScope {
   /** Made from the content, so the same result has the same ID on every machine. */
   id: string;
   kind: 'result' | 'failure' | 'answer';

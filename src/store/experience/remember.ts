@@ -3,14 +3,14 @@ import { preview } from '../../supervisor/loop/digest.js';
 import { redact } from '../../system/redaction/redact.js';
 import { type Database, patiently } from '../database.js';
 import { goalKey } from './matching/same-goal.js';
-import { type Experience, LIMITS, type Situation, type Step, type Tree } from './records.js';
+import { type Experience, type GoalScope, LIMITS, type Step, type Tree } from './records.js';
 import { holdsSecret } from './secrets.js';
 import { insertExperience } from './write.js';
 
 const MAX_REMARK = 1000;
 const MAX_STEP_PATHS = 20;
 
-interface Work extends Situation {
+interface Work extends GoalScope {
   task?: string | null;
   model?: string | null;
   usd?: number | null;

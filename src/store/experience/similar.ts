@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { redact } from '../../system/redaction/redact.js';
 import type { Database } from '../database.js';
 import { LITTLE_WORDS } from './matching/little-words.js';
-import type { Experience, Situation } from './records.js';
+import type { Experience, GoalScope } from './records.js';
 
 const MAX_WORDS = 2000;
 const QUERY_WORDS = 32;
@@ -10,7 +10,7 @@ const PAIRS = 16;
 const ROWS_A_TERM = 40;
 const CANDIDATES = 30;
 
-type Query = Pick<Situation, 'repository' | 'goal'>;
+type Query = Pick<GoalScope, 'repository' | 'goal'>;
 
 export interface Neighbour extends Pick<Experience, 'id' | 'kind'> {
   /** The share of the two goals' words that they have in common, from 0 to 1. */

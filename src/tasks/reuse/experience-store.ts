@@ -1,6 +1,6 @@
 import { type Database, openDatabase } from '../../store/database.js';
 import { readTree } from '../../store/experience/git-tree.js';
-import type { Situation, Tree } from '../../store/experience/records.js';
+import type { GoalScope, Tree } from '../../store/experience/records.js';
 import { EXPERIENCE_SCHEMA } from '../../store/experience/schema.js';
 import { teamUrl } from '../../system/redaction/team-url.js';
 import { repositoryOf } from '../../system/repository.js';
@@ -9,7 +9,7 @@ import type { Task } from '../task.js';
 
 export interface Past {
   db: Database;
-  at: Situation;
+  at: GoalScope;
   /** The files as the task found them. */
   tree: Tree;
 }
@@ -35,7 +35,7 @@ export async function withExperience<Result>(
 }
 
 /** Fetches what the team knows about the goal, if it shares experience. */
-export async function pullFromTeam(task: Task, { repository, goal }: Situation): Promise<void> {
+export async function pullFromTeam(task: Task, { repository, goal }: GoalScope): Promise<void> {
   if (!sharesExperience(task)) return;
   const { pullExperience } = await import('../../runs/team/experience.js');
   for (const warning of await pullExperience(task.context, repository, goal)) task.run.warn(warning);

@@ -1,6 +1,6 @@
 import { availableBridges } from '../../../runs/bridges.js';
-import { planInstall } from '../../../setup/install/plan-install.js';
 import { chooseHarnesses, installTargetOf } from '../../../setup/install/install-target.js';
+import { planInstall } from '../../../setup/install/plan-install.js';
 import { SetupError } from '../../../system/setup-error.js';
 import { defineCommand } from '../../command.js';
 import { settingsFrom } from '../../flags.js';

@@ -1,7 +1,7 @@
 import { CONSENT_OPTIONS, type Consent, reviewAndApply } from '../../../setup/changes/consent.js';
 import { makePlan } from '../../../setup/changes/plan.js';
-import type { HarnessPlan } from '../../../setup/install/plan-install.js';
 import type { InstallTarget } from '../../../setup/install/install-target.js';
+import type { HarnessPlan } from '../../../setup/install/plan-install.js';
 import { EXIT_SETUP } from '../../../system/setup-error.js';
 import { plainLine } from '../../../system/text/plain-text.js';
 import { note, print, printJson } from '../../output.js';

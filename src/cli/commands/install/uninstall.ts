@@ -1,6 +1,6 @@
 import { availableBridges } from '../../../runs/bridges.js';
-import { installedHarnesses, planUninstall } from '../../../setup/install/plan-install.js';
 import { checkNames, installTargetOf } from '../../../setup/install/install-target.js';
+import { installedHarnesses, planUninstall } from '../../../setup/install/plan-install.js';
 import { defineCommand } from '../../command.js';
 import { settingsFrom } from '../../flags.js';
 import { INSTALL_OPTIONS, reviewHarnesses } from './review.js';

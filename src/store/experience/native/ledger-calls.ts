@@ -21,8 +21,8 @@ export function withExperience(ledger: Ledger, home: string): Ledger & Experienc
     recall({ cwd, goal }) {
       const root = checkoutOf(cwd) ?? cwd;
       const below = relative(root, cwd).replaceAll(sep, '/');
-      const situation = { repository: repositoryOf(cwd).identity, folder: below && `${below}/`, goal };
-      const found = findReusable(db(), situation, (path, hash) => isUnchangedOnDisk(root, path, hash));
+      const scope = { repository: repositoryOf(cwd).identity, folder: below && `${below}/`, goal };
+      const found = findReusable(db(), scope, (path, hash) => isUnchangedOnDisk(root, path, hash));
       if (found === undefined) return undefined;
       const { id, text: summary, trajectory, changed, patch } = found;
       return { id, goal: found.goal, summary, trajectory, changed, patch: isUtf8(patch) ? patch.toString() : null };
