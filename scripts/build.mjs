@@ -20,25 +20,12 @@ const shared = {
   logLevel: 'warning',
   // Large packages that few commands load stay in node_modules. SQLite is given its binary, and needs no `bindings`.
   external: ['bindings', 'cli-progress', '@opentelemetry/*', 'pg', 'prom-client'],
-  alias: {
-    'react-devtools-core': './scripts/empty-module.mjs',
-    'string-width': './scripts/lazy-string-width.mjs',
-    'string-width-itself': 'string-width',
-  },
+  alias: { 'react-devtools-core': './scripts/empty-module.mjs' },
   mainFields: ['module', 'main'],
   define: { AAC_BUILT_VERSION: JSON.stringify(version), 'process.env.NODE_ENV': '"production"' },
 };
-/** Ink's layout engine would `fetch` its own inline code, and loading Node's HTTP client is dearer than all of Ink. */
-const yogaWithoutFetch = {
-  name: 'yoga-without-fetch',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
-      contents: `const fetch = undefined;${readFileSync(path, 'utf8')}`,
-    })),
-};
 const esm = {
   ...shared,
-  plugins: [yogaWithoutFetch],
   format: 'esm',
   banner: {
     js: "import{createRequire as __requireFrom}from'node:module';const require=__requireFrom(import.meta.url);",

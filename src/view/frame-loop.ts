@@ -1,11 +1,12 @@
-import type { Painter } from './paint.js';
 import type { Room, Row } from './row.js';
 import type { Screen, Terminal } from './screen.js';
 
-const SHORTEST_PAUSE_MS = 125;
+const SHORTEST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 1000;
 /** The pause after a frame is this many times what it took, or what the stream took before it: a flood gets few frames. */
 const PAUSE_FOR = { frame: 40, stream: 10 };
+
+type Painter = (rows: readonly Row[], columns: number) => string[];
 
 interface Scene {
   rows(room: Room): Row[];
@@ -62,8 +63,11 @@ export class FrameLoop {
   }
 
   #load(): Promise<Painter | undefined> {
-    this.#painter ??= import('./paint.js')
-      .then(({ createPainter }) => createPainter(hasColours(this.terminal)))
+    this.#painter ??= import('./layout.js')
+      .then(({ layOut }): Painter => {
+        const inColour = hasColours(this.terminal);
+        return (rows, columns) => layOut(rows, columns, inColour);
+      })
       .catch((error) => this.#fail(error));
     return this.#painter;
   }

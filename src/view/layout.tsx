@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { Box, renderToString, Text } from 'ink';
 import type { ReactElement } from 'react';
+import { plainLine } from '../system/text/plain-text.js';
 import type { Cell, Row, Tone } from './row.js';
 
 /**
@@ -8,6 +9,7 @@ import type { Cell, Row, Tone } from './row.js';
  * and clears the scrollback when a frame outgrows the terminal.
  */
 export function layOut(rows: readonly Row[], columns: number, hasColours: boolean): string[] {
+  if (rows.length === 0) return [];
   const lines = rows.map((row, place) => <Line key={place} row={row} hasColours={hasColours} />);
   return renderToString(<Box flexDirection="column">{lines}</Box>, { columns }).split('\n');
 }
@@ -23,7 +25,8 @@ function Line({ row, hasColours }: { row: Row; hasColours: boolean }): ReactElem
 }
 
 function Field({ cell, hasColours }: { cell: Cell; hasColours: boolean }): ReactElement {
-  const { text, width, grow, align, tone } = cell;
+  const { width, grow, align, tone } = cell;
+  const text = plainLine(cell.text);
   const size = grow ? { flexGrow: 1, flexBasis: 0 } : { width, flexShrink: 0 };
   return (
     <Box {...size} justifyContent={align === 'right' ? 'flex-end' : 'flex-start'}>

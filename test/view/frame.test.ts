@@ -7,8 +7,8 @@ import { native } from '../../bridges/native/index.js';
 import { createRun } from '../../src/runs/open-run.js';
 import { Connection } from '../../src/supervisor/connection.js';
 import { plainText } from '../../src/system/text/plain-text.js';
+import { layOut } from '../../src/view/layout.js';
 import { LiveBoard } from '../../src/view/live-board.js';
-import { createPainter } from '../../src/view/paint.js';
 import { Panel } from '../../src/view/panel.js';
 import { plainBoard } from '../../src/view/plain-board.js';
 import { PlainStream } from '../../src/view/plain-stream.js';
@@ -45,7 +45,7 @@ async function panelAfter(events: object[], options?: ReplayOptions) {
   const panel = new Panel(run, 'title');
   run.watch({ name: 'test', logged: (entry) => panel.timeline.take(entry, run.state) });
   play(events);
-  return (columns = 100, rows = 30) => createPainter(false)(panel.liveRows({ columns, rows }), columns).join('\n');
+  return (columns = 100, rows = 30) => layOut(panel.liveRows({ columns, rows }), columns, false).join('\n');
 }
 
 function boardOnFakeTerminal(title?: string) {
