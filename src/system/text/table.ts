@@ -1,3 +1,4 @@
+import truncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import { plainLine } from './plain-text.js';
 
@@ -5,7 +6,7 @@ export interface Column<Row> {
   title: string;
   cell(row: Row): string;
   align?: 'right';
-  /** Longer cells are cut. */
+  /** Wider cells are cut. */
   maxWidth?: number;
 }
 
@@ -13,7 +14,7 @@ export interface Column<Row> {
 export function formatTable<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
   const lines = [
     columns.map((column) => column.title),
-    ...rows.map((row) => columns.map((column) => cut(plainLine(column.cell(row)), column.maxWidth))),
+    ...rows.map((row) => columns.map((column) => truncate(plainLine(column.cell(row)), column.maxWidth ?? Infinity))),
   ];
   const widths = columns.map((_, index) =>
     lines.reduce((most, line) => Math.max(most, stringWidth(line[index] ?? '')), 0),
@@ -23,9 +24,4 @@ export function formatTable<Row>(columns: readonly Column<Row>[], rows: readonly
     return columns[index]?.align === 'right' ? space + cell : cell + space;
   };
   return lines.map((line) => line.map(pad).join('  ').trimEnd()).join('\n');
-}
-
-function cut(text: string, maxWidth = Number.POSITIVE_INFINITY): string {
-  const characters = [...text];
-  return characters.length <= maxWidth ? text : `${characters.slice(0, maxWidth - 1).join('')}…`;
 }
