@@ -23,6 +23,14 @@ export const LIMIT_OPTIONS = {
   'max-quota': textFlag("Share of a subscription plan's allowance, such as 80%", 'Limits:'),
 };
 
+export const QUOTA_OPTION = {
+  'wait-for-quota': {
+    type: 'boolean',
+    describe: 'When the plan is used up, wait for its reset and resume',
+    group: 'Limits:',
+  },
+} as const;
+
 export const ROUTING_OPTIONS = {
   models: textFlag('The ladder, cheapest first: A,B,C. A rung may be MODEL@EFFORT', 'Decisions:'),
   model: textFlag('The model, for streams that name none', 'Decisions:'),

@@ -3,11 +3,12 @@ import { basename, join } from 'node:path';
 import type { Environment } from '../../protocol/bridge.js';
 import { preview } from '../supervisor/loop/digest.js';
 import { recoverSpend, salvageWork } from './attempts/recover.js';
+import { unfinishedBatches } from './batches/unfinished.js';
 import { claimTask, holderOf, readTaskFile, storedIds, taskFolder, writeTaskFile } from './saved/task-folder.js';
 import type { TaskState } from './state.js';
 import { WorktreeSite, worktreeNames } from './workspaces/worktree-site.js';
 
-/** A task that is not over. */
+/** A task, or a batch, that is not over. */
 export interface Unfinished {
   task: string;
   batch: string | null;
@@ -22,17 +23,20 @@ export interface Unfinished {
 export function listUnfinished(home: string): Unfinished[] {
   const states = storedIds(home).flatMap((id) => readTaskFile<TaskState>(home, id, 'state') ?? []);
   return states
-    .map(({ id, spec, base, status, started_at }) => ({
-      task: id,
-      batch: spec.batch ?? null,
-      status: holderOf(home, id) ? ('running' as const) : status === 'running' ? ('interrupted' as const) : status,
-      started_at,
-      project: base.root,
-      goal: preview(spec.goal),
-      worktrees: worktreeNames(taskFolder(home, id)).map((name) =>
-        join(taskFolder(home, id), 'worktrees', name, basename(base.root)),
-      ),
-    }))
+    .map(
+      ({ id, spec, base, status, started_at }): Unfinished => ({
+        task: id,
+        batch: spec.batch ?? null,
+        status: holderOf(home, id) ? ('running' as const) : status === 'running' ? ('interrupted' as const) : status,
+        started_at,
+        project: base.root,
+        goal: preview(spec.goal),
+        worktrees: worktreeNames(taskFolder(home, id)).map((name) =>
+          join(taskFolder(home, id), 'worktrees', name, basename(base.root)),
+        ),
+      }),
+    )
+    .concat(unfinishedBatches(home))
     .sort((a, b) => a.started_at - b.started_at);
 }
 

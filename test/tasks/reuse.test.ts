@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BROKEN, CHECK, FIX, FIXED, LARGE_USD, NOTHING, project, steps, WRONG } from './project.js';
+import { BROKEN, CHECK, FIX, FIXED, NOTHING, project, steps, WRONG } from './project.js';
 
 test('solves the same goal again with no model, also when it is worded politely', async () => {
   const p = project({ small: [FIX], large: [FIX] });
@@ -9,7 +9,7 @@ test('solves the same goal again with no model, also when it is worded politely'
   expect([p.read('sum.js'), p.calls().length]).toEqual([FIXED, 1]);
   expect(summary).toMatchObject({ cached: true, experience: 'hit', verdicts: ['PASS'], steps: 0, cost: { usd: 0 } });
   expect(summary.decisions.by_action.REUSE_EXPERIENCE).toBe(1);
-  expect(summary.savings.net_usd).toBeCloseTo(LARGE_USD, 9);
+  expect(summary.savings).toMatchObject({ net_usd: 0, method: 'earlier_task' });
   expect(stderr).toContain('from experience, with no model call');
 });
 

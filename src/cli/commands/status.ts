@@ -7,6 +7,8 @@ import { findRun, isAttempt, listRuns, type StoredRun, spendSince } from '../../
 import { shortId, summaryLines } from '../../system/text/summary-text.js';
 import { type Column, formatTable } from '../../system/text/table.js';
 import { formatCompact, formatCost, formatTime, formatUsd, plural } from '../../system/text/units.js';
+import { findBatch, storedSummary } from '../../tasks/batches/batch.js';
+import { batchLines, batchTable } from '../../tasks/batches/batch-text.js';
 import { storedTotal } from '../../tasks/results/stored-total.js';
 import { defineCommand } from '../command.js';
 import { readFlag, settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
@@ -45,6 +47,11 @@ export default defineCommand({
     const { home, settings } = await settingsFrom(flags);
     const db = openForReading(home);
     const withAttempts = (run: StoredRun): StoredRun => ({ ...run, summary: storedTotal(db, run) ?? run.summary });
+    const batch = name === undefined ? undefined : findBatch(home, name);
+    if (batch) {
+      const summary = storedSummary(home, batch);
+      return flags.json ? printJson(summary) : print([batchTable(summary), '', ...batchLines(summary)].join('\n'));
+    }
     if (name !== undefined) {
       const run = findRun(db, name);
       if (flags.json) return printJson(toJson(run, storedTotal(db, run)));

@@ -1,13 +1,9 @@
 import type { InferredOptionTypes } from 'yargs';
-import { LIMIT_OPTIONS, ROUTING_OPTIONS, TRUST_OPTION, textFlag, VIEW_OPTIONS } from '../flags.js';
+import { LIMIT_OPTIONS, QUOTA_OPTION, ROUTING_OPTIONS, TRUST_OPTION, textFlag, VIEW_OPTIONS } from '../flags.js';
 
 export const PROXY_OPTIONS = {
   ...LIMIT_OPTIONS,
-  'wait-for-quota': {
-    type: 'boolean',
-    describe: 'When the plan is used up, wait for its reset and resume',
-    group: 'Limits:',
-  },
+  ...QUOTA_OPTION,
   steer: {
     type: 'boolean',
     describe: "Act through the harness's control channel. --no-steer also keeps answers from a native agent",

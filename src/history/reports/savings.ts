@@ -8,10 +8,12 @@ const STARTED_IN_PERIOD = 'started_at >= @since AND started_at < @until';
 /** Only a task has a verified result to compare with the top rung's, so only tasks have achieved savings. */
 export function savingsOf(db: Database, period: Period = {}): Savings {
   const bounds = boundsOf(period);
+  // The first release stored a reused result's saving a second time.
   const tasks = db
     .prepare(`
       SELECT count(saved_usd) AS tasks, count(*) - count(saved_usd) AS unpriced_tasks,
-        total(saved_usd + coalesce(overhead_usd, 0)) AS gross, total(overhead_usd) AS overhead
+        total(saved_usd + coalesce(overhead_usd, 0)) FILTER (WHERE experience IS NOT 'hit') AS gross,
+        total(overhead_usd) AS overhead
       FROM tasks WHERE ${STARTED_IN_PERIOD} AND status != 'running'`)
     .get(bounds) as { tasks: number; unpriced_tasks: number; gross: number; overhead: number };
   // A task's overhead includes that of its runs.

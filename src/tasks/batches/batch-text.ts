@@ -2,11 +2,12 @@ import { plainLine } from '../../system/text/plain-text.js';
 import { summaryLines } from '../../system/text/summary-text.js';
 import { formatTable } from '../../system/text/table.js';
 import { formatCost } from '../../system/text/units.js';
+import { capAdvice } from '../results/cap-advice.js';
 import { savingsLine } from '../results/closing-text.js';
 import type { Savings } from '../results/savings.js';
-import type { BatchRow, BatchSummary } from './run-batch.js';
+import type { BatchRow, StoredBatch } from './batch.js';
 
-export function batchTable({ tasks }: BatchSummary): string {
+export function batchTable({ tasks }: StoredBatch): string {
   return formatTable<BatchRow>(
     [
       { title: 'TASK', cell: ({ name }) => name, maxWidth: 24 },
@@ -21,15 +22,16 @@ export function batchTable({ tasks }: BatchSummary): string {
   );
 }
 
-export function batchLines(batch: BatchSummary): string[] {
+export function batchLines(batch: StoredBatch): string[] {
   const started = batch.tasks.flatMap(({ summary }) => summary ?? []);
   const total = (of: (savings: Savings) => number | null): number | null =>
     started.reduce<number | null>(
       (sum, { savings }) => (sum === null || of(savings) === null ? null : sum + (of(savings) ?? 0)),
       0,
     );
-  const savings = started[0] && {
-    ...started[0].savings,
+  const first = started.find(({ cached }) => !cached) ?? started[0];
+  const savings = first && {
+    ...first.savings,
     top_rung_usd: total((each) => each.top_rung_usd),
     overhead_usd: total((each) => each.overhead_usd) ?? 0,
     net_usd: total((each) => each.net_usd),
@@ -39,6 +41,7 @@ export function batchLines(batch: BatchSummary): string[] {
     ...started.flatMap(({ name, detail }) => (detail ? [`${name}: ${detail}`] : [])),
     `in all: ${totals}`,
     ...rest,
+    ...capAdvice(batch),
     ...(savings ? [savingsLine(batch.cost, savings)] : []),
     `${started.filter(({ result }) => result === 'verified').length} of ${batch.tasks.length} tasks verified`,
   ].map(plainLine);

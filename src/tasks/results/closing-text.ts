@@ -1,6 +1,7 @@
 import { plainLine } from '../../system/text/plain-text.js';
 import { shortId, summaryLines } from '../../system/text/summary-text.js';
 import { formatCost, formatUsd, plural } from '../../system/text/units.js';
+import { capAdvice } from './cap-advice.js';
 import type { Savings } from './savings.js';
 import type { TaskSummary } from './task-summary.js';
 
@@ -29,13 +30,14 @@ export function closingLines(summary: TaskSummary): string[] {
   const [totals = '', ...rest] = summaryLines(summary);
   const figures = hasSpent ? [`in all: ${totals}`, ...rest] : rest.slice(2);
   const savings = attempts.length > 0 ? [savingsLine(summary.cost, summary.savings)] : [];
-  return [...figures, ...savings, headline, ...whereabouts(summary)].map(plainLine);
+  return [...figures, ...capAdvice(summary), ...savings, headline, ...whereabouts(summary)].map(plainLine);
 }
 
 export function savingsLine(cost: TaskSummary['cost'], savings: Savings): string {
   const { top_rung, top_rung_usd, priced_as, overhead_usd, net_usd } = savings;
   const spending = `spent ${cost.usd === null ? 'an unknown amount' : formatCost(cost)}`;
   if (top_rung_usd === null) return `${spending}; there is no estimate for ${top_rung} alone`;
+  if (savings.method === 'earlier_task') return `${spending}; a reused result claims no saving of its own`;
   const alone = `${top_rung} alone would cost an estimated ${formatUsd(top_rung_usd)}${priced_as ? ` (priced as ${priced_as})` : ''}`;
   if (net_usd === null) return `${spending}; ${alone}`;
   const balance =

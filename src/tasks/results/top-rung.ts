@@ -9,7 +9,7 @@ import { totalCost, totalSummary, wholeUsd } from './total-summary.js';
 /** What the top rung alone would have cost. */
 export interface TopRungCost {
   usd: number;
-  /** From its own attempts, a cheaper rung's tokens at its price, its mean in this repository, or the task that was reused. */
+  /** From its own attempts, a cheaper rung's tokens at its price, its mean in this repository, or nothing for a reuse. */
   method: 'measured' | 'repriced' | 'history' | 'earlier_task';
   standIn?: string;
 }
@@ -26,10 +26,8 @@ export async function estimateTopRung(
     const usd = wholeUsd(totalCost(summariesOf(line)));
     return usd === null ? undefined : { usd, method: 'measured' };
   }
-  const original = state.reused?.task ? keeper.earlierTask(state.reused.task) : undefined;
-  if (final.kind === 'reuse' && original?.top_rung_usd && original.ladder.at(-1) === top.id) {
-    return { usd: original.top_rung_usd, method: 'earlier_task' };
-  }
+  // The top rung alone would have reused the result too. The task that made it has claimed the saving.
+  if (final.kind === 'reuse') return { usd: 0, method: 'earlier_task' };
   // The top rung is not assumed to need the repairs that a cheaper one did.
   const { tokens, models } = totalSummary(summariesOf(line.filter(({ slot }) => slot === line[0]?.slot)));
   const priced = models.length > 0 ? await priceForEstimates(context.prices, top, state.topPrice) : undefined;

@@ -4,6 +4,7 @@ import { findRun } from '../../store/run-queries.js';
 import { taskOfRun } from '../../store/task-records/queries.js';
 import { TASKS_SCHEMA } from '../../store/task-records/schema.js';
 import { SetupError } from '../../system/setup-error.js';
+import { type Batch, tasksLeft } from '../batches/batch.js';
 import type { TaskState } from '../state.js';
 import { pathWithin } from '../workspaces/relocate.js';
 import { readTaskFile, storedIds, taskFolder } from './task-folder.js';
@@ -24,7 +25,9 @@ function latestHere(home: string, cwd: string, ids: readonly string[]): string[]
   const changedAt = (id: string): number => statSync(taskFolder(home, id)).mtimeMs;
 
   const here = ids.filter((id) => {
-    const root = readTaskFile<TaskState>(home, id, 'state')?.base.root;
+    const batch = readTaskFile<Batch>(home, id, 'batch');
+    const unfinished = batch && tasksLeft(home, batch) > 0 ? batch : readTaskFile<TaskState>(home, id, 'state');
+    const root = unfinished?.base.root;
     return root !== undefined && pathWithin(root, cwd) !== undefined;
   });
   return here.sort((a, b) => changedAt(b) - changedAt(a)).slice(0, 1);

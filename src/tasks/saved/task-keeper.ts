@@ -1,5 +1,5 @@
 import { type Database, isBusy, openDatabase } from '../../store/database.js';
-import { listTasks, rungOutcomes } from '../../store/task-records/queries.js';
+import { rungOutcomes } from '../../store/task-records/queries.js';
 import type { RungOutcome, TaskRecord } from '../../store/task-records/records.js';
 import { TASKS_SCHEMA } from '../../store/task-records/schema.js';
 import { writeTask } from '../../store/task-records/write.js';
@@ -27,10 +27,6 @@ export class TaskKeeper {
     writeTaskFile(this.home, state.id, 'state', state);
     const attempts = state.attempts.map((attempt) => attemptRecord(state, attempt));
     this.#use((db) => writeTask(db, taskRecord(state, summary), attempts));
-  }
-
-  earlierTask(task: string): TaskRecord | undefined {
-    return this.#use((db) => listTasks(db, { task })[0]);
   }
 
   /** Of the repository that holds a folder. */

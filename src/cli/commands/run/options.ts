@@ -1,5 +1,5 @@
 import type { InferredOptionTypes, Options } from 'yargs';
-import { LIMIT_OPTIONS, ROUTING_OPTIONS, TRUST_OPTION, textFlag, VIEW_OPTIONS } from '../../flags.js';
+import { LIMIT_OPTIONS, QUOTA_OPTION, ROUTING_OPTIONS, TRUST_OPTION, textFlag, VIEW_OPTIONS } from '../../flags.js';
 import { JSON_OPTION } from '../../output.js';
 
 const [WORK, CHECKS, FILES] = ['The work:', 'Verifiers:', 'Your files:'];
@@ -31,6 +31,7 @@ export const RUN_OPTIONS = {
   approve: toggle('Show the verified diff and ask before applying it', FILES),
   'in-place': toggle('Work in this folder itself, as outside git', FILES),
   ...LIMIT_OPTIONS,
+  ...QUOTA_OPTION,
   'max-attempts': textFlag('Attempts, repairs included', 'Limits:'),
   summary: textFlag('Write the summary to this file, as JSON', 'Output:'),
   json: { ...JSON_OPTION.json, group: 'Output:' },

@@ -4,7 +4,7 @@ import type { RunContext } from '../../../runs/context.js';
 import { dataFolder } from '../../../settings/home.js';
 import { SetupError } from '../../../system/setup-error.js';
 import { shortId } from '../../../system/text/summary-text.js';
-import type { Batch } from '../../../tasks/batches/run-batch.js';
+import type { Batch } from '../../../tasks/batches/batch.js';
 import { exitCodeOf, type TaskSummary } from '../../../tasks/results/task-summary.js';
 import { findTask } from '../../../tasks/saved/find-task.js';
 import { claimTask, readTaskFile } from '../../../tasks/saved/task-folder.js';
