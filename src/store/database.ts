@@ -1,15 +1,12 @@
 import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
-import { packageFile } from '../system/package/paths.js';
+import type Sqlite from 'better-sqlite3';
 import { codeOf, messageOf, SetupError } from '../system/setup-error.js';
+import { driverRemedy, loadDriver } from './driver.js';
 import { LEDGER_SCHEMA } from './ledger-schema.js';
 import { migrate, type Schema } from './migrate.js';
 
 export type Database = Sqlite.Database;
-
-const BINARY = 'better-sqlite3/build/Release/better_sqlite3.node';
 
 /** A lock is given up on when nobody has committed anything for `stuckMs`. */
 let patience = { busyMs: 500, stuckMs: 3000 };
@@ -40,7 +37,9 @@ export function openDatabase(home: string, ...schemas: Schema[]): Database {
     return opened;
   } catch (error) {
     db?.close();
-    throw new SetupError(`cannot open the store ${path}: ${messageOf(error)}${remedyFor(error)}`, { cause: error });
+    throw new SetupError(`cannot open the store ${path}: ${messageOf(error).split('\n')[0]}${remedyFor(error)}`, {
+      cause: error,
+    });
   }
 }
 
@@ -89,10 +88,8 @@ export function isBusy(error: unknown): boolean {
 }
 
 export function connect(path: string, options: Sqlite.Options = {}): Database {
-  // The driver is bundled, which is why its version is pinned. Its binary is loaded only now, so that a missing or
-  // mismatched one is a warning and not a crash at start-up.
-  const nativeBinding = createRequire(packageFile('package.json')).resolve(BINARY);
-  return new Sqlite(path, { timeout: patience.busyMs, nativeBinding, ...options });
+  const Driver = loadDriver();
+  return new Driver(path, { timeout: patience.busyMs, ...options });
 }
 
 function dataVersion(db: Database): unknown {
@@ -122,5 +119,5 @@ function isWritable(path: string): boolean {
 
 function remedyFor(error: unknown): string {
   if (/NOTADB|CORRUPT/.test(codeOf(error) ?? '')) return '; it is left as it is, so move it away to start a new one';
-  return /better_sqlite3\.node/.test(messageOf(error)) ? '; run `npm rebuild better-sqlite3`' : '';
+  return /better.sqlite3/.test(messageOf(error)) ? `; to mend it: ${driverRemedy(error)}` : '';
 }

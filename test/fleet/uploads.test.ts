@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import pg from 'pg';
 import { expect, test } from 'vitest';
 import { migrate } from '../../src/runs/team/database/migrate.js';
 import { MIGRATIONS } from '../../src/runs/team/database/schema.js';
+import { connect } from '../../src/store/database.js';
 import { until } from '../support/aac.js';
 import { usePostgres } from './team.js';
 
 const newTeam = usePostgres();
 
 function inStore(home: string, statement: string) {
-  const db = new Sqlite(join(home, 'aac.db'));
+  const db = connect(join(home, 'aac.db'));
   try {
     const prepared = db.prepare(statement);
     return prepared.reader ? prepared.pluck().all() : [prepared.run()];

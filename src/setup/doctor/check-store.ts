@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { quote } from 'shlex';
 import { connect, type Database, ledgerPath } from '../../store/database.js';
+import { driverRemedy } from '../../store/driver.js';
 import { LEDGER_SCHEMA } from '../../store/ledger-schema.js';
-import { packageFile } from '../../system/package/paths.js';
 import { codeOf, messageOf } from '../../system/setup-error.js';
 import { advice, type Finding, ok, problem } from './finding.js';
 
@@ -24,8 +24,9 @@ export function checkStore(home: string): StoreCheck {
     engine = ok('sqlite', String(probe.prepare('SELECT sqlite_version()').pluck().get()));
     probe.close();
   } catch (error) {
-    const rebuild = `npm rebuild better-sqlite3 --prefix ${quote(packageFile('.'))}`;
-    return { findings: [problem('sqlite', `it does not load: ${messageOf(error).split('\n')[0]}`, rebuild)] };
+    return {
+      findings: [problem('sqlite', `it does not load: ${messageOf(error).split('\n')[0]}`, driverRemedy(error))],
+    };
   }
   const { findings, db } = inspect(ledgerPath(home));
   return { findings: [engine, ...findings], db };
