@@ -1,5 +1,5 @@
-import { chmodSync, closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { chmodSync, closeSync, existsSync, fsyncSync, openSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 
 export interface WriteOptions {
@@ -19,6 +19,15 @@ export function writeAtomically(path: string, content: Buffer | string, options:
   writeFileAtomic.sync(path, '', { mode: mode | OWNER_WRITES, fsync: durable, tmpfileCreated: fill });
   if ((mode & OWNER_WRITES) === 0) chmodSync(path, mode);
   if (durable && process.platform !== 'win32') syncFolder(dirname(path));
+}
+
+/** The files beside `path` that are named as its drafts are. A kill during a write leaves one. */
+export function draftsOf(path: string): string[] {
+  const folder = dirname(path);
+  return (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
+    .filter((entry) => entry.isFile() && /\.\d+$/.test(entry.name))
+    .map(({ name }) => join(folder, name))
+    .filter((file) => file.replace(/\.\d+$/, '') === path);
 }
 
 function syncFolder(folder: string): void {

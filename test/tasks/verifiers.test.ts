@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { pathMatcher } from '../../src/tasks/path-patterns.js';
+import { pathMatcher } from '../../src/system/path-patterns.js';
 import { verifyOutput } from '../../src/tasks/verifiers/output-contract.js';
 import { verifyTrajectory } from '../../src/tasks/verifiers/trajectory-policy.js';
 import { BROKEN, CHECK, FIX, NOTHING, project, steps } from './project.js';

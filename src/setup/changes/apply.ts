@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { foldersAbove, readContent, realTarget } from './files.js';
 import { backupName, closeJournal, findJournal, type Journal, moveTo, openJournal } from './journal.js';
-import { withLock } from './lock.js';
+import { asOnlyChanger } from './lock.js';
 import { checkParses, hashOf, type Plan, type PlannedChange } from './plan.js';
 import { missingFolders, readRecord, recordAfter, recordPath } from './record.js';
 import { ChangeRefused } from './refusal.js';
@@ -18,7 +18,7 @@ export interface Applied {
 export function applyPlan(home: string, plan: Plan): Applied {
   refuseIfInterrupted(home);
   if (plan.changes.length === 0 && plan.released.length === 0) return { changed: false };
-  return withLock(home, () => {
+  return asOnlyChanger(home, () => {
     refuseIfInterrupted(home);
     if (isApplied(home, plan)) return { changed: false };
     const drifted = plan.changes.filter((change) => !holds(change, change.before));

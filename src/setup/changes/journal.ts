@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { discardDraft, readContent, removeEmptyFolders, replaceFile } from './files.js';
+import { draftsOf, writeAtomically } from '../../system/write-atomically.js';
+import { readContent, removeEmptyFolders } from './files.js';
 import { hashOf } from './plan.js';
 import { readRecord } from './record.js';
 import { ChangeRefused } from './refusal.js';
@@ -45,10 +46,10 @@ export function openJournal(home: string, journal: Journal, contents: readonly R
   mkdirSync(join(backupsFolder(home), journal.id), { recursive: true, mode: 0o700 });
   for (const [index, content] of contents.entries()) {
     for (const side of ['before', 'after'] as const) {
-      if (content[side]) replaceFile(backupPath(home, journal, index, side), content[side], 0o600);
+      if (content[side]) writeAtomically(backupPath(home, journal, index, side), content[side], { durable: true });
     }
   }
-  replaceFile(journalPath(home), JSON.stringify(journal, null, 2), 0o600);
+  writeAtomically(journalPath(home), JSON.stringify(journal, null, 2), { durable: true });
 }
 
 /** `undefined` when the file holds neither side: someone else has changed it. */
@@ -62,7 +63,7 @@ export function moveTo(home: string, journal: Journal, side: Side): string[] {
   const steps = [...journal.steps.entries()];
   const edited: string[] = [];
   for (const [index, step] of side === 'after' ? steps : steps.reverse()) {
-    discardDraft(step.target);
+    discardDrafts(home, step);
     const now = sideOf(step);
     if (now === undefined) edited.push(step.target);
     else if (step[side] !== step[now]) put(step, side, backupPath(home, journal, index, side));
@@ -81,6 +82,15 @@ export function closeJournal(home: string, journal: Journal): void {
   for (const id of spare.sort().slice(0, -SPARE_BACKUPS)) rmSync(join(folder, id), { recursive: true });
 }
 
+/** A user's `settings.json.1` is named like a draft, so one goes only if it is new and holds nothing of its own. */
+function discardDrafts(home: string, step: Step): void {
+  const begunAt = statSync(journalPath(home)).mtimeMs;
+  const known = [hashOf(Buffer.alloc(0)), step.before, step.after];
+  for (const draft of draftsOf(step.target)) {
+    if (statSync(draft).mtimeMs >= begunAt && known.includes(hashOf(readContent(draft)))) rmSync(draft);
+  }
+}
+
 function put(step: Step, side: Side, backup: string): void {
   if (step[side] === null) {
     rmSync(step.target);
@@ -91,7 +101,7 @@ function put(step: Step, side: Side, backup: string): void {
     throw new ChangeRefused(`cannot write ${step.target}: its copy ${backup} is missing or damaged`);
   }
   mkdirSync(dirname(step.target), { recursive: true });
-  replaceFile(step.target, content, step.mode);
+  writeAtomically(step.target, content, { mode: step.mode, durable: true });
 }
 
 function backupPath(home: string, journal: Journal, index: number, side: Side): string {

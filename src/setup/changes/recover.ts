@@ -1,5 +1,5 @@
 import { closeJournal, findJournal, moveTo } from './journal.js';
-import { withLock } from './lock.js';
+import { asOnlyChanger } from './lock.js';
 
 export type Recovery = 'finish' | 'undo';
 
@@ -12,7 +12,7 @@ export interface Recovered {
 /** Finishes or undoes an interrupted apply. It can itself be interrupted and run again, either way. */
 export function recover(home: string, how: Recovery): Recovered | undefined {
   if (!findJournal(home)) return undefined;
-  return withLock(home, () => {
+  return asOnlyChanger(home, () => {
     const journal = findJournal(home);
     if (!journal) return undefined;
     const skipped = moveTo(home, journal, how === 'finish' ? 'after' : 'before');

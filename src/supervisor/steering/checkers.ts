@@ -1,8 +1,8 @@
-import { isAbsolute, relative, sep } from 'node:path';
-import picomatch from 'picomatch';
+import { relative, resolve, sep } from 'node:path';
 import { join as quoteForShell } from 'shlex';
 import type { Environment } from '../../../protocol/bridge.js';
 import type { Checker } from '../../settings/schema.js';
+import { pathMatcher } from '../../system/path-patterns.js';
 import { runShell } from '../../system/shell-command.js';
 import { plainText } from '../../system/text/plain-text.js';
 import { preview } from '../loop/digest.js';
@@ -24,10 +24,9 @@ export async function runCheckers(
   written: readonly string[],
   place: CheckPlace,
 ): Promise<string[]> {
-  const paths = written.map((path) => (isAbsolute(path) ? relative(place.cwd, path) : path).replaceAll(sep, '/'));
+  const paths = written.map((path) => relative(place.cwd, resolve(place.cwd, path)).replaceAll(sep, '/'));
   const findings = checkers.map(async ({ files, command, timeout }) => {
-    const patterns = [files].flat().map((pattern) => (pattern.includes('/') ? pattern : `**/${pattern}`));
-    const isChecked = picomatch(patterns, { dot: true });
+    const isChecked = pathMatcher([files].flat());
     // The `./` keeps a file name that starts with a dash from being read as an option.
     const matched = paths.filter((path) => isChecked(path)).map((path) => (path.startsWith('-') ? `./${path}` : path));
     if (matched.length === 0) return [];

@@ -1,22 +1,14 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isAlive, sampleTree } from '../../system/process-table.js';
+import { lockHolder, tryLock } from '../../system/lock.js';
 import { messageOf, SetupError } from '../../system/setup-error.js';
 import { shortId } from '../../system/text/summary-text.js';
+import { writeAtomically } from '../../system/write-atomically.js';
 
 /** `state` holds the whole goal and the answers, so it is kept only while the task can be resumed. */
 export type TaskFile = 'state' | 'result' | 'batch';
 
-const CLAIM = /^held-by-(\d+)$/;
+const CLAIM = 'held-by-';
 
 /** A task's, or a batch's, own folder: its state and its worktrees. */
 export function taskFolder(home: string, id: string): string {
@@ -38,16 +30,14 @@ export function readTaskFile<Content>(home: string, id: string, file: TaskFile):
 
 /** A kill at any moment leaves the old content or the new. */
 export function writeTaskFile(home: string, id: string, file: TaskFile, content: unknown): void {
-  const path = join(taskFolder(home, id), `${file}.json`);
-  writeFileSync(`${path}.new`, JSON.stringify(content), { mode: 0o600 });
-  renameSync(`${path}.new`, path);
+  writeAtomically(join(taskFolder(home, id), `${file}.json`), JSON.stringify(content));
 }
 
 /** Deletes all but the result and any patches. */
 export function emptyTaskFolder(home: string, id: string): void {
   const folder = taskFolder(home, id);
   for (const name of readdirSync(folder).filter(
-    (entry) => !/^result\.json$|\.patch$/.test(entry) && !CLAIM.test(entry),
+    (entry) => !/^result\.json$|\.patch$/.test(entry) && !entry.startsWith(CLAIM),
   )) {
     rmSync(join(folder, name), { recursive: true, force: true });
   }
@@ -55,29 +45,12 @@ export function emptyTaskFolder(home: string, id: string): void {
 
 /** Makes this process the only one at work on a task. Returns the function that lets go. */
 export function claimTask(home: string, id: string): () => void {
-  mkdirSync(taskFolder(home, id), { recursive: true, mode: 0o700 });
-  const claim = join(taskFolder(home, id), `held-by-${process.pid}`);
-  const release = (): void => rmSync(claim, { force: true });
-  writeFileSync(claim, identityOf(process.pid), { mode: 0o600 });
-  const other = holderOf(home, id);
-  if (other === undefined) return release;
-  release();
-  throw new SetupError(`task ${shortId(id)} is still running, in process ${other}`);
+  const lock = tryLock(join(taskFolder(home, id), CLAIM));
+  if (lock.holder === undefined) return lock.release;
+  throw new SetupError(`task ${shortId(id)} is still running, in process ${lock.holder}`);
 }
 
 /** Another live process that is at work on a task. */
 export function holderOf(home: string, id: string): number | undefined {
-  const folder = taskFolder(home, id);
-  return readdirSync(folder)
-    .flatMap((name) => CLAIM.exec(name)?.[1] ?? [])
-    .map(Number)
-    .find(
-      (pid) =>
-        pid !== process.pid && isAlive(pid) && readFileSync(join(folder, `held-by-${pid}`), 'utf8') === identityOf(pid),
-    );
-}
-
-/** Where the system tells, a process ID that has been given out again is not taken for the same process. */
-function identityOf(pid: number): string {
-  return sampleTree(pid)[0]?.identity ?? '';
+  return lockHolder(join(taskFolder(home, id), CLAIM));
 }

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
+import { pathMatcher } from '../../system/path-patterns.js';
 import { unlessGone } from '../../system/process-table.js';
-import { pathMatcher } from '../path-patterns.js';
 import type { Git } from './git.js';
 import { pathWithin } from './relocate.js';
 import { ancestry } from './snapshot.js';

@@ -48,13 +48,13 @@ test('a kill at any write leaves whole files, and recovery reaches either side',
     interrupted++;
     expect(() => applyPlan(home, makePlan('test', []))).toThrow('aac recover');
     const crashed = makeTree();
-    cpSync(root, crashed, { recursive: true });
+    cpSync(root, crashed, { recursive: true, preserveTimestamps: true });
 
     recover(home, 'undo');
     expect([readTree(user), writtenFiles(home), findJournal(home)]).toEqual([OLD, [], undefined]);
 
     rmSync(root, { recursive: true });
-    cpSync(crashed, root, { recursive: true });
+    cpSync(crashed, root, { recursive: true, preserveTimestamps: true });
     recover(home, 'finish');
     expect([readTree(user), writtenFiles(home).length, findJournal(home)]).toEqual([NEW, 2, undefined]);
   }

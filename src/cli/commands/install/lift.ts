@@ -3,9 +3,9 @@ import { LIMIT_NAMES } from '../../../../protocol/summary.js';
 import { currentLifts, type Lifts, liftsPath } from '../../../endpoints/hooks/lift.js';
 import { dataFolder } from '../../../settings/home.js';
 import { duration } from '../../../settings/quantities.js';
-import { replaceFile } from '../../../setup/changes/files.js';
 import { SetupError } from '../../../system/setup-error.js';
 import { formatTime } from '../../../system/text/units.js';
+import { writeAtomically } from '../../../system/write-atomically.js';
 import { defineCommand } from '../../command.js';
 import { readFlag } from '../../flag-values.js';
 import { JSON_OPTION, print, printJson } from '../../output.js';
@@ -36,7 +36,7 @@ export default defineCommand({
         (flags.limit ?? LIMIT_NAMES).map((name) => [name, ms === 0 ? undefined : until]),
       );
       mkdirSync(home, { recursive: true, mode: 0o700 });
-      replaceFile(liftsPath(home), JSON.stringify({ ...currentLifts(home), ...changed }), 0o600);
+      writeAtomically(liftsPath(home), JSON.stringify({ ...currentLifts(home), ...changed }));
     }
     const lifted = currentLifts(home);
     return flags.json ? printJson({ lifted }) : print(describe(lifted));
