@@ -80,3 +80,12 @@ test("the team's report and ladder read what every runner uploaded, and no conte
   expect(JSON.stringify(everything)).not.toMatch(/failing test|sum\.js|aac-test/);
   expect(await team.query('SELECT id FROM aac.experiences')).toEqual([]);
 });
+
+test('a result that version 0.1.0 shared under another key is found by its goal, however old it is', async () => {
+  const team = await newTeam();
+  await checkout(team.url, { small: [FIX] }).task();
+  // Its size keeps it from coming along with the latest small ones.
+  await team.query("UPDATE aac.experiences SET goal_key = 'another', bytes = 1000000");
+  const fresh = checkout(team.url, { small: [WRONG] });
+  expect([(await fresh.task()).exitCode, fresh.calls(), fresh.read('sum.js')]).toEqual([0, [], FIXED]);
+});

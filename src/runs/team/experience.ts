@@ -6,6 +6,7 @@ import { retire } from '../../store/experience/write.js';
 import { redact } from '../../system/redaction/redact.js';
 import { messageOf } from '../../system/setup-error.js';
 import { type TeamDatabase, teamDatabase } from './database/connection.js';
+import { GOAL_DIGEST } from './database/schema.js';
 import { usingLocalStore } from './local-store.js';
 import type { TeamPlace } from './place.js';
 import { sharedIdentity } from './repository.js';
@@ -19,12 +20,13 @@ const MAX_HINT_BYTES = 100_000;
 /** Copies what the team knows about a goal into the local store, where the usual validation judges it. Gives warnings. */
 export function pullExperience(place: TeamPlace, repository: string, goal: string): Promise<string[]> {
   return failingOpen(place, "going on without the team's experience", async (db, team) => {
+    // By its text too, because version 0.1.0 gave some goals another key.
     const listed = await team.query<{ id: string; retired_reason: string | null }>(
-      `(SELECT id, retired_reason FROM aac.experiences WHERE repository = $1 AND goal_key = $2
+      `(SELECT id, retired_reason FROM aac.experiences WHERE repository = $1 AND (goal_key = $2 OR ${GOAL_DIGEST} = md5($3))
         ORDER BY added_at DESC LIMIT ${FOR_THIS_GOAL})
        UNION (SELECT id, retired_reason FROM aac.experiences WHERE repository = $1 AND bytes <= ${MAX_HINT_BYTES}
         ORDER BY added_at DESC LIMIT ${FOR_HINTS})`,
-      [sharedIdentity(repository), goalKey(redact(goal))],
+      [sharedIdentity(repository), goalKey(redact(goal)), `"goal":${JSON.stringify(redact(goal))}`],
     );
     for (const { id, retired_reason } of listed) if (retired_reason !== null) retire(db, id, retired_reason);
     const isKnown = db.prepare('SELECT 1 FROM team_experiences WHERE id = ?');

@@ -1,6 +1,6 @@
 import { redact } from '../../system/redaction/redact.js';
 import type { Database } from '../database.js';
-import { goalKey, isSameGoal } from './matching/same-goal.js';
+import { goalKey, hasSameMaskedValues, isSameGoal } from './matching/same-goal.js';
 import { getExperience } from './queries.js';
 import type { Experience, GoalScope, StoredExperience, Tree } from './records.js';
 import { similarGoals } from './similar.js';
@@ -64,13 +64,16 @@ export function findAnswer(db: Database, scope: GoalScope, tree: Pick<Tree, 'id'
 function idsForGoal(db: Database, scope: GoalScope, kind: Experience['kind'], tree: string | null = null): string[] {
   const { repository, folder, goal } = scope;
   const redacted = redact(goal);
+  const live =
+    'repository = @repository AND folder = @folder AND kind = @kind AND retired_at IS NULL AND tree IS @tree';
+  // By its text too, because version 0.1.0 gave some goals another key.
   return db
-    .prepare<[object], Pick<Experience, 'id' | 'goal'>>(`
-      SELECT id, goal FROM experiences
-      WHERE repository = @repository AND goal_key = @key AND folder = @folder AND kind = @kind AND retired_at IS NULL
-        AND tree IS @tree
+    .prepare<[object], Pick<Experience, 'id' | 'goal'> & { goal_key: string }>(`
+      SELECT key, id, goal, goal_key FROM experiences WHERE ${live} AND goal_key = @key
+      UNION SELECT key, id, goal, goal_key FROM experiences
+        WHERE ${live} AND substr(goal, 1, 200) = substr(@redacted, 1, 200) AND goal = @redacted
       ORDER BY key DESC LIMIT ${MAX_VERSIONS}`)
-    .all({ repository, key: goalKey(goal), folder, kind, tree })
-    .filter((row) => isSameGoal(redacted, row.goal))
+    .all({ repository, key: goalKey(goal), redacted, folder, kind, tree })
+    .filter((row) => isSameGoal(redacted, row.goal) && hasSameMaskedValues(goal, row.goal_key))
     .map(({ id }) => id);
 }

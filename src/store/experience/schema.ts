@@ -36,5 +36,7 @@ export const EXPERIENCE_SCHEMA: Schema = {
     BEGIN DELETE FROM experience_terms WHERE rowid = old.key; END;
     CREATE TRIGGER experience_retired AFTER UPDATE OF retired_at ON experiences WHEN old.retired_at IS NULL
     BEGIN DELETE FROM experience_terms WHERE rowid = old.key; END;`,
+    `CREATE INDEX experiences_by_text ON experiences (repository, substr(goal, 1, 200), folder, kind)
+    WHERE retired_at IS NULL`,
   ],
 };

@@ -13,13 +13,9 @@ test.each([
   ['Fix the failing test', 'Fix The Failing Test'],
   ['Fix the bug in parseConfig', 'FIX THE BUG IN PARSECONFIG'],
   ['Fix the bug in parseConfig', 'FIX THE BUG IN parseConfig'],
-  ['Could you fix the test?', 'Would you fix the test, please?'],
   ['Return a+b from sum(a,b)', 'Return a + b from sum( a, b )'],
-  ['Fix it and run the linter', 'Fix it and please run the linter'],
-  ['Fix the test', 'Fix, please, the test'],
-  ['I get a crash on start', 'Hello! I get a crash on start. Thanks for your help!'],
-  ['Rename b to a', 'Please rename b to a, thanks'],
-  ['What does src/sum.js do?', 'Hi, what does src/sum.js do'],
+  ['Rename b to a', 'Please rename b to a'],
+  ['What does src/sum.js do?', 'what does src/sum.js do, please?'],
   ['Run git add .', 'Please run git add .'],
 ])('%j is %j', (a, b) => {
   expect([matches(a, b), matches(b, a)]).toEqual([true, true]);
@@ -87,6 +83,8 @@ const DIFFERENT: [string, string][] = [
   ['Print hello', 'Print hi'],
   ['Set the greeting: hello', 'Set the greeting: cheers'],
   ['Remove please from the page', 'Remove kindly from the page'],
+  ['Write the email', 'Write the email. Apologize for the inconvenience'],
+  ['Make the page say: Saved', 'Make the page say: Saved. Thank you!'],
   ['Set password=hunter-one', 'Set password=hunter-two'],
   ['Set token: readValue', 'Set token: ReadValue'],
 ];
@@ -101,21 +99,7 @@ test('an empty goal matches nothing', () => {
   expect([matches('', ''), matches(' ', '\n')]).toEqual([false, false]);
 });
 
-const COURTESIES = [
-  'Please %',
-  '% please',
-  '%\n\nThank you!',
-  'Hi! Could you please % Thanks in advance.',
-  'Would you be so kind as to %',
-  "If it's not too much trouble, %",
-  "I'd really appreciate it if you could %",
-  'When you get a chance, % - no rush',
-  'Good morning, team. %\nKind regards',
-  'Sorry to bother you, but %, if you don’t mind',
-  'Do me a favour and % 🙏',
-  'Can you %?',
-  'Dear Sam, do you think you could %',
-];
+const COURTESIES = ['Please %', 'please, %', '%, please', 'Please %, please.'];
 
 test.each(COURTESIES)('%j is only courtesy', (form) => {
   for (const goal of ['fix the failing test', 'rename getUser to fetchUser in src/api.ts', 'set the limit to 10']) {
@@ -129,7 +113,7 @@ describe.skipIf(!existsSync(TASKS))('real task statements', () => {
   const goals: string[] = (existsSync(TASKS) ? readFileSync(TASKS, 'utf8').trim().split('\n') : []).map(
     (line) => JSON.parse(line).problem_statement,
   );
-  const polite = (goal: string, index: number) => COURTESIES[index % COURTESIES.length]?.replace('%', () => goal) ?? '';
+  const polite = (goal: string, index: number) => COURTESIES[index % COURTESIES.length]?.replace('%', () => goal.trim()) ?? '';
 
   test('none is taken for another', () => {
     expect(new Set(goals.map(goalKey)).size).toBe(goals.length);

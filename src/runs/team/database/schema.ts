@@ -121,5 +121,9 @@ const EXPERIENCES = `
   CREATE INDEX ON aac.experiences (repository, added_at);
 `;
 
+/** Stands for an experience's goal. It is cut from the text, because `->>` refuses a document that holds a NUL. */
+export const GOAL_DIGEST = String.raw`md5(substring(data::text FROM '"goal":"(?:[^"\\]|\\.)*"'))`;
+const EXPERIENCES_BY_TEXT = `CREATE INDEX ON aac.experiences (repository, ${GOAL_DIGEST});`;
+
 /** A released migration is never edited, and a new one only adds: older versions of aac share the database. */
-export const MIGRATIONS: readonly string[] = [BUDGETS, UPLOADS, EXPERIENCES];
+export const MIGRATIONS: readonly string[] = [BUDGETS, UPLOADS, EXPERIENCES, EXPERIENCES_BY_TEXT];

@@ -1,7 +1,5 @@
 import { hash } from 'node:crypto';
 import { redact } from '../../../system/redaction/redact.js';
-import { type EdgeToken, isClosing, isOpening, type Parts, splitCourtesy } from './courtesy.js';
-import { NEEDS_OBJECT } from './courtesy-words.js';
 import { agreeInCase } from './letter-case.js';
 import { type Token, tokenize } from './tokens.js';
 
@@ -11,36 +9,55 @@ const LONG_GOAL = 20;
 const MAX_LENGTH = 200_000;
 /** A space between a word and one of these changes nothing. Next to a dot, slash, dash or quote it does. */
 const LOOSE = /^[,;:()[\]{}=+<>!?&|%^]$/;
+const PLEASE = /^please,?\s+|(?<=\S),\s+please[.!?]?$/gi;
+/** Not the one of "git add .", "cd .." or "5!". */
+const CLOSING_MARK = /(?<=[\p{L}\p{N})"'`])[.?]$|(?<=\p{L}{2})!$/u;
+const MAX_TRIMMED_TOKENS = 20;
 
 /**
  * Equal for goals that may be the same; `isSameGoal` decides. It takes the goal before redaction, and is what tells two
  * goals apart that differ only in a masked value.
  */
 export function goalKey(goal: string): string {
-  if (goal.length > MAX_LENGTH) return hash('sha256', goal).slice(0, 32);
-  const redacted = redact(goal);
-  const shown = new Set(redacted.split(/\s+/));
-  const masked = redacted === goal ? [] : goal.split(/\s+/).filter((part) => !shown.has(part));
-  return hash('sha256', [spell(splitCourtesy(tokenize(goal)).core), ...masked].join('\n')).slice(0, 32);
+  return goal.length > MAX_LENGTH ? hash('sha256', goal).slice(0, 32) : keyOf(coreOf(goal), maskedParts(goal));
 }
 
-/** Whether two goals differ only in case, spacing and courtesy. In doubt they differ. */
+/** Whether two goals differ only in case, spacing, a closing mark or a "please" at either end. In doubt they differ. */
 export function isSameGoal(oneGoal: string, otherGoal: string): boolean {
   if (oneGoal === otherGoal) return oneGoal.trim() !== '';
-  const [one, other] = [splitCourtesy(tokenize(oneGoal)), splitCourtesy(tokenize(otherGoal))];
-  if (one.core.length === 0 || spell(one.core) !== spell(other.core)) return false;
-  const isLong = one.core.filter(({ isWord }) => isWord).length >= LONG_GOAL;
-  if (!isLong && one.core.some(({ isQuoted, gap }, index) => isQuoted && gap !== other.core[index]?.gap)) return false;
+  const [one, other] = [coreOf(oneGoal), coreOf(otherGoal)];
+  if (one.length === 0 || spell(one) !== spell(other)) return false;
+  const isLong = one.filter(({ isWord }) => isWord).length >= LONG_GOAL;
+  if (!isLong && one.some(({ isQuoted, gap }, index) => isQuoted && gap !== other[index]?.gap)) return false;
+  return agreeInCase(one, other, isLong);
+}
 
-  const before = sharedLead(one, other);
-  const after = sharedTrail(one, other, isLong);
-  if (before === undefined || after === undefined) return false;
-  const body = ({ lead, core, trail }: Parts): Token[] => [
-    ...lead.slice(lead.length - before),
-    ...core,
-    ...trail.slice(0, after),
-  ];
-  return agreeInCase(body(one), body(other), isLong);
+/**
+ * Whether a stored key, whose goal reads like this one, was made with the same masked values. Version 0.1.0 trimmed
+ * more words off a goal's ends, and its keys cannot be made anew because the masked values were never stored.
+ */
+export function hasSameMaskedValues(goal: string, storedKey: string): boolean {
+  const masked = maskedParts(goal);
+  if (masked.length === 0 || storedKey === goalKey(goal)) return true;
+  const tokens = tokenize(goal);
+  const trims = [...Array(Math.min(tokens.length, MAX_TRIMMED_TOKENS)).keys()];
+  return trims.some((lead) =>
+    trims.some((trail) => keyOf(tokens.slice(lead, tokens.length - trail), masked) === storedKey),
+  );
+}
+
+function coreOf(goal: string): Token[] {
+  return tokenize(goal.trim().replace(PLEASE, '').replace(CLOSING_MARK, ''));
+}
+
+function maskedParts(goal: string): string[] {
+  const redacted = redact(goal);
+  const shown = new Set(redacted.split(/\s+/));
+  return redacted === goal ? [] : goal.split(/\s+/).filter((part) => !shown.has(part));
+}
+
+function keyOf(core: readonly Token[], masked: readonly string[]): string {
+  return hash('sha256', [spell(core), ...masked].join('\n')).slice(0, 32);
 }
 
 function spell(tokens: readonly Token[]): string {
@@ -52,36 +69,4 @@ function spell(tokens: readonly Token[]): string {
       return (token.gap === '' || isLoose ? '' : ' ') + token.folded;
     })
     .join('');
-}
-
-/** How many tokens before the core belong to both goals, if all that comes before those is courtesy. */
-function sharedLead(one: Parts, other: Parts): number | undefined {
-  return fewestShared(one.lead.toReversed(), other.lead.toReversed(), (count) =>
-    [one, other].every(({ lead, core }) => {
-      const next = lead[lead.length - count] ?? core[0];
-      return next !== undefined && isOpening(lead.slice(0, lead.length - count), next);
-    }),
-  );
-}
-
-function sharedTrail(one: Parts, other: Parts, isLong: boolean): number | undefined {
-  return fewestShared(one.trail, other.trail, (count) =>
-    [one, other].every(({ core, trail }) => {
-      const [previous, rest] = [trail[count - 1] ?? core.at(-1), trail.slice(count)];
-      if (previous === undefined) return false;
-      const isObject = !isLong && rest.length > 0 && (NEEDS_OBJECT.has(previous.folded) || rest[0]?.folded === ':');
-      return !(isObject && rest[1]?.folded !== ')') && isClosing(rest, previous, isLong);
-    }),
-  );
-}
-
-function fewestShared(
-  ones: readonly EdgeToken[],
-  others: readonly EdgeToken[],
-  isEnough: (count: number) => boolean,
-): number | undefined {
-  for (let count = 0; ; count++) {
-    if (isEnough(count)) return count;
-    if (ones[count] === undefined || ones[count]?.folded !== others[count]?.folded) return undefined;
-  }
 }
