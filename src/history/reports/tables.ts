@@ -1,3 +1,4 @@
+import truncate from 'cli-truncate';
 import { toTokens, totalTokens } from '../../../protocol/tokens.js';
 import { shortId } from '../../system/text/summary-text.js';
 import type { Column } from '../../system/text/table.js';
@@ -97,10 +98,7 @@ function estimate(usd: number): string {
 /** The end of a path says most. */
 function nameOf(key: string, by: Report['by']): string {
   if (by === 'run') return shortId(key);
-  const characters = [...key];
-  return by === 'project' && characters.length > PROJECT_WIDTH
-    ? `…${characters.slice(1 - PROJECT_WIDTH).join('')}`
-    : key;
+  return by === 'project' ? truncate(key, PROJECT_WIDTH, { position: 'start' }) : key;
 }
 
 function periodText({ since, until }: Report): string {
