@@ -3,9 +3,7 @@ import type { AgentEvent, DecisionRequest } from '../../protocol/events.js';
 import { fallbackDecision } from '../../protocol/fallback.js';
 import { type Alternative, alternativesOf } from '../controller/alternatives.js';
 import type { RunContext } from './context.js';
-import { createRun } from './open-run.js';
-
-const VISIBLE = { usage: 'request', steps: 'inferred', runningTools: true } as const;
+import { scriptedRun } from './scripted-run.js';
 
 /** What a native agent would be told after these events. Nothing is stored. */
 export function oneDecision(
@@ -13,9 +11,7 @@ export function oneDecision(
   events: readonly AgentEvent[],
   request: DecisionRequest,
 ): { decision: Decision; candidates: Alternative[] } {
-  const run = createRun(context);
-  run.start();
-  run.record({ type: 'session', bridge: 'native', levers: ['follow'], visibility: VISIBLE, interactive: false });
+  const run = scriptedRun(context);
   for (const event of events) run.report(event);
   const made = run.report({ ...request, type: 'decide' });
   const decision = made?.decision ?? fallbackDecision(request.id ?? 'aac-0', 'no_objection');

@@ -1,10 +1,8 @@
 import type { RunContext } from '../../runs/context.js';
-import { createRun } from '../../runs/open-run.js';
+import { scriptedRun } from '../../runs/scripted-run.js';
 import { sum } from '../learning/statistics.js';
 import { plainRuleStop } from './plain-rule.js';
 import type { Trajectory } from './read-trajectories.js';
-
-const VISIBLE = { usage: 'none', steps: 'inferred', runningTools: true } as const;
 
 /** The steps, from 1, at which a rule first objects and at which it stops the run. */
 interface Reaction {
@@ -75,9 +73,7 @@ export function benchmarkTrajectories(context: RunContext, runs: readonly Trajec
 /** The strictest case: no time passes, there is no model to escalate to, and the recorded agent ignores every nudge. */
 function reactionTo(context: RunContext, { steps }: Trajectory): Reaction {
   const config = { ...context.config, ladder: [], models: [], limits: {}, enforce_stop: true };
-  const run = createRun(context, { config });
-  run.start();
-  run.record({ type: 'session', bridge: 'native', levers: ['nudge', 'stop'], visibility: VISIBLE, interactive: false });
+  const run = scriptedRun(context, { config }, { levers: ['nudge', 'stop'], visibility: { usage: 'none' } });
   let caught_at: number | undefined;
   for (const [id, { tool, input, output, failed }] of steps.entries()) {
     run.report({ type: 'tool', id, name: tool, input });

@@ -1,15 +1,17 @@
 import type { MadeDecision } from '../../controller/advance.js';
 import type { Limits } from '../../controller/config.js';
 import type { RunContext } from '../../runs/context.js';
+import { playAgent } from '../../runs/scripted-run.js';
 import { preview } from '../../supervisor/loop/digest.js';
 import type { Run } from '../../supervisor/loop/run.js';
 import type { TaskLearning } from '../learning/policy/task-learning.js';
 import type { TaskSpec } from '../spec.js';
 import type { Attempt } from '../state.js';
 import { decisive } from '../verifiers/checks.js';
+import { introduceLadder, ladderConfig } from './ladder-run.js';
 
 /** The attempts' own runs meter every step, so no limit is blind here. */
-const VISIBLE = { usage: 'request', steps: true, runningTools: true, cost: true, quota: true } as const;
+const VISIBLE = { steps: true, cost: true, quota: true };
 
 /** The context of a task's own run, to which the task looks like an agent that asks for each rung. */
 export function controllerContext(
@@ -20,11 +22,7 @@ export function controllerContext(
 ): RunContext {
   const ladder = spec.ladder.map(({ id }) => id);
   const config = {
-    ...context.config,
-    ladder,
-    limits,
-    max_escalations: ladder.length,
-    strategy: 'cheap_first' as const,
+    ...ladderConfig(context.config, ladder, limits),
     fallback_models: [],
     warn_at: null,
     enforce_stop: false,
@@ -33,10 +31,9 @@ export function controllerContext(
 }
 
 export function introduceTask(run: Run, spec: TaskSpec, learning: TaskLearning): void {
-  run.record({ type: 'session', bridge: 'task', levers: ['follow'], visibility: VISIBLE, interactive: false });
-  run.report({ type: 'hello', models: spec.ladder.map(({ id }) => ({ id })), tools: [], subagents: [] });
-  if (learning.memory) run.record(learning.memory);
-  run.report({ type: 'goal', text: spec.goal });
+  playAgent(run, { bridge: 'task', visibility: VISIBLE });
+  const ladder = spec.ladder.map(({ id }) => id);
+  introduceLadder(run, ladder, spec.goal, learning.memory);
   for (const warning of learning.warnings) run.warn(warning);
 }
 

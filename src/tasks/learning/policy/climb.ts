@@ -2,9 +2,8 @@ import { isModelAction } from '../../../../protocol/actions.js';
 import type { Decision } from '../../../../protocol/decision.js';
 import type { Policy } from '../../../controller/policy.js';
 import type { RunContext } from '../../../runs/context.js';
-import { createRun } from '../../../runs/open-run.js';
-
-const VISIBLE = { usage: 'request', steps: 'inferred', runningTools: true } as const;
+import { scriptedRun } from '../../../runs/scripted-run.js';
+import { introduceLadder, ladderConfig } from '../../ladder/ladder-run.js';
 
 export interface ClimbOptions {
   policy: Policy;
@@ -25,20 +24,9 @@ export interface Climb {
 
 /** Takes one task through the real controller, as `aac run` does, with `attempt` in the place of an agent. */
 export function climb(context: RunContext, { policy, ladder, memory, goal, attempt }: ClimbOptions): Climb {
-  const config = {
-    ...context.config,
-    ladder,
-    limits: {},
-    max_escalations: ladder.length,
-    strategy: 'cheap_first' as const,
-  };
   const began = performance.now();
-  const run = createRun(context, { policy, config });
-  run.start();
-  run.record({ type: 'session', bridge: 'native', levers: ['follow'], visibility: VISIBLE, interactive: false });
-  run.report({ type: 'hello', models: ladder.map((id) => ({ id })) });
-  if (memory !== undefined) run.record({ type: 'memory', memory });
-  if (goal !== undefined) run.report({ type: 'goal', text: goal });
+  const run = scriptedRun(context, { policy, config: ladderConfig(context.config, ladder, {}) });
+  introduceLadder(run, ladder, goal, memory === undefined ? undefined : { type: 'memory', memory });
 
   const rungs: string[] = [];
   let faulted = false;
