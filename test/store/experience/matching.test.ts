@@ -113,7 +113,8 @@ describe.skipIf(!existsSync(TASKS))('real task statements', () => {
   const goals: string[] = (existsSync(TASKS) ? readFileSync(TASKS, 'utf8').trim().split('\n') : []).map(
     (line) => JSON.parse(line).problem_statement,
   );
-  const polite = (goal: string, index: number) => COURTESIES[index % COURTESIES.length]?.replace('%', () => goal.trim()) ?? '';
+  const polite = (goal: string, index: number) =>
+    COURTESIES[index % COURTESIES.length]?.replace('%', () => goal.trim()) ?? '';
 
   test('none is taken for another', () => {
     expect(new Set(goals.map(goalKey)).size).toBe(goals.length);
