@@ -21,7 +21,7 @@ export async function deliver(task: Task, { status, winner }: Conclusion): Promi
 
 async function isWanted({ state, site, approve }: Task, commit: string): Promise<boolean> {
   const { delivery } = state.spec;
-  return delivery === 'approve'
-    ? approve(await readableDiff(site.git, site.base.commit, commit))
-    : delivery === 'apply';
+  if (delivery !== 'approve') return delivery === 'apply';
+  state.declined = !(await approve(await readableDiff(site.git, site.base.commit, commit)));
+  return !state.declined;
 }

@@ -45,6 +45,8 @@ export interface TaskState extends Pick<TaskRecord, 'id' | 'status' | 'started_a
   topPrice?: Price;
   /** The experience that was tried, and the task that it came from. */
   reused?: { id: string; task: string | null };
+  /** The user saw the result under `--approve`, and did not take it. */
+  declined?: boolean;
   branch?: string;
   patch?: string;
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { SetupError } from '../../system/setup-error.js';
@@ -7,7 +8,7 @@ import { usersFolder } from './base.js';
 import { exactPatch } from './changes.js';
 import type { Git } from './git.js';
 import type { Application, Base, Place, Site, Workspace } from './site.js';
-import { commitFolder, type Folder, treeOf, withSnapshot } from './snapshot.js';
+import { commitFolder, type Folder, overlayCommit, treeOf, withSnapshot } from './snapshot.js';
 import type { SiteOptions } from './worktree-site.js';
 
 /** Works in the user's own folder, and takes back what is not verified. Whatever it takes back is saved as a patch. */
@@ -24,7 +25,7 @@ export class InPlaceSite implements Site {
     this.base = base;
     this.#folder = usersFolder(base, env, folder);
     this.git = this.#folder.git;
-    this.#place = { cwd: resolve(base.root, base.prefix), env, relocate: (line) => line };
+    this.#place = { root: base.root, cwd: resolve(base.root, base.prefix), env, relocate: (line) => line };
   }
 
   async open(name: string, commit: string): Promise<Workspace> {
@@ -46,6 +47,15 @@ export class InPlaceSite implements Site {
   async inspect<Result>(commit: string, work: (place: Place) => Promise<Result>): Promise<Result> {
     await this.#restore(commit);
     return work(this.#place);
+  }
+
+  async aside<Result>(commit: string, work: (workspace: Workspace) => Promise<Result>): Promise<Result> {
+    const name = `aside-${randomUUID()}`;
+    return work(await this.open(name, commit)).finally(() => this.discard());
+  }
+
+  overlay(onto: string, from: string, paths: readonly string[]): Promise<string> {
+    return overlayCommit(this.git, this.options.folder, onto, from, paths);
   }
 
   async pin(): Promise<void> {

@@ -17,6 +17,8 @@ export interface Base {
 
 /** Where a command runs. */
 export interface Place {
+  /** The top of the files. */
+  root: string;
   cwd: string;
   env: Environment;
   /** Points a prompt's or a command line's paths into the user's checkout at this place instead. */
@@ -26,7 +28,6 @@ export interface Place {
 }
 
 export interface Workspace extends Place {
-  root: string;
   /** Commits the files as they are, on top of the base. */
   snapshot(message: string): Promise<string>;
 }
@@ -44,6 +45,10 @@ export interface Site {
   discard(name: string): Promise<void>;
   /** Runs `work` on exactly the files of a commit, one call at a time. */
   inspect<Result>(commit: string, work: (place: Place) => Promise<Result>): Promise<Result>;
+  /** Runs `work` in a workspace with the files of a commit. Whatever it does there is thrown away. */
+  aside<Result>(commit: string, work: (workspace: Workspace) => Promise<Result>): Promise<Result>;
+  /** A commit with the files of `onto`, but these paths as `from` has them. One that `from` lacks is removed. */
+  overlay(onto: string, from: string, paths: readonly string[]): Promise<string>;
   /** Keeps a commit from git's garbage collection until the task is over. */
   pin(commit: string): Promise<void>;
   /** Leaves a commit where the user can get at it. */

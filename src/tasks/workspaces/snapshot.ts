@@ -49,6 +49,31 @@ export async function commitTree(git: Git, tree: string, parent: string | undefi
   return git.line(['commit-tree', '--no-gpg-sign', ...(parent === undefined ? [] : ['-p', parent]), tree], { input });
 }
 
+export async function overlayCommit(
+  git: Git,
+  scratch: string,
+  onto: string,
+  from: string,
+  paths: readonly string[],
+): Promise<string> {
+  const index = join(scratch, `index-${randomUUID()}`);
+  const own = git.with({ GIT_INDEX_FILE: index });
+  const wanted = new Set(paths);
+  const rows = (await git.fields(['ls-tree', '-r', '-z', from])).filter((row) =>
+    wanted.has(row.slice(row.indexOf('\t') + 1)),
+  );
+  const input = [...paths.map((path) => `0 ${'0'.repeat(onto.length)}\t${path}`), ...rows]
+    .map((row) => `${row}\0`)
+    .join('');
+  try {
+    await own.run(['read-tree', onto]);
+    await own.run(['update-index', '-z', '--index-info'], { input });
+    return await commitTree(git, await own.line(['write-tree']), onto, 'Overlay');
+  } finally {
+    rmSync(index, { force: true });
+  }
+}
+
 export function treeOf(git: Git, commit: string): Promise<string> {
   return git.line(['rev-parse', `${commit}^{tree}`]);
 }

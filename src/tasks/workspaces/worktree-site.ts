@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
@@ -12,7 +13,7 @@ import { Git } from './git.js';
 
 import { checkoutNames, type Move, relocateEnvironment, relocateText } from './relocate.js';
 import type { Application, Base, Place, Site, Workspace } from './site.js';
-import { commitFolder, copyIndex } from './snapshot.js';
+import { commitFolder, copyIndex, overlayCommit } from './snapshot.js';
 
 const CHECK = 'check';
 /** Git reads every worktree's record while it adds or removes one, and fails on a half-written one. */
@@ -93,6 +94,15 @@ export class WorktreeSite implements Site {
     });
   }
 
+  async aside<Result>(commit: string, work: (workspace: Workspace) => Promise<Result>): Promise<Result> {
+    const name = `aside-${randomUUID()}`;
+    return work(await this.open(name, commit)).finally(() => this.discard(name));
+  }
+
+  overlay(onto: string, from: string, paths: readonly string[]): Promise<string> {
+    return overlayCommit(this.git, this.options.folder, onto, from, paths);
+  }
+
   async pin(commit: string): Promise<void> {
     await this.git.run(['update-ref', `refs/aac/${this.options.task}/${commit}`, commit]);
   }
@@ -130,6 +140,7 @@ export class WorktreeSite implements Site {
     mkdirSync(cwd, { recursive: true });
     const { env } = this.options;
     return {
+      root,
       cwd,
       move,
       // A set-up command may yet make what the variables name.
