@@ -31,6 +31,7 @@ const hello = () =>
     aliases: z.record(text(), text()).optional().describe('The full ID behind a short model name, for its price'),
     pinned_model: text().optional().describe('A model that the user chose: no decision moves away from it'),
     billing: z.enum(['plan', 'key']).optional(),
+    provider: text().optional().describe('Who serves the models, such as `azure` or `ollama`, for their prices'),
   }).describe('What the agent offers. A later `hello` replaces only the fields that it has');
 
 const conversation = () =>
@@ -68,6 +69,8 @@ const step = () =>
     tokens: count().optional().describe('At least this many, of kinds not known yet. Only the token limit counts them'),
   }).describe('One step of a stream that has no usage for each request');
 
+export const SERVICE_TIERS = ['fast', 'priority', 'flex', 'batch'] as const;
+
 const usage = () =>
   event('usage', {
     model: text().optional(),
@@ -77,6 +80,7 @@ const usage = () =>
     cache_write_1h: count().optional().describe('The part of `cache_write` that is kept for an hour'),
     output: count().optional(),
     reasoning: count().optional().describe('The part of `output` spent on reasoning'),
+    tier: z.enum(SERVICE_TIERS).optional().describe('How the request was billed, if not at the standard rate'),
     cost_usd: amount().optional().describe('As the harness reports it; it wins over an estimate'),
     request: text().optional().describe('Reports with one ID count once, each bucket at its highest'),
     scope: z
@@ -165,5 +169,6 @@ export type EventSchema = ReturnType<(typeof EVENT_SCHEMAS)[keyof typeof EVENT_S
 export type AgentEvent = z.infer<EventSchema>;
 export type EventOf<Type extends AgentEvent['type']> = Extract<AgentEvent, { type: Type }>;
 export type DecisionRequest = Omit<EventOf<'decide'>, 'type'>;
+export type ServiceTier = (typeof SERVICE_TIERS)[number];
 export type ToolKind = (typeof TOOL_KINDS)[number];
 export type ReceiptStatus = (typeof RECEIPT_STATUSES)[number];

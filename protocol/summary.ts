@@ -49,6 +49,10 @@ export const summarySchema = z.lazy(() =>
       usd: amount.nullable(),
       basis: z.enum(['reported', 'estimated', 'partial', 'unknown']),
       unpriced: z.array(z.string()).optional(),
+      stand_ins: z
+        .record(z.string(), z.string())
+        .optional()
+        .describe('For each model that has no list price, the listed one at whose price it is estimated'),
     }),
     models: z.array(z.string()),
     billing: z.enum(['plan', 'key']).optional(),

@@ -6,6 +6,11 @@ const MS_IN_AN_HOUR = 3_600_000;
 /** Stands in for a request until the conversation has made one. */
 const TYPICAL_REQUEST = toTokens({ input: 10_000, output: 500 });
 
+export type ListedPrice = Price & {
+  /** The listed model whose price this is, when the model itself has none. */
+  stand_in?: string;
+};
+
 /** The price of one request, at the long-context rates if its prompt reaches them. */
 export function requestCost(tokens: Tokens, price: Price): number {
   const prompt = promptTokens(tokens);

@@ -1,9 +1,10 @@
 import type { Visibility } from '../../protocol/bridge.js';
-import type { Lever, Price } from '../../protocol/capabilities.js';
+import type { Lever } from '../../protocol/capabilities.js';
 import type { AgentEvent, EventOf } from '../../protocol/events.js';
 import type { Stop } from '../../protocol/summary.js';
 import type { Tokens } from '../../protocol/tokens.js';
 import type { ControllerConfig } from './config.js';
+import type { ListedPrice } from './cost.js';
 
 /** Content is stored as a hash of its normalised form and a short, redacted preview. */
 interface Digest {
@@ -36,7 +37,8 @@ export interface ExperienceOffer {
 export type SystemEvent =
   | { type: 'start'; config: ControllerConfig; policy: string }
   | { type: 'session'; bridge: string; levers: readonly Lever[]; visibility: Visibility; interactive: boolean }
-  | { type: 'price'; model: string; price: Price }
+  /** It holds until the model's next one. Without `price`, the model has none from now on. */
+  | { type: 'price'; model: string; price?: ListedPrice }
   | { type: 'baseline'; conversation: string; spend: ModelSpend[] }
   | ({ type: 'others' } & OtherSpend)
   | { type: 'tick'; idle_ms: number }

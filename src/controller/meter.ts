@@ -1,7 +1,7 @@
 import type { Price } from '../../protocol/capabilities.js';
 import type { Summary } from '../../protocol/summary.js';
 import { addTokens, type Tokens, tokenGrowth, toTokens, totalTokens } from '../../protocol/tokens.js';
-import { requestCost } from './cost.js';
+import { type ListedPrice, requestCost } from './cost.js';
 import type { Logged, ModelSpend } from './log.js';
 import { createRecent, type Recent, recall, remember } from './recent.js';
 import type { Wasted } from './waste.js';
@@ -49,6 +49,8 @@ export interface Tally {
   estimatedUsd: number;
   /** The weakest basis of anything in it. */
   basis: CostBasis;
+  /** The listed model at whose price it was last estimated, if not at its own. */
+  standIn?: string;
 }
 
 export interface Account {
@@ -79,7 +81,7 @@ export interface Reading {
   usage: Logged<'usage'>;
   account: string;
   model: string;
-  price: Price | undefined;
+  price: ListedPrice | undefined;
 }
 
 export function createMeter(): Meter {
@@ -103,8 +105,10 @@ export function meterRequest(meter: Meter, { usage, account, model, price }: Rea
   else if (totalTokens(growth) + growth.reasoning === 0 && usd === before.usd && basis === before.basis)
     return undefined;
 
-  if (before) withdraw(meter, tallyOf(payer, model), before);
-  deposit(meter, tallyOf(payer, model), growth, usd, basis);
+  const tally = tallyOf(payer, model);
+  if (before) withdraw(meter, tally, before);
+  deposit(meter, tally, growth, usd, basis);
+  if (basis === 'estimated') tally.standIn = price?.stand_in;
   return { ts: usage.ts, account, model, request: usage.request, remainder: false, tokens, usd, basis };
 }
 
@@ -146,14 +150,27 @@ export function unpricedModels(meter: Meter): string[] {
   return [...unpriced];
 }
 
+/** For each model whose dollars still rest on another's price, that other model. */
+export function standIns(meter: Meter): Record<string, string> | undefined {
+  const pairs = talliesByModel(meter).flatMap(([model, { basis, standIn }]) =>
+    standIn && basis !== 'reported' ? [[model, standIn]] : [],
+  );
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+}
+
 export function costSummary(meter: Meter): Summary['cost'] {
   const tallies = talliesByModel(meter).map(([, tally]) => tally);
-  const unpriced = unpricedModels(meter);
-  const usd = Number(Math.max(0, meter.usd).toPrecision(12));
   if (tallies.length === 0) return { usd: null, basis: 'unknown' };
-  if (unpriced.length > 0)
-    return usd > 0 ? { usd, basis: 'partial', unpriced } : { usd: null, basis: 'unknown', unpriced };
-  return { usd, basis: tallies.every((tally) => tally.basis === 'reported') ? 'reported' : 'estimated' };
+  const isEstimate = tallies.some(({ basis }) => basis !== 'reported');
+  const cost = judgeCost(Number(Math.max(0, meter.usd).toPrecision(12)), isEstimate, unpricedModels(meter));
+  const stand_ins = standIns(meter);
+  return stand_ins ? { ...cost, stand_ins } : cost;
+}
+
+/** Says how far a sum of dollars can be trusted. */
+export function judgeCost(usd: number, isEstimate: boolean, unpriced: string[]): Summary['cost'] {
+  if (unpriced.length === 0) return { usd, basis: isEstimate ? 'estimated' : 'reported' };
+  return usd > 0 ? { usd, basis: 'partial', unpriced } : { usd: null, basis: 'unknown', unpriced };
 }
 
 function costOf(

@@ -5,7 +5,7 @@ import { recordCall } from './loops.js';
 import { accountOf, type Charge, meterRequest, type Settlement, UNNAMED_MODEL } from './meter.js';
 import { confirmUse, type Receipt, takeReceipt } from './receipts.js';
 import { recall } from './recent.js';
-import { type Conversation, conversationOf, follows, type State } from './state.js';
+import { type Conversation, conversationOf, follows, modelOfUsage, type State } from './state.js';
 import { meterTotal } from './totals.js';
 import { noteResult, wasteOfRequest, wasteOfTotal } from './waste.js';
 
@@ -87,7 +87,8 @@ function observeRun(state: State, event: LogEvent): void {
       );
       break;
     case 'price':
-      state.prices.set(event.model, event.price);
+      if (event.price) state.prices.set(event.model, event.price);
+      else state.prices.delete(event.model);
       break;
     case 'baseline':
       accountOf(state.meter, event.conversation).baseline = event.spend;
@@ -111,7 +112,7 @@ function observeRun(state: State, event: LogEvent): void {
 }
 
 function observeUsage(state: State, conversation: Conversation, usage: Logged<'usage'>): Observed {
-  const model = usage.model ?? conversation.model ?? state.config.default_model ?? state.main.model ?? UNNAMED_MODEL;
+  const model = modelOfUsage(state, usage) ?? UNNAMED_MODEL;
   const account = usage.account ?? usage.conversation ?? state.mainId ?? '';
   const reading = { usage, account, model, price: state.prices.get(model) };
   if (usage.scope === 'run' || usage.scope === 'conversation') {

@@ -1,9 +1,10 @@
 import type { Action, Tier } from '../../protocol/actions.js';
-import type { ModelOffer, Price } from '../../protocol/capabilities.js';
+import type { ModelOffer } from '../../protocol/capabilities.js';
 import type { EventOf } from '../../protocol/events.js';
 import type { Stop } from '../../protocol/summary.js';
 import type { Tokens } from '../../protocol/tokens.js';
 import { type ControllerConfig, DEFAULT_CONFIG } from './config.js';
+import type { ListedPrice } from './cost.js';
 import type { ExperienceOffer, Logged, OtherSpend } from './log.js';
 import { type CallWindow, createWindow } from './loops.js';
 import { createMeter, type Meter } from './meter.js';
@@ -65,7 +66,7 @@ export interface State {
   session: Omit<Logged<'session'>, 'type' | 'ts'>;
   offered: Omit<EventOf<'hello'>, 'type'>;
   hasGreeted: boolean;
-  prices: Map<string, Price>;
+  prices: Map<string, ListedPrice>;
   /** Worked out from the settings, the offer and the prices, until one of them changes. */
   ladder?: (ModelOffer & { tier: Tier })[];
   goal?: string;
@@ -141,6 +142,11 @@ export function conversationOf(state: State, id: string | undefined): Conversati
   const conversation = recall(state.others, id) ?? createConversation();
   remember(state.others, id, conversation);
   return conversation;
+}
+
+/** Usage that names no model is its conversation's. */
+export function modelOfUsage(state: State, { model, conversation }: EventOf<'usage'>): string | undefined {
+  return model ?? conversationOf(state, conversation).model ?? state.config.default_model ?? state.main.model;
 }
 
 export function allConversations(state: State): Conversation[] {

@@ -46,7 +46,10 @@ export function meterTotal(meter: Meter, reading: Reading): { charge?: Charge; s
   }
 
   const estimate = price ? { usd: baseCost(tokens, price), basis: 'estimated' as const } : UNKNOWN_COST;
-  if (!isNothingNew) deposit(meter, tallyOf(account, model), tokens, estimate.usd, estimate.basis);
+  if (!isNothingNew) {
+    deposit(meter, tallyOf(account, model), tokens, estimate.usd, estimate.basis);
+    tallyOf(account, model).standIn = price?.stand_in;
+  }
   const charge = isNothingNew ? undefined : { ...row, ...estimate };
   if (newlyReported === undefined || newlyReported < ROUNDING) return { charge };
   settle(meter, covered(), newlyReported);

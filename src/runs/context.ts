@@ -6,7 +6,7 @@ import type { Policy } from '../controller/policy.js';
 import type { LoadedSettings } from '../settings/loaded.js';
 import { isModulePath } from '../settings/loaded.js';
 import { loadPolicy } from '../settings/policies/load-policy.js';
-import { catalogPrice } from '../settings/pricing/prices.js';
+import { catalogIn } from '../settings/pricing/prices.js';
 import type { Settings } from '../settings/schema.js';
 import type { LedgerPort } from '../store/ledger-port.js';
 import type { PriceSources } from '../supervisor/loop/price-events.js';
@@ -54,7 +54,7 @@ export async function createContext(
     config,
     policy,
     reuse: overrides.reuse,
-    prices: priceSources(settings),
+    prices: priceSources(settings, loaded.home),
     bridges: await availableBridges(loaded),
   };
 }
@@ -81,7 +81,8 @@ export function controllerConfig(settings: Settings, overrides: Overrides, env: 
   };
 }
 
-export function priceSources({ models, prices }: Settings): PriceSources {
+/** Without `home`, the catalog is the one that ships with the package. */
+export function priceSources({ models, prices }: Settings, home?: string): PriceSources {
   const ofModels = models.flatMap(({ id, price }) => (price ? [[id, price] as const] : []));
-  return { configured: new Map([...ofModels, ...Object.entries(prices)]), catalog: catalogPrice };
+  return { configured: new Map([...ofModels, ...Object.entries(prices)]), catalog: catalogIn(home) };
 }

@@ -45,7 +45,7 @@ export default defineCommand({
       result = importLogs(db, {
         paths: searched.filter((path) => existsSync(path)),
         bridges,
-        prices: priceSources(settings),
+        prices: priceSources(settings, home),
         maxLineBytes: settings.runtime.max_line_bytes,
         reread: flags.reread,
         onProgress: bar?.show,

@@ -26,7 +26,7 @@ export default defineCommand({
     const project = flags.user ? undefined : process.cwd();
     const path = join(project ?? home, SETTINGS_FILE);
     const bridges = await availableBridges({ settings, home, withheld: [] });
-    const found = findStartingPoints(bridges, knownModels(settings, openForReading(home)), { project, env });
+    const found = findStartingPoints(bridges, knownModels({ settings, home }, openForReading(home)), { project, env });
     const text = starterSettings(found);
     if (!flags.dryRun) create(path, text);
     if (flags.json) return printJson({ path, written: !flags.dryRun, ...found, text });

@@ -1,11 +1,10 @@
 import type { Environment, Visibility } from '../../../protocol/bridge.js';
-import type { Price } from '../../../protocol/capabilities.js';
 import type { HookPlace } from '../../../protocol/hooks.js';
 import type { Policy } from '../../controller/policy.js';
 import { rulePolicy } from '../../controller/rules/rule-policy.js';
 import type { RunContext } from '../../runs/context.js';
 import { openRun } from '../../runs/open-run.js';
-import { catalogPrice } from '../../settings/pricing/prices.js';
+import { catalogIn } from '../../settings/pricing/prices.js';
 import type { LedgerPort } from '../../store/ledger-port.js';
 import type { LedgerWrite } from '../../store/ledger-writer.js';
 import type { Run } from '../../supervisor/loop/run.js';
@@ -32,7 +31,6 @@ export async function resumeRun(services: HookServices, session: HookSession, ar
   // `aac stop` ends a run, but not the session.
   if (isPrompt && session.run?.progress.state.stop?.reason === 'user') session.run = undefined;
   const earlier = session.run;
-  if (!earlier) session.priced.clear();
   const context = await contextOf(services, session, env);
 
   const prepare = (run: Run): void => {
@@ -100,12 +98,6 @@ async function contextOf({ home, ledger }: HookServices, session: HookSession, e
     session.unsent.push(argument as LedgerWrite);
     return { value: undefined };
   }) as LedgerPort;
-  // The run has a price for good once it was given it, which spares later hooks the catalog.
-  const newPrice = (model: string): Price | undefined => {
-    if (session.priced.has(model)) return undefined;
-    session.priced.add(model);
-    return prices.get(model) ?? catalogPrice(model);
-  };
   return {
     settings,
     home,
@@ -114,7 +106,7 @@ async function contextOf({ home, ledger }: HookServices, session: HookSession, e
     env,
     config: { ...config, limits: withoutLifted(config.limits, currentLifts(home)) },
     policy: await policyNamed(settings.controller.policy, session),
-    prices: { configured: new Map(), catalog: newPrice },
+    prices: { configured: prices, catalog: catalogIn(home) },
     bridges: [],
     ledger: keepingWrites,
   };
@@ -125,7 +117,7 @@ async function currentSettings(home: string, session: HookSession, env: Environm
   if (session.settings?.stamp === stamp) return session.settings;
   const { readHookSettings } = await import('./read-settings.js');
   session.settings = await readHookSettings(session, home, env, stamp);
-  session.priced.clear();
+  if (session.run) session.run.progress.lookups = undefined;
   return session.settings;
 }
 

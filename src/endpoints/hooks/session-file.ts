@@ -25,8 +25,6 @@ export interface HookSession {
   memory: object;
   /** How far each of the harness's logs has been read. */
   offsets: Map<string, number>;
-  /** The models whose prices the run has been given, if they have any. */
-  priced: Set<string>;
   /** Nudges that came too late for their own hook. */
   nudges: Decision[];
   /** What the user has not been shown yet. */
@@ -45,7 +43,7 @@ export function sessionPath(home: string, harness: string, session: string): str
 
 export function createSession(harness: string, cwd: string, since: number, memory: object): HookSession {
   const lists = { nudges: [], warnings: [], unsent: [] };
-  return { version: VERSION, harness, cwd, since, memory, offsets: new Map(), priced: new Set(), ...lists };
+  return { version: VERSION, harness, cwd, since, memory, offsets: new Map(), ...lists };
 }
 
 export function readSession(path: string): HookSession | undefined {

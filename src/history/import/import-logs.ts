@@ -1,5 +1,4 @@
 import type { Bridge } from '../../../protocol/bridge.js';
-import type { Price } from '../../../protocol/capabilities.js';
 import { type Database, patiently } from '../../store/database.js';
 import type { PriceSources } from '../../supervisor/loop/price-events.js';
 import { messageOf, SetupError } from '../../system/setup-error.js';
@@ -45,7 +44,6 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
   };
   const result: ImportResult = { files, requests: { added: 0, known: 0 }, unread_lines: 0, failures };
   const outbox = new Outbox(db, result.requests);
-  const prices = remembering(options.prices);
   const bytesInAll = changed.reduce((sum, { size }) => sum + size, 0);
   let bytesDone = 0;
 
@@ -53,7 +51,6 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
     try {
       const reading = readLog(file, bookmarks.get(file.path), {
         ...options,
-        prices,
         onCharges: (harness, charges) => outbox.add(harness, charges),
         onProgress: (offset) => options.onProgress?.(bytesDone + offset, bytesInAll),
       });
@@ -120,10 +117,4 @@ function count(result: ImportResult, { bookmark, unreadLines, hasUsage }: LogRea
   result.files.read += 1;
   result.files.without_usage += Number(!hasUsage);
   result.unread_lines += unreadLines;
-}
-
-/** A search of the catalog takes longer than reading a small log. */
-function remembering({ configured, catalog }: PriceSources): PriceSources {
-  const known = new Map<string, Price | undefined>();
-  return { configured, catalog: (model) => (known.has(model) ? known : known.set(model, catalog(model))).get(model) };
 }

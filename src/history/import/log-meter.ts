@@ -2,7 +2,7 @@ import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 import { toTokens, totalTokens } from '../../../protocol/tokens.js';
 import { type Charge, UNNAMED_MODEL } from '../../controller/meter.js';
 import { observe } from '../../controller/observe.js';
-import { conversationOf, createState } from '../../controller/state.js';
+import { createState, modelOfUsage } from '../../controller/state.js';
 import { remainderOf } from '../../controller/totals.js';
 import { digest } from '../../supervisor/loop/digest.js';
 import { PriceEvents, type PriceSources } from '../../supervisor/loop/price-events.js';
@@ -41,7 +41,9 @@ export class LogMeter {
     /** When the file was last written. */
     private readonly modified: number,
   ) {
-    this.#prices = new PriceEvents(prices, (event) => observe(this.#state, { ...event, ts: 0 }));
+    this.#prices = new PriceEvents(prices, { state: this.#state }, (event) =>
+      observe(this.#state, { ...event, ts: 0 }),
+    );
   }
 
   get pending(): number {
@@ -54,7 +56,7 @@ export class LogMeter {
     const ts = this.#time ?? Math.floor(this.modified);
     const isFirstGoal = event.type === 'goal' && this.#factsOf(event).goal === undefined;
     if (event.type === 'message') return;
-    this.#prices.before(event);
+    this.#prices.before(event, ts);
     if (event.type === 'usage') {
       if ((event.scope ?? 'request') === 'request') this.#request(event, ts, offset);
       else this.#total(event, ts);
@@ -84,8 +86,8 @@ export class LogMeter {
   /** The store works out what a total adds, since its requests may be in other files or in live runs. */
   #total(event: EventOf<'usage'>, ts: number): void {
     const state = this.#state;
-    const model = event.model ?? conversationOf(state, event.conversation).model ?? UNNAMED_MODEL;
-    this.#prices.ensure(model);
+    const model = modelOfUsage(state, event) ?? UNNAMED_MODEL;
+    this.#prices.ensureFor(event, ts);
     const account = event.account ?? event.conversation ?? state.mainId ?? '';
     const row = remainderOf({ usage: { ...event, ts }, account, model, price: state.prices.get(model) });
     const total = this.#keep({ ...row, tokens: toTokens(), usd: 0, basis: 'reported' }, row.request ?? '');

@@ -1,1 +1,1 @@
-export { calcPrice } from '@pydantic/genai-prices';
+export { calcPrice, findProvider, updatePrices } from '@pydantic/genai-prices';

@@ -1,43 +1,126 @@
-import type * as Catalog from '@pydantic/genai-prices';
-import type { Price } from '../../../protocol/capabilities.js';
-import { loadCached } from '../../system/package/load-cached.js';
-import type * as Bundle from './price-catalog.cached.js';
+import { statSync } from 'node:fs';
+import type { ModelPrice, PriceCalculation } from '@pydantic/genai-prices';
+import type { ServiceTier } from '../../../protocol/events.js';
+import type { ListedPrice } from '../../controller/cost.js';
+import { type Catalog, loadCatalog, updateFile } from './catalog.js';
+import { bareName, GATEWAY, isLocalModel, placesOf } from './model-names.js';
+import { outputRate, toPrice } from './rates.js';
+import { standInFor } from './stand-in.js';
 
-type Rate = Catalog.ModelPrice['input_mtok'];
+/** List prices change at midnight, and off-peak rates at the half hour. */
+export const PRICE_PERIOD_MS = 1_800_000;
+/** What providers usually charge for a tier, where the catalog does not say. */
+const USUAL_FACTORS: Record<ServiceTier, number> = { fast: 2, priority: 2, flex: 0.5, batch: 0.5 };
+/** A recording's clock may count from its own start, and then says nothing of the date. */
+const EARLIEST_DATE = Date.UTC(2020, 0);
+const MAX_REMEMBERED = 10_000;
 
-let catalog: typeof Bundle | undefined;
-
-/** A model's list price, from the catalog that ships with the package. Nothing is fetched. */
-export function catalogPrice(model: string): Price | undefined {
-  // Loading takes tens of milliseconds, which a run that needs no price should not pay.
-  catalog ??= loadCached<typeof Bundle>('price-catalog');
-  const slash = model.indexOf('/');
-  const providerId = slash > 0 ? model.slice(0, slash) : undefined;
-  const lookUp = (id: string, options?: { providerId?: string }): Catalog.ModelPrice | undefined =>
-    catalog?.calcPrice({}, id, options)?.model_price;
-  const rates =
-    (providerId === undefined ? undefined : lookUp(model.slice(slash + 1), { providerId })) ??
-    lookUp(model) ??
-    lookUp(model.slice(model.lastIndexOf('/') + 1));
-  return rates?.input_mtok === undefined ? undefined : toPrice(rates);
+/** How a request was billed. */
+export interface Terms {
+  /** Milliseconds since 1970. Default: now. */
+  at?: number;
+  tier?: ServiceTier;
+  /** The harness's name for who serves the model. */
+  provider?: string;
 }
 
-function toPrice(rates: Catalog.ModelPrice): Price {
-  const at = (prompt: number): Price => ({
-    input: rateAt(rates.input_mtok, prompt) ?? 0,
-    output: rateAt(rates.output_mtok, prompt) ?? 0,
-    cache_read: rateAt(rates.cache_read_mtok, prompt),
-    cache_write: rateAt(rates.cache_write_mtok, prompt),
-    cache_write_1h: rateAt(rates.cache_write_1h_mtok, prompt),
-  });
-  const starts = [rates.input_mtok, rates.output_mtok].flatMap((rate) =>
-    typeof rate === 'object' ? rate.tiers.map((tier) => tier.start) : [],
-  );
-  const long_context = [...new Set(starts)].map((above) => ({ above, ...at(above + 1) }));
-  return long_context.length > 0 ? { ...at(0), long_context } : at(0);
+/** A model's list price on these terms, or that of a stand-in. */
+export type FindPrice = (model: string, terms?: Terms) => ListedPrice | undefined;
+
+interface Listing {
+  providerId: string;
+  id: string;
+  isStandIn: boolean;
 }
 
-function rateAt(rate: Rate, prompt: number): number | undefined {
-  if (typeof rate !== 'object') return rate;
-  return rate.tiers.findLast((tier) => prompt > tier.start)?.price ?? rate.base;
+let latest: { stamp: string; list: PriceList } | undefined;
+
+/** The catalog as this data folder has updated it. It loads on first use, which a run that needs no price is spared. */
+export function catalogIn(home: string | undefined): FindPrice {
+  let list: PriceList | undefined;
+  return (model, terms = {}) => {
+    list ??= currentList(home);
+    return list.priceOf(model, terms);
+  };
+}
+
+/** The catalog that ships with the package. */
+export const catalogPrice: FindPrice = catalogIn(undefined);
+
+function currentList(home: string | undefined): PriceList {
+  const updated = home ? statSync(updateFile(home), { throwIfNoEntry: false }) : undefined;
+  const stamp = updated ? `${home} ${updated.mtimeMs}` : '';
+  if (latest?.stamp !== stamp) latest = { stamp, list: new PriceList(loadCatalog(updated && home).catalog) };
+  return latest.list;
+}
+
+/** Remembers its answers, because a search of the catalog takes longer than reading a small log. */
+class PriceList {
+  readonly #listings = new Map<string, Listing | undefined>();
+  readonly #prices = new Map<string, ListedPrice | undefined>();
+
+  constructor(private readonly catalog: Catalog) {}
+
+  priceOf(model: string, { at = 0, tier, provider }: Terms): ListedPrice | undefined {
+    const name = `${provider}\n${model}`;
+    const listing = remembered(this.#listings, name, () => this.#find(model, provider));
+    const period = Math.floor((at < EARLIEST_DATE ? Date.now() : at) / PRICE_PERIOD_MS);
+    if (listing === undefined) return undefined;
+    return remembered(this.#prices, `${name}\n${tier}\n${period}`, () => {
+      const price = this.#price(listing, new Date(period * PRICE_PERIOD_MS), tier);
+      return price && listing.isStandIn ? { ...price, stand_in: listing.id } : price;
+    });
+  }
+
+  #find(model: string, provider: string | undefined): Listing | undefined {
+    if (isLocalModel(model, provider)) return undefined;
+    for (const { providerId, id } of placesOf(model, provider)) {
+      const found = this.#lookUp(providerId, id);
+      if (found) return { providerId: found.provider.id, id, isStandIn: false };
+    }
+    const name = bareName(model);
+    const vendor = this.catalog.findProvider({ modelId: name });
+    if (vendor === undefined) return undefined;
+    const rateOf = (id: string): number | undefined => outputRate(this.#lookUp(vendor.id, id)?.model_price);
+    const id = rateOf(name) ? name : standInFor(name, vendor.models, rateOf);
+    return id === undefined ? undefined : { providerId: vendor.id, id, isStandIn: true };
+  }
+
+  #price(listing: Listing, date: Date, tier: ServiceTier | undefined): ListedPrice | undefined {
+    const standard = this.#rates(listing, date);
+    if (standard === undefined || tier === undefined) return standard && toPrice(standard);
+    const inTier = this.#rates(listing, date, tier) ?? standard;
+    return outputRate(inTier) === outputRate(standard)
+      ? toPrice(standard, this.#factor(listing, tier))
+      : toPrice(inTier);
+  }
+
+  /** The catalog's tiers reach back only so far, and some are listed only by a gateway, as models of their own. */
+  #factor(listing: Listing, tier: ServiceTier): number {
+    const today = new Date();
+    const standard = outputRate(this.#rates(listing, today)) ?? 0;
+    const resold = `${listing.providerId}/${bareName(listing.id).replace(/(\d)-(\d)/, '$1.$2')}-${tier}`;
+    const gateway = this.#lookUp(GATEWAY, resold);
+    const rates = [this.#rates(listing, today, tier), gateway?.model.id === resold ? gateway.model_price : undefined];
+    const rate = rates.map(outputRate).find((rate) => rate !== undefined && rate !== standard);
+    return rate && standard ? rate / standard : USUAL_FACTORS[tier];
+  }
+
+  #rates({ providerId, id }: Listing, timestamp: Date, tier?: ServiceTier): ModelPrice | undefined {
+    const priceContext = tier && { [tier === 'batch' ? 'processing' : 'service_tier']: tier };
+    return this.catalog.calcPrice({}, id, { providerId, timestamp, priceContext })?.model_price;
+  }
+
+  #lookUp(providerId: string | undefined, id: string): PriceCalculation | undefined {
+    const found = this.catalog.calcPrice({}, id, { providerId });
+    return found?.model_price.input_mtok === undefined ? undefined : found;
+  }
+}
+
+function remembered<Value>(known: Map<string, Value>, key: string, find: () => Value): Value {
+  if (known.has(key)) return known.get(key) as Value;
+  if (known.size >= MAX_REMEMBERED) known.clear();
+  const value = find();
+  known.set(key, value);
+  return value;
 }

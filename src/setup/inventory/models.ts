@@ -3,7 +3,7 @@ import type { ModelOffer, Price } from '../../../protocol/capabilities.js';
 import { parseRung } from '../../../protocol/rungs.js';
 import { buildLadder } from '../../controller/ladder.js';
 import { controllerConfig, priceSources } from '../../runs/context.js';
-import type { Settings } from '../../settings/schema.js';
+import type { LoadedSettings } from '../../settings/loaded.js';
 import type { Database } from '../../store/database.js';
 import { latestEvents, seenModels } from './seen.js';
 
@@ -14,21 +14,31 @@ export interface KnownModel {
   /** `ladder`, `fallback`, `prices`, or the agents that offered or used it. */
   sources: string[];
   price: Price | null;
-  price_source: 'settings' | 'agent' | 'catalog' | null;
+  price_source: 'settings' | 'agent' | 'catalog' | 'stand-in' | null;
+  /** The listed model whose price it has, for lack of its own. */
+  stand_in?: string;
 }
 
 /** The ladder, then the other models in the settings, then those of recent runs. */
-export function knownModels(settings: Settings, db: Database, ladder: readonly string[] = []): KnownModel[] {
+export function knownModels(
+  { settings, home }: Pick<LoadedSettings, 'settings' | 'home'>,
+  db: Database,
+  ladder: readonly string[] = [],
+): KnownModel[] {
   const config = controllerConfig(settings, { ladder }, {});
-  const { configured, catalog } = priceSources(settings);
+  const { configured, catalog } = priceSources(settings, home);
   const hellos = latestEvents(db, 'hello');
   const aliases = new Map(hellos.flatMap(({ event }) => Object.entries(event.aliases ?? {})));
-  const priceOf = ({ id, price: offered }: ModelOffer): Pick<KnownModel, 'price' | 'price_source'> => {
+  const priceOf = ({ id, price: offered }: ModelOffer): Pick<KnownModel, 'price' | 'price_source' | 'stand_in'> => {
     const short = parseRung(id).model;
     const full = aliases.get(short) ?? short;
     const own = configured.get(id) ?? configured.get(short) ?? configured.get(full);
-    const price = own ?? offered ?? catalog(full) ?? null;
-    return { price, price_source: own ? 'settings' : offered ? 'agent' : price && 'catalog' };
+    const given = own ?? offered;
+    if (given) return { price: given, price_source: own ? 'settings' : 'agent' };
+    const listed = catalog(full);
+    if (listed === undefined) return { price: null, price_source: null };
+    const { stand_in, ...price } = listed;
+    return { price, price_source: stand_in ? 'stand-in' : 'catalog', stand_in };
   };
 
   const known = new Map<string, KnownModel>();

@@ -2,8 +2,8 @@ import type { Visibility } from '../../../protocol/bridge.js';
 import { LIMIT_NAMES } from '../../../protocol/limit-names.js';
 import type { LimitName } from '../../../protocol/summary.js';
 import { hasBackupLimit, isDollarCap } from '../../controller/limits.js';
-import { UNNAMED_MODEL, unpricedModels } from '../../controller/meter.js';
-import { unpricedAdvice } from '../../system/text/summary-text.js';
+import { standIns, UNNAMED_MODEL, unpricedModels } from '../../controller/meter.js';
+import { standInAdvice, unpricedAdvice } from '../../system/text/summary-text.js';
 import { flagOf } from '../../system/text/units.js';
 import type { RunObserver } from './observer.js';
 import type { Run } from './run.js';
@@ -39,8 +39,7 @@ export function blindSpotWatcher(run: Run): RunObserver {
       if (made === undefined) return;
       const { config, meter, decisions, session } = run.state;
       const { max_cost, max_daily_cost, max_tokens } = config.limits;
-      const unpriced = (max_cost ?? max_daily_cost) === undefined ? [] : unpricedModels(meter);
-      if (unpriced.length > 0) run.warn(`the dollar cap is blind: ${unpricedAdvice(unpriced)}`, 'unpriced');
+      if ((max_cost ?? max_daily_cost) !== undefined) warnOfPrices(run);
       const expectsUsage =
         (max_cost ?? max_daily_cost ?? max_tokens) !== undefined && session.visibility.usage === 'request';
       if (expectsUsage && decisions.total === stepsWithoutUsage && meter.accounts.size === 0) {
@@ -48,6 +47,13 @@ export function blindSpotWatcher(run: Run): RunObserver {
       }
     },
   };
+}
+
+function warnOfPrices(run: Run): void {
+  const { meter } = run.state;
+  const unpriced = unpricedModels(meter);
+  if (unpriced.length > 0) run.warn(`the dollar cap is blind: ${unpricedAdvice(unpriced)}`, 'unpriced');
+  for (const advice of standInAdvice(standIns(meter))) run.warn(advice);
 }
 
 function blindness(run: Run, name: LimitName, visibility: Visibility): string | undefined {

@@ -55,7 +55,7 @@ export function preview(text: string, length = PREVIEW): string {
 /** Field by field, because a copy of objects of many shapes is slow. The type fails to compile if one is left out. */
 function loggedUsage(usage: EventOf<'usage'>, ts: number): Logged<'usage'> {
   const { conversation, model, input, cache_read, cache_write, cache_write_1h, output, reasoning } = usage;
-  const { cost_usd, request, scope, account, provisional } = usage;
+  const { tier, cost_usd, request, scope, account, provisional } = usage;
   return {
     type: 'usage' as const,
     ts,
@@ -67,6 +67,7 @@ function loggedUsage(usage: EventOf<'usage'>, ts: number): Logged<'usage'> {
     cache_write_1h,
     output,
     reasoning,
+    tier,
     cost_usd,
     request,
     scope,

@@ -69,7 +69,7 @@ export class Run {
     this.stopped = new Promise((resolve) => {
       this.#announceStop = resolve;
     });
-    this.#prices = new PriceEvents(options.prices, (event) => this.record(event));
+    this.#prices = new PriceEvents(options.prices, this.progress, (event) => this.record(event));
     this.#baselines = new Baselines(
       (conversation) => options.findBaseline?.(this.state.session.bridge, conversation) ?? [],
       (conversation, spend, totals) => this.#releaseTotals(conversation, spend, totals),
@@ -105,7 +105,7 @@ export class Run {
     }
     const ts = this.#now(event.ts);
     if (this.#options.clock === undefined) this.#passRecordedTime(ts);
-    this.#prices.before(event);
+    this.#prices.before(event, ts);
     return this.append(digest(event, ts), event);
   }
 

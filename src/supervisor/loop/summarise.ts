@@ -2,8 +2,10 @@ import type { Summary } from '../../../protocol/summary.js';
 import { timeCost } from '../../controller/cost.js';
 import { finalStop, fullestQuota } from '../../controller/limits.js';
 import { costSummary, talliesByModel } from '../../controller/meter.js';
+import type { Recent } from '../../controller/recent.js';
 import { type State, stepCount } from '../../controller/state.js';
 import { type Latencies, latencySummary } from './latency.js';
+import type { Lookup } from './price-events.js';
 
 /** All that a run has learned so far. It survives `v8.serialize`, so hooks can carry it between calls. */
 export interface RunSnapshot {
@@ -12,6 +14,8 @@ export interface RunSnapshot {
   lines: Summary['lines'];
   latencies: Latencies;
   warnings: string[];
+  /** The prices that were looked up, which spares a later hook the catalog. */
+  lookups?: Recent<Lookup>;
 }
 
 /** How the agent's process or stream ended. */

@@ -38,6 +38,7 @@ export function summaryNotes(summary: Omit<Summary, 'status'>): string[] {
       'the stream was not understood; choose a --bridge, or map it under streams: in aac.yaml',
     summary.understood && gaps && `usage is incomplete: ${gaps.join('; ')}`,
     cost.unpriced && unpricedAdvice(cost.unpriced),
+    ...standInAdvice(cost.stand_ins).filter((advice) => !summary.warnings?.includes(advice)),
     summary.billing === 'plan' && 'billed by plan: the dollars are list-price equivalents',
     lines.oversize > 0 &&
       `${plural(lines.oversize, 'line')} too large to parse passed through (see runtime.max_line_bytes)`,
@@ -51,6 +52,14 @@ export function unpricedAdvice(models: readonly string[]): string {
   if (models.join() === 'unknown') return 'the model is not named, so it is unpriced; name it with --model ID';
   const example = `prices: {"${models[0]}": {input: 1, output: 5}}`;
   return `${models.join(', ')} is unpriced; set a price, in dollars a million tokens, in aac.yaml: ${example}`;
+}
+
+export function standInAdvice(standIns: Summary['cost']['stand_ins'] = {}): string[] {
+  return Object.entries(standIns).map(
+    ([model, standIn]) =>
+      `${model} has no list price, so it is counted at that of ${standIn}, as a stand-in; ` +
+      'run `aac models --update`, or set a price under prices: in aac.yaml',
+  );
 }
 
 /** Which limit it was, and by how much it was overshot. */

@@ -1,0 +1,37 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Provider } from '@pydantic/genai-prices';
+import { loadCached } from '../../system/package/load-cached.js';
+import type * as Library from './price-catalog.cached.js';
+
+export type Catalog = typeof Library;
+
+/** Where `aac models --update` keeps its prices. */
+export function updateFile(home: string): string {
+  return join(home, 'prices.json');
+}
+
+/** The list prices that ship with the package, under those of the last update. Nothing is fetched. */
+export function loadCatalog(home: string | undefined): { catalog: Catalog; fault?: unknown } {
+  const catalog = loadCached<Catalog>('price-catalog');
+  if (home === undefined || !existsSync(updateFile(home))) return { catalog };
+  try {
+    useProviders(catalog, JSON.parse(readFileSync(updateFile(home), 'utf8')));
+    return { catalog };
+  } catch (fault) {
+    // The shipped prices still hold, and `aac doctor` names the fault.
+    return { catalog, fault };
+  }
+}
+
+/** A model that the update lacks keeps its shipped price, so that an old update hides nothing of a newer release. */
+export function useProviders(catalog: Catalog, providers: readonly Provider[]): void {
+  const merged = providers.map((provider) => {
+    const shipped = catalog.findProvider({ providerId: provider.id });
+    if (shipped?.id !== provider.id) return provider;
+    const updated = new Set(provider.models.map(({ id }) => id));
+    const models = [...provider.models, ...shipped.models.filter(({ id }) => !updated.has(id))];
+    return { ...shipped, ...provider, models };
+  });
+  catalog.updatePrices(({ setProviderData }) => setProviderData(merged));
+}
