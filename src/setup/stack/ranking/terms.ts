@@ -1,3 +1,5 @@
+import { stem } from 'porter2';
+
 const STOP_WORDS = new Set(
   `a about across after all also an and any are as at be before between but by can do does each for from has have how i if
   in including into is it its like me more must my need needs no not of on one only or other our over several should so such
@@ -40,10 +42,6 @@ const WIDER = new Map(Object.entries({ authentication: 'auth', authorization: 'a
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}][\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Hangul}\p{sc=Greek}\p{M}\p{N}]*[+#]{0,2}/gu;
 const ASCII_WORD = /[A-Za-z0-9]+[+#]{0,2}/g;
-const SUFFIX =
-  /(?:i[sz]ation|i[sz]ing|i[sz]ed|i[sz]er?|ation|ating|ated|ator|ate|ability|ibility|able|ible|ment|ance|ence|ency|ity|ing|ion|ure|ed|er|or|al|ly|ic)$/;
-const DOUBLED_BY_A_SUFFIX = 'glmnprt';
-const MIN_STEM = 4;
 
 export function wordsOf(text: string): string[] {
   const isAscii = Buffer.byteLength(text) === text.length;
@@ -59,21 +57,8 @@ export function termsOf(text: string): string[] {
 export function termsOfWord(word: string): string[] {
   if (STOP_WORDS.has(word)) return [];
   const full = SHORT_FORMS.get(word);
-  const terms = full ? full.split(' ').map(stem) : [stem(word)];
+  const terms = (full ?? word).split(' ').map(stem);
   const wider = WIDER.get(full ?? word);
   if (wider) terms.push(wider);
   return terms;
-}
-
-/** Light stemming: the plural, one suffix, then what the suffix changed in the word's end. */
-function stem(word: string): string {
-  const singular =
-    word.length > 3 && word.endsWith('s') ? word.replace(/ies$/, 'y').replace(/(?<![su]|si)s$/, '') : word;
-  if (singular.length <= MIN_STEM) return singular;
-  const rootLength = singular.search(SUFFIX);
-  const base = rootLength >= MIN_STEM ? singular.slice(0, rootLength) : singular;
-  if (base.length <= MIN_STEM) return base;
-  const root = base.endsWith('e') || base.endsWith('y') ? base.slice(0, -1) : base;
-  const last = root.charAt(root.length - 1);
-  return last === root.charAt(root.length - 2) && DOUBLED_BY_A_SUFFIX.includes(last) ? root.slice(0, -1) : root;
 }
