@@ -13,7 +13,6 @@ import type { Outcome } from '../../supervisor/supervise.js';
 import { plainLine } from '../../system/text/plain-text.js';
 import { openDisplay } from '../../view/open-display.js';
 import { note } from '../output.js';
-import { warmUpOnceLong } from '../tune-v8.js';
 import type { ProxyFlags } from './options.js';
 
 /** What every transport is given. */
@@ -57,7 +56,6 @@ export function proxiedRuns(flags: ProxyFlags): ProxiedRuns {
         if (recording !== undefined)
           recorder = (await import('../../supervisor/streams/recording.js')).recordRun(opened, recording);
         if (summaries) opened.watch(summaries);
-        warmUpOnceLong(opened);
         display = await openDisplay(opened, {
           view: flags.view && mayDraw,
           quiet: flags.quiet,

@@ -1,11 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { asObject, type JsonObject } from '../../../protocol/json.js';
-import { serverSocket } from '../../settings/server/address.js';
+import type { JsonObject } from '../../../protocol/json.js';
 import { waitForLocksAtMost } from '../../store/database.js';
 import { ledgerCaller } from '../../store/ledger-calls.js';
 import type { LedgerPort } from '../../store/ledger-port.js';
 import { answerHook } from './answer-hook.js';
-import { type HookRequest, waitEnd } from './request.js';
+import type { HookRequest } from './request.js';
 
 const LOCK_WAIT_MS = 100;
 
@@ -15,11 +13,4 @@ export async function answerAlone(home: string, request: HookRequest): Promise<J
   const call = ledgerCaller(home);
   const ledger = (async (method, argument) => call(method, argument)) as LedgerPort;
   return answerHook({ home, ledger, lockWaitMs: Math.max(LOCK_WAIT_MS, request.deadline - Date.now()) }, request);
-}
-
-/** Asks the server through `net`, where the hook's quicker way is not to be had. */
-export async function askServerSlowly(home: string, request: HookRequest): Promise<JsonObject | undefined> {
-  const { askSupervisor } = await import('../../../bridges/kit/hook-socket.js');
-  const reply = askSupervisor(serverSocket(home), request, 0).then(({ output }) => asObject(output));
-  return Promise.race([reply, sleep(waitEnd(request) - Date.now(), {})]);
 }

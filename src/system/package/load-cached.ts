@@ -13,14 +13,9 @@ export function loadCached<Exports>(name: string): Exports {
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   // The bundle is ASCII, which this encoding reads fastest.
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
-  if (isKeepingCompiledCode()) process.once('exit', () => writeFileSync(cache, script.createCachedData()));
+  if (process.env.AAC_KEEP_COMPILED_CODE) process.once('exit', () => writeFileSync(cache, script.createCachedData()));
   const module = { exports: {} };
   // Code from a cache cannot use `import()` itself, so it is lent this module's.
   script.runInThisContext()(module, createRequire(filename), filename, (specifier: string) => import(specifier));
   return module.exports as Exports;
-}
-
-/** True only while the build runs a command to keep its code. That code is of no use if a flag of V8 was changed. */
-export function isKeepingCompiledCode(): boolean {
-  return Boolean(process.env.AAC_KEEP_COMPILED_CODE);
 }

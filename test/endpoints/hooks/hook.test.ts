@@ -76,17 +76,16 @@ test('gives up on a server that never answers', async () => {
   expect(await session.prompt({ AAC_HOOK_BUDGET_MS: '100' })).toBeUndefined();
 });
 
-test('reaches the server on a Node that lends no raw handles, and with a payload larger than a pipe', async () => {
+test('reaches the server with a payload larger than a pipe', async () => {
   const session = claudeSession();
   await session.serve();
   await session.prompt();
   // A hook that worked alone would make a new store.
   renameSync(join(session.box.home, 'aac.db'), join(session.box.home, 'moved.db'));
-  const NODE_OPTIONS = `--require ${session.box.write('old.cjs', 'delete process.binding;')}`;
   const large = `Exit code 1\n${'é'.repeat(500_000)}`;
   await session.step('npm test', large);
   await session.step('npm test', large);
-  expect(contextOf(await session.step('npm test', large, { NODE_OPTIONS }))).toContain('3 times');
+  expect(contextOf(await session.step('npm test', large))).toContain('3 times');
   expect(readdirSync(session.box.home)).not.toContain('aac.db');
 });
 
