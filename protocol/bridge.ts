@@ -4,6 +4,7 @@ import type { AgentEvent, DecisionRequest } from './events.js';
 import type { HookReader } from './hooks.js';
 import type { Installer } from './install.js';
 import type { JsonObject } from './json.js';
+import type { Tuner } from './tuning.js';
 
 export type Command = readonly string[];
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -32,6 +33,8 @@ export interface Bridge {
   installer?(): Promise<Installer>;
   /** Reads the payloads of the hooks that were installed. */
   hookReader?(): Promise<HookReader>;
+  /** Translates the settings of `aac tune` into the harness's own. */
+  tuner?(): Promise<Tuner>;
 }
 
 export interface Task {

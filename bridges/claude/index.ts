@@ -19,4 +19,5 @@ export const claude: Bridge = {
   logFolders,
   installer: async () => (await import('./installed/installer.js')).installer,
   hookReader: async () => (await import('./installed/hook-reader.js')).hookReader,
+  tuner: async () => (await import('./tuner.js')).tuner,
 };

@@ -14,4 +14,5 @@ export const opencode: Bridge = {
   taskCommand,
   installer: async () => (await import('./installed/installer.js')).installer,
   hookReader: async () => (await import('./installed/hook-reader.js')).hookReader,
+  tuner: async () => (await import('./tuner.js')).tuner,
 };

@@ -1,6 +1,7 @@
 import { type Action, DEFAULT_WEIGHTS } from '../../protocol/actions.js';
 import type { ModelOffer, SubagentOffer, ToolOffer } from '../../protocol/capabilities.js';
 import type { LimitName } from '../../protocol/summary.js';
+import type { TunedValues } from '../../protocol/tuning.js';
 
 /** Dollars, tokens, steps, calls, milliseconds, or a share of the plan. */
 export type Limits = Partial<Record<LimitName, number>>;
@@ -27,6 +28,8 @@ export interface ControllerConfig {
   enforce_stop: boolean;
   /** For usage that names no model. */
   default_model?: string;
+  /** Under `--tuned`, what `aac tune` proposes, by harness. */
+  tuned?: Readonly<Record<string, TunedValues>>;
   /** How many runs of aac this one is nested in. */
   depth: number;
 }

@@ -11,6 +11,7 @@ import { Connection, type ConnectionOptions } from './connection.js';
 import { watchDeadlines } from './loop/deadlines.js';
 import type { Run } from './loop/run.js';
 import type { Ending } from './loop/summarise.js';
+import { tunedStart } from './tuned-launch.js';
 
 export const RESUME_PROMPT = 'Continue where you left off.';
 const TEXT_ONLY_WARNING_MS = 10_000;
@@ -37,7 +38,8 @@ export interface Outcome {
 }
 
 /** Runs an agent to its end under a run's limits. It leaves the run open, for the caller to finish. */
-export async function superviseAgent(run: Run, options: SuperviseOptions): Promise<Outcome> {
+export async function superviseAgent(run: Run, given: SuperviseOptions): Promise<Outcome> {
+  const options = run.state.config.tuned ? { ...given, ...(await tunedStart(run, given)) } : given;
   let agent: AgentProcess | undefined;
   const connection = new Connection(run, { ...options, reply: (line) => agent?.send(line) ?? false });
   const { guard } = connection;

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { asObject, valueAt } from '../../protocol/json.js';
+import { CHARACTERS_IN_A_TOKEN, type Tuner, type TunerPlace } from '../../protocol/tuning.js';
+import { readHarnessSettings } from '../kit/harness-settings.js';
+import { numberAt, settingsOf, withSettings } from '../kit/tuning.js';
+import { NAMES, userFolder } from './settings.js';
+
+/** Compaction fires this far below a model's `limit.input`, unless `compaction.reserved` says otherwise. */
+const RESERVED = 20_000;
+/** The most that OpenCode asks of a model. A `limit` must name it. */
+const OUTPUT = 32_000;
+
+export const tuner: Tuner = {
+  lacks: ['cache_ttl'],
+  defaults: { tool_output_tokens: 12_800 },
+  uncachedSummaries: 1,
+  cuts: (tool) => tool !== 'read',
+  file(place) {
+    const paths = NAMES.map((name) => join(userFolder(place), name));
+    return { path: paths.findLast(existsSync) ?? join(userFolder(place), 'opencode.json'), format: 'jsonc' };
+  },
+  current(place) {
+    const { set, reserved } = read(place);
+    const inside = (value: unknown, key: string): unknown[] => Object.values(asObject(valueAt(value, [key])) ?? {});
+    const models = inside(set, 'provider').flatMap((provider) => inside(provider, 'models'));
+    const thresholds = models.flatMap((model) => numberAt(model, 'limit.input', (input) => input - reserved) ?? []);
+    return {
+      compact_at: thresholds.length > 0 ? Math.max(...thresholds) : undefined,
+      tool_output_tokens: numberAt(set, 'tool_output.max_bytes', (bytes) => bytes / CHARACTERS_IN_A_TOKEN),
+    };
+  },
+  translate({ settings: { compact_at, tool_output_tokens: cap }, models }, place) {
+    const { set, reserved } = read(place);
+    const limits = models.flatMap((name) => {
+      const [, provider, model] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
+      if (!compact_at || !provider || !model) return [];
+      const at = ['provider', provider, 'models', model, 'limit'];
+      const limit = { context: compact_at + reserved + OUTPUT, output: OUTPUT, ...asObject(valueAt(set, at)) };
+      return settingsOf({ ...limit, input: compact_at + reserved }).map((own) => ({ ...own, at: [...at, ...own.at] }));
+    });
+    return [...limits, ...settingsOf({ 'tool_output.max_bytes': cap && cap * CHARACTERS_IN_A_TOKEN })];
+  },
+  launch: (values, host) => ({
+    env: { OPENCODE_CONFIG_CONTENT: withSettings(host.env.OPENCODE_CONFIG_CONTENT, tuner.translate(values, host)) },
+  }),
+};
+
+function read(place: TunerPlace): { set: unknown; reserved: number } {
+  const set = readHarnessSettings(tuner.file(place).path, parse);
+  return { set, reserved: numberAt(set, 'compaction.reserved') ?? RESERVED };
+}
