@@ -1,10 +1,10 @@
 import type { Stop } from '../../protocol/summary.js';
+import { type Applied, applyEvent } from './apply-event.js';
 import { commit } from './commit.js';
 import { type Answer, askPolicy, certain, refusal } from './decide.js';
 import { fullestQuota, isSpendCap, reachedLimit, wasOverBefore } from './limits.js';
 import type { LogEvent } from './log.js';
 import type { Charge } from './meter.js';
-import { type Observed, observe } from './observe.js';
 import type { Policy } from './policy.js';
 import type { Question } from './situation.js';
 import { allConversations, type Conversation, conversationOf, follows, type State, stepCount } from './state.js';
@@ -19,7 +19,7 @@ export interface MadeDecision extends Answer {
   asked: boolean;
 }
 
-export interface Effects extends Observed {
+export interface Effects extends Applied {
   made?: MadeDecision;
   /** Set by the one event that ends the run. */
   stop?: Stop;
@@ -30,7 +30,7 @@ export interface Effects extends Observed {
 /** The whole controller: one event in, the state changed in place, and at most one decision out. */
 export function advance(state: State, event: LogEvent, policy: Policy): Effects {
   const steps = stepCount(state);
-  const { charge, settlement, receipt } = observe(state, event);
+  const { charge, settlement, receipt } = applyEvent(state, event);
   const conversation = conversationOf(state, event.type === 'baseline' ? undefined : event.conversation);
   const question = questionRaisedBy(state, conversation, event);
   const wasStopped = state.stop !== undefined;

@@ -1,7 +1,7 @@
 import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 import { toTokens, totalTokens } from '../../../protocol/tokens.js';
+import { applyEvent } from '../../controller/apply-event.js';
 import { type Charge, UNNAMED_MODEL } from '../../controller/meter.js';
-import { observe } from '../../controller/observe.js';
 import { createState, modelOfUsage } from '../../controller/state.js';
 import { remainderOf } from '../../controller/totals.js';
 import { digest } from '../../supervisor/loop/digest.js';
@@ -42,7 +42,7 @@ export class LogMeter {
     private readonly modified: number,
   ) {
     this.#prices = new PriceEvents(prices, { state: this.#state }, (event) =>
-      observe(this.#state, { ...event, ts: 0 }),
+      applyEvent(this.#state, { ...event, ts: 0 }),
     );
   }
 
@@ -63,7 +63,7 @@ export class LogMeter {
       return;
     }
     const logged = digest(event, ts);
-    observe(this.#state, logged);
+    applyEvent(this.#state, logged);
     if (logged.type === 'tool' && this.#latest) this.#latest.toolCalls += 1;
     else if (logged.type === 'goal' && isFirstGoal) this.#factsOf(event).goal = logged.text;
     else if (logged.type === 'conversation') this.#factsOf(event).cwd ??= logged.cwd;
@@ -79,7 +79,7 @@ export class LogMeter {
 
   #request(event: EventOf<'usage'>, ts: number, offset: number): void {
     const request = event.request ?? `at:${event.ts ?? `byte-${offset}`}:${totalTokens(toTokens(event))}`;
-    const { charge } = observe(this.#state, Object.assign(event, { request, ts }));
+    const { charge } = applyEvent(this.#state, Object.assign(event, { request, ts }));
     if (charge) this.#latest = this.#keep(charge, request);
   }
 

@@ -13,14 +13,14 @@ import { noteResult, wasteOfRequest, wasteOfTotal } from './waste.js';
 const MAX_RUNNING_CALLS = 256;
 const MAX_GAPS = 20;
 
-export interface Observed {
+export interface Applied {
   charge?: Charge;
   settlement?: Settlement;
   receipt?: Receipt;
 }
 
 /** Brings the state up to date with one event. */
-export function observe(state: State, event: LogEvent): Observed {
+export function applyEvent(state: State, event: LogEvent): Applied {
   state.now = Math.max(state.now, event.ts);
   // A recording starts at its first timestamp.
   state.startedAt ||= event.ts;
@@ -28,19 +28,19 @@ export function observe(state: State, event: LogEvent): Observed {
   const conversation = conversationOf(state, event.type === 'baseline' ? undefined : event.conversation);
   switch (event.type) {
     case 'usage':
-      return observeUsage(state, conversation, event);
+      return applyUsage(state, conversation, event);
     case 'tool':
-      return observeTool(state, conversation, event);
+      return applyTool(state, conversation, event);
     case 'receipt':
       return { receipt: takeReceipt(state, event) };
     case 'tool_result':
-      observeResult(conversation, event);
+      applyResult(conversation, event);
       break;
     case 'outcome':
-      observeOutcome(state, conversation, event);
+      applyOutcome(state, conversation, event);
       break;
     case 'goal':
-      observeGoal(state, conversation, event.text);
+      applyGoal(state, conversation, event.text);
       break;
     case 'conversation':
       conversation.model = event.model ?? conversation.model;
@@ -63,12 +63,12 @@ export function observe(state: State, event: LogEvent): Observed {
       if (conversation.depth === 0) state.lastEnd = { ok: event.ok !== false, error: event.error };
       break;
     default:
-      observeRun(state, event);
+      applyRun(state, event);
   }
   return {};
 }
 
-function observeRun(state: State, event: LogEvent): void {
+function applyRun(state: State, event: LogEvent): void {
   if (event.type === 'start' || event.type === 'hello' || event.type === 'price') state.ladder = undefined;
   switch (event.type) {
     case 'start':
@@ -111,7 +111,7 @@ function observeRun(state: State, event: LogEvent): void {
   }
 }
 
-function observeUsage(state: State, conversation: Conversation, usage: Logged<'usage'>): Observed {
+function applyUsage(state: State, conversation: Conversation, usage: Logged<'usage'>): Applied {
   const model = modelOfUsage(state, usage) ?? UNNAMED_MODEL;
   const account = usage.account ?? usage.conversation ?? state.mainId ?? '';
   const reading = { usage, account, model, price: state.prices.get(model) };
@@ -129,7 +129,7 @@ function observeUsage(state: State, conversation: Conversation, usage: Logged<'u
   return { charge, receipt: confirmUse(state, conversation, usage.model) };
 }
 
-function observeTool(state: State, conversation: Conversation, tool: Logged<'tool'>): Observed {
+function applyTool(state: State, conversation: Conversation, tool: Logged<'tool'>): Applied {
   state.toolCalls += 1;
   if (state.meter.requests === 0) state.unmetered.calls += 1;
   conversation.turnOpen = true;
@@ -140,7 +140,7 @@ function observeTool(state: State, conversation: Conversation, tool: Logged<'too
   return { receipt: confirmUse(state, conversation, tool.name) };
 }
 
-function observeResult(conversation: Conversation, result: Logged<'tool_result'>): void {
+function applyResult(conversation: Conversation, result: Logged<'tool_result'>): void {
   const id = String(result.id);
   const call = conversation.running.get(id);
   if (call === undefined) return;
@@ -157,7 +157,7 @@ function observeResult(conversation: Conversation, result: Logged<'tool_result'>
   noteResult(conversation.waste, conversation.window, call.isRead);
 }
 
-function observeOutcome(state: State, conversation: Conversation, outcome: Logged<'outcome'>): void {
+function applyOutcome(state: State, conversation: Conversation, outcome: Logged<'outcome'>): void {
   if (outcome.ok) {
     conversation.failure = undefined;
     conversation.failedResources = [];
@@ -179,7 +179,7 @@ function observeOutcome(state: State, conversation: Conversation, outcome: Logge
   conversation.failure = { kind, count, fresh: true };
 }
 
-function observeGoal(state: State, conversation: Conversation, text: string): void {
+function applyGoal(state: State, conversation: Conversation, text: string): void {
   if (conversation.depth === 0) state.goal = text;
   conversation.turnOpen = true;
   conversation.waste.reads.clear();
