@@ -4,8 +4,10 @@ import { commit } from './commit.js';
 import { type Answer, askPolicy, certain, refusal } from './decide.js';
 import { fullestQuota, isSpendCap, reachedLimit, wasOverBefore } from './limits.js';
 import type { LogEvent } from './log.js';
+import { currentLoop } from './loops.js';
 import type { Charge } from './meter.js';
 import type { Policy } from './policy.js';
+import { describeLoop } from './rules/loop-rule.js';
 import type { Question } from './situation.js';
 import { allConversations, type Conversation, conversationOf, follows, type State, stepCount } from './state.js';
 
@@ -57,6 +59,10 @@ function questionRaisedBy(state: State, conversation: Conversation, event: LogEv
     return { id: event.id, needs: event.needs, remaining_steps: event.remaining_steps, point, asked: true };
   }
   if (event.type === 'tool_result' && conversation.running.size === 0 && !isAskedAtEachStep(state)) {
+    return { point: 'step', asked: false };
+  }
+  // No tool's result comes in such a loop, and often no end of a turn.
+  if (event.type === 'message' && currentLoop(conversation.window)?.kind === 'reply') {
     return { point: 'step', asked: false };
   }
   if (event.type !== 'end') return undefined;
@@ -135,6 +141,6 @@ function asksForMoreWork({ decision }: Answer): boolean {
 }
 
 function policyStop({ decision, input }: Answer): Stop {
-  const labels = input?.situation.loop?.labels;
-  return labels ? { reason: 'loop', detail: labels.join(', then ') } : { reason: 'policy', detail: decision.reason };
+  const loop = input?.situation.loop;
+  return loop ? { reason: 'loop', detail: describeLoop(loop) } : { reason: 'policy', detail: decision.reason };
 }

@@ -1,16 +1,16 @@
 import { isModelAction } from '../../protocol/actions.js';
 import { toTokens } from '../../protocol/tokens.js';
+import { endCall, rutsOf, startCall } from './apply-calls.js';
 import type { LogEvent, Logged } from './log.js';
-import { recordCall } from './loops.js';
+import { forgiveRepeats } from './loops.js';
 import { accountOf, type Charge, meterRequest, type Settlement, UNNAMED_MODEL } from './meter.js';
 import { confirmUse, type Receipt, takeReceipt } from './receipts.js';
 import { recall } from './recent.js';
+import { notePrompt, noteReply } from './ruts.js';
 import { type Conversation, conversationOf, follows, modelOfUsage, type State } from './state.js';
 import { meterTotal } from './totals.js';
-import { noteResult, wasteOfRequest, wasteOfTotal } from './waste.js';
+import { wasteOfRequest, wasteOfTotal } from './waste.js';
 
-/** Some streams never finish some calls, and those must not pile up. */
-const MAX_RUNNING_CALLS = 256;
 const MAX_GAPS = 20;
 
 export interface Applied {
@@ -30,17 +30,21 @@ export function applyEvent(state: State, event: LogEvent): Applied {
     case 'usage':
       return applyUsage(state, conversation, event);
     case 'tool':
-      return applyTool(state, conversation, event);
+      startCall(state, conversation, event);
+      return { receipt: confirmUse(state, conversation, event.name) };
     case 'receipt':
       return { receipt: takeReceipt(state, event) };
     case 'tool_result':
-      applyResult(conversation, event);
+      endCall(state, conversation, event);
+      break;
+    case 'message':
+      applyReply(state, conversation, event);
       break;
     case 'outcome':
       applyOutcome(state, conversation, event);
       break;
     case 'goal':
-      applyGoal(state, conversation, event.text);
+      applyGoal(state, conversation, event);
       break;
     case 'conversation':
       conversation.model = event.model ?? conversation.model;
@@ -74,6 +78,7 @@ function applyRun(state: State, event: LogEvent): void {
     case 'start':
       // A session that outlives its settings starts again with the new ones, and its limits are judged anew.
       state.config = event.config;
+      state.edition = event.edition;
       state.stop = undefined;
       break;
     case 'session':
@@ -129,34 +134,6 @@ function applyUsage(state: State, conversation: Conversation, usage: Logged<'usa
   return { charge, receipt: confirmUse(state, conversation, usage.model) };
 }
 
-function applyTool(state: State, conversation: Conversation, tool: Logged<'tool'>): Applied {
-  state.toolCalls += 1;
-  if (state.meter.requests === 0) state.unmetered.calls += 1;
-  conversation.turnOpen = true;
-  conversation.hasEdited ||= tool.kind === 'edit';
-  if (conversation.running.size >= MAX_RUNNING_CALLS) conversation.running.clear();
-  const label = `${tool.name} ${tool.preview}`.trim();
-  conversation.running.set(String(tool.id), { call: tool.hash, label, isRead: tool.kind === 'read' });
-  return { receipt: confirmUse(state, conversation, tool.name) };
-}
-
-function applyResult(conversation: Conversation, result: Logged<'tool_result'>): void {
-  const id = String(result.id);
-  const call = conversation.running.get(id);
-  if (call === undefined) return;
-  // Emptying a map links its old table to the new one, and the garbage collector then copies the whole chain.
-  if (conversation.running.size === 1) conversation.running = new Map();
-  else conversation.running.delete(id);
-  recordCall(conversation.window, {
-    call: call.call,
-    label: call.label,
-    result: result.hash,
-    ok: result.ok,
-    ts: result.ts,
-  });
-  noteResult(conversation.waste, conversation.window, call.isRead);
-}
-
 function applyOutcome(state: State, conversation: Conversation, outcome: Logged<'outcome'>): void {
   if (outcome.ok) {
     conversation.failure = undefined;
@@ -179,12 +156,18 @@ function applyOutcome(state: State, conversation: Conversation, outcome: Logged<
   conversation.failure = { kind, count, fresh: true };
 }
 
-function applyGoal(state: State, conversation: Conversation, text: string): void {
+function applyReply(state: State, conversation: Conversation, { hash, text, ts }: Logged<'message'>): void {
+  const ruts = rutsOf(state, conversation);
+  if (ruts && hash !== undefined) noteReply(ruts, { hash, label: text, ts });
+}
+
+function applyGoal(state: State, conversation: Conversation, { text, hash }: Logged<'goal'>): void {
   if (conversation.depth === 0) state.goal = text;
   conversation.turnOpen = true;
   conversation.waste.reads.clear();
-  // A person who asks for the same thing again is not an agent in a loop.
-  if (state.session.interactive && conversation.window.response === undefined) conversation.window.streaks.fill(0);
+  if (state.session.interactive) forgiveRepeats(conversation.window);
+  const ruts = rutsOf(state, conversation);
+  if (ruts) notePrompt(ruts, hash);
   if (!follows(state)) return;
   Object.assign(conversation, {
     rung: undefined,

@@ -6,6 +6,9 @@ import type { Tokens } from '../../protocol/tokens.js';
 import type { ControllerConfig } from './config.js';
 import type { ListedPrice } from './cost.js';
 
+/** A run's log names the edition of the rules that it ran under. A rule that is newer stays out of its replay. */
+export const EDITION = 2;
+
 /** Content is stored as a hash of its normalised form and a short, redacted preview. */
 interface Digest {
   hash: string;
@@ -35,7 +38,7 @@ export interface ExperienceOffer {
 
 /** What aac itself tells the controller: settings, prices, the clock and the past. */
 export type SystemEvent =
-  | { type: 'start'; config: ControllerConfig; policy: string }
+  | { type: 'start'; config: ControllerConfig; policy: string; edition?: number }
   | { type: 'session'; bridge: string; levers: readonly Lever[]; visibility: Visibility; interactive: boolean }
   /** It holds until the model's next one. Without `price`, the model has none from now on. */
   | { type: 'price'; model: string; price?: ListedPrice }
@@ -49,7 +52,9 @@ export type SystemEvent =
   | { type: 'memory'; memory: unknown };
 
 export type DigestedEvent =
-  | Exclude<AgentEvent, { type: 'tool' | 'tool_result' }>
+  | Exclude<AgentEvent, { type: 'tool' | 'tool_result' | 'goal' | 'message' }>
+  /** The first edition logged no hash of these. */
+  | (EventOf<'goal' | 'message'> & { hash?: string })
   | (Omit<EventOf<'tool'>, 'input'> & Digest)
   | (Omit<EventOf<'tool_result'>, 'output'> & Digest);
 

@@ -1,8 +1,11 @@
+import { currentRut, leaveRuts, noteCall, type Ruts } from './ruts.js';
+
 const MAX_PERIOD = 5;
 const WINDOW = 24;
 /** Successful repeats this far apart are an agent waiting for something, not a loop. */
 const WAITING_MS = 60_000;
 const STALL_FAILURES = 5;
+const CLEAR_CYCLE_REPEATS = 3;
 
 export interface Call {
   /** Hashes of the normalised call and result. */
@@ -12,6 +15,10 @@ export interface Call {
   /** How a nudge names it. */
   label: string;
   ts: number;
+  /** What it said when it failed, unless that is next to nothing. */
+  error?: string;
+  /** Set when it took long enough to be a wait; `slept` when it asked for that itself. */
+  wait?: 'blocked' | 'slept';
 }
 
 export type LoopResponse = 'nudged' | 'escalated';
@@ -23,11 +30,15 @@ export interface CallWindow {
   streaks: number[];
   /** What was last done about a loop, and at which call. It outlasts a short break in that loop. */
   response?: { signature: string; kind: LoopResponse; at: number };
+  /** Absent in a run whose rules know only short cycles. */
+  ruts?: Ruts;
 }
 
 export interface Loop {
+  /** Absent for a cycle of calls. `error` is varied calls that meet one error, and `reply` one reply with no tool. */
+  kind?: 'error' | 'reply';
   signature: string;
-  /** The calls in one cycle, 1 to 5. */
+  /** The calls in one round, or the error, or the reply. */
   labels: string[];
   repeats: number;
   /** False only when every call in the cycle is known to have succeeded. */
@@ -35,6 +46,9 @@ export interface Loop {
   response?: LoopResponse;
   repeatsSinceResponse: number;
 }
+
+/** A loop apart from what was done about it. `length` is how many calls it has lasted. */
+export type Repetition = Omit<Loop, 'response' | 'repeatsSinceResponse'> & { length: number };
 
 export function createWindow(): CallWindow {
   return { calls: [], count: 0, streaks: new Array<number>(MAX_PERIOD).fill(0) };
@@ -45,15 +59,41 @@ export function recordCall(window: CallWindow, call: Call): void {
   for (let period = 1; period <= MAX_PERIOD; period += 1) {
     const earlier = calls[calls.length - period];
     const isWaiting = earlier !== undefined && call.ok !== false && call.ts - earlier.ts >= WAITING_MS * period;
-    streaks[period - 1] = earlier && isSame(earlier, call) && !isWaiting ? (streaks[period - 1] ?? 0) + 1 : 0;
+    const isRepeat = earlier !== undefined && isSame(earlier, call) && !isWaiting;
+    const goesOn = isRepeat && !isWait([...calls.slice(calls.length - period + 1), call]);
+    streaks[period - 1] = goesOn ? (streaks[period - 1] ?? 0) + 1 : 0;
   }
+  if (window.ruts) noteCall(window.ruts, call, isWait([call]));
   calls.push(call);
   window.count += 1;
   if (calls.length > WINDOW) calls.shift();
 }
 
-/** The cycle that explains most of the latest calls, once it has come round twice with unchanged results. */
+/** Calls that spend their time blocked are watching something, such as a quiet build. A slow failure is still one. */
+function isWait(cycle: readonly Call[]): boolean {
+  if (cycle.some(({ wait }) => wait === 'slept')) return true;
+  return cycle.some(({ wait }) => wait) && cycle.every(({ ok }) => ok !== false);
+}
+
+/** A person who asks for the same thing again is not an agent in a loop. */
+export function forgiveRepeats(window: CallWindow): void {
+  if (window.response === undefined) window.streaks.fill(0);
+  if (window.ruts) leaveRuts(window.ruts);
+}
+
 export function currentLoop(window: CallWindow): Loop | undefined {
+  const [cycle, rut] = [currentCycle(window), window.ruts && currentRut(window.ruts)];
+  const isClearCycle = cycle !== undefined && cycle.repeats >= CLEAR_CYCLE_REPEATS && rut?.kind !== 'reply';
+  const found = isClearCycle ? cycle : (rut ?? cycle);
+  if (found === undefined) return undefined;
+  const { length, ...loop } = found;
+  const response = window.response?.signature === loop.signature ? window.response : undefined;
+  const callsSince = response ? Math.min(length, window.count - response.at) : 0;
+  return { ...loop, response: response?.kind, repeatsSinceResponse: Math.floor(callsSince / loop.labels.length) };
+}
+
+/** The cycle that explains most of the latest calls, once it has come round twice with unchanged results. */
+function currentCycle(window: CallWindow): Repetition | undefined {
   let period = 0;
   let length = 0;
   for (let tried = 1; tried <= MAX_PERIOD; tried += 1) {
@@ -69,14 +109,12 @@ export function currentLoop(window: CallWindow): Loop | undefined {
     .map((call) => call.call + call.result)
     .sort()
     .join();
-  const response = window.response?.signature === signature ? window.response : undefined;
   return {
     signature,
     labels: cycle.map((call) => call.label),
     repeats: Math.floor(length / period),
     failing: cycle.some((call) => call.ok !== true),
-    response: response?.kind,
-    repeatsSinceResponse: response ? Math.floor(Math.min(length, window.count - response.at) / period) : 0,
+    length,
   };
 }
 

@@ -29,6 +29,13 @@ export interface OpenDecision {
   settled: boolean;
 }
 
+export interface RunningCall {
+  call: string;
+  label: string;
+  isRead: boolean;
+  ts: number;
+}
+
 export interface Conversation {
   depth: number;
   /** The model as the harness names it. */
@@ -37,7 +44,7 @@ export interface Conversation {
   rung?: string;
   previousRung?: string;
   lastRequest?: Tokens;
-  running: Map<string, { call: string; label: string; isRead: boolean }>;
+  running: Map<string, RunningCall>;
   window: CallWindow;
   waste: WasteTracker;
   /** The call count at the last switch: a new model is judged by its own calls. */
@@ -63,6 +70,8 @@ export interface Conversation {
 /** Plain data, maps and sets: `structuredClone` and `v8.serialize` carry it between processes. */
 export interface State {
   config: ControllerConfig;
+  /** Of the controller's rules; absent for the first. */
+  edition?: number;
   session: Omit<Logged<'session'>, 'type' | 'ts'>;
   offered: Omit<EventOf<'hello'>, 'type'>;
   hasGreeted: boolean;

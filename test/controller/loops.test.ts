@@ -14,9 +14,9 @@ async function interventions(calls, { ladder = [], gapMs = 1000, settings = {} }
   run.start();
   run.record({ type: 'session', bridge: 'x', levers: ['nudge', 'switch'], visibility: VISIBLE, interactive: false });
   const [told, messages] = [[], []];
-  for (const [index, { command, ok, output }] of calls.entries()) {
+  for (const [index, { command, ok, output, blocksMs = 0 }] of calls.entries()) {
     const ts = (index + 1) * gapMs;
-    run.report({ type: 'tool', ts, id: index, name: 'bash', input: { command } });
+    run.report({ type: 'tool', ts: ts - blocksMs, id: index, name: 'bash', input: { command } });
     run.report({ type: 'tool_result', ts, id: index, ok, output });
     const { decision } = run.report({ type: 'decide', ts });
     if (decision.action === 'CONTINUE') continue;
@@ -69,6 +69,101 @@ describe('a loop', () => {
   test('of edits that never change the failure is escalated, but never stopped', async () => {
     const calls = times(30, (n) => [{ command: `edit ${n}`, ok: true, output: 'done' }, failing]);
     expect((await interventions(calls, { ladder: ['s', 'l'] })).told).toEqual(['10:l']);
+  });
+});
+
+describe('a longer loop', () => {
+  const read = (n) => ({ command: `cat ${n}.js`, ok: true, output: `text ${n}` });
+  const refused = (n) => ({ command: `npm install --try ${n}`, ok: false, output: 'getaddrinfo ENOTFOUND registry' });
+
+  test.each([6, 9, 30])('of %i reads is nudged after its third round and stopped after its fourth', async (files) => {
+    const { told, messages } = await interventions(times(8, () => times(files, read)));
+    expect(told).toEqual([`${3 * files}:NUDGE`, `${4 * files}:STOP`]);
+    expect(messages[0]).toContain(`and ${files - 5} more 3 times`);
+  });
+
+  test('is one in whatever order its calls come', async () => {
+    const calls = times(6, (round) => times(7, (n) => read((n * (round + 1)) % 7)));
+    expect((await interventions(calls)).told).toEqual(['21:NUDGE', '28:STOP']);
+  });
+
+  test('is none while each round changes something', async () => {
+    const calls = times(20, (n) => [...times(13, read), { ...poll, command: `edit ${n}` }]);
+    expect((await interventions(calls)).told).toEqual([]);
+  });
+
+  test('of varied commands that meet one error is nudged, escalated and stopped', async () => {
+    const { told, messages } = await interventions(times(30, refused), { ladder: ['s', 'l'] });
+    expect(told).toEqual(['4:NUDGE', '7:l', '10:STOP']);
+    expect(messages[0]).toContain('ENOTFOUND');
+  });
+
+  test('is none for searches that find nothing', async () => {
+    const calls = times(30, (n) => ({ command: `grep word${n} .`, ok: false, output: 'Exit code 1' }));
+    expect((await interventions(calls)).told).toEqual([]);
+  });
+});
+
+describe('the same reply', () => {
+  const reply = { type: 'message', text: 'Nothing is left to do.' };
+  const long = (n) => `${'The same beginning. '.repeat(40)}${n}`;
+
+  async function repliesUntilStop(turn, { gapMs = 1000, interactive = false } = {}) {
+    const run = createRun(await testContext({ steer: true }));
+    run.start();
+    run.record({ type: 'session', bridge: 'x', levers: ['stop'], visibility: VISIBLE, interactive });
+    for (let n = 1; n <= 30; n += 1) {
+      for (const event of turn(n)) run.report({ ...event, ts: n * gapMs });
+      if (run.state.stop) return [n, run.state.stop.reason];
+    }
+    return undefined;
+  }
+
+  test('with no tool is stopped at the sixth, also when the same prompt is fed back', async () => {
+    expect(await repliesUntilStop(() => [reply])).toEqual([6, 'loop']);
+    expect(await repliesUntilStop(() => [{ type: 'goal', text: 'Go on' }, reply, { type: 'end' }])).toEqual([
+      6,
+      'loop',
+    ]);
+  });
+
+  test.each([
+    ['between tool calls', (n) => [reply, { type: 'tool', id: n, name: 'read', input: n }], {}],
+    ['to other questions', (n) => [{ type: 'goal', text: long(n) }, reply], {}],
+    ['to a person', () => [{ type: 'goal', text: 'Go on' }, reply], { interactive: true }],
+    ['minutes apart', () => [reply], { gapMs: 300_000 }],
+    ['only at its beginning', (n) => [{ type: 'message', text: long(n) }], {}],
+  ])('%s is no loop', async (_, turn, options) => {
+    expect(await repliesUntilStop(turn, options)).toBeUndefined();
+  });
+});
+
+describe('a call that blocks', () => {
+  const slow = (call) => ({ ...call, blocksMs: 6000 });
+  const sleep = slow({ command: 'sleep 6', ok: true, output: '' });
+
+  test.each([
+    ['a silent poll', [slow(poll)]],
+    ['a sleep and a look at the log', [sleep, poll]],
+    ['a sleep and a check that still fails', [sleep, failing]],
+    ['one command that sleeps and checks', [slow({ ...failing, command: 'sleep 6; test -e built' })]],
+  ])('is a wait: %s', async (_, round) => {
+    expect(
+      (
+        await interventions(
+          times(40, () => round),
+          { gapMs: 7000 },
+        )
+      ).told,
+    ).toEqual([]);
+  });
+
+  test('and fails is still a loop', async () => {
+    const { told } = await interventions(
+      times(40, () => slow(failing)),
+      { gapMs: 7000 },
+    );
+    expect(told).toEqual(['3:NUDGE', '8:STOP']);
   });
 });
 

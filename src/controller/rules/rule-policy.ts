@@ -9,7 +9,8 @@ export const rulePolicy: Policy = {
   name: 'rules',
   version: '1',
   decide(input: PolicyInput): Proposal {
-    const { point } = input.situation;
+    const { point, loop } = input.situation;
+    if (point === 'final' && loop?.kind === 'reply') return answerLoop(input) ?? finish(input);
     if (point === 'end' || point === 'final') return answerFailure(input) ?? finish(input);
     if (point === 'subagent') return chooseResource(input) ?? goOn(input);
     return answerLoop(input) ?? answerFailure(input) ?? inform(input) ?? chooseResource(input) ?? goOn(input);

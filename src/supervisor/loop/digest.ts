@@ -33,9 +33,15 @@ export function digest(event: AgentEvent, ts: number): LogEvent {
     case 'usage':
       return loggedUsage(event, ts);
     case 'goal':
-      return { type: 'goal', ts, conversation, text: preview(event.text, LONG_PREVIEW) };
+      return {
+        type: 'goal',
+        ts,
+        conversation,
+        text: preview(event.text, LONG_PREVIEW),
+        hash: callFingerprint(event.text, []),
+      };
     case 'message':
-      return { type: 'message', ts, conversation, text: preview(event.text) };
+      return { type: 'message', ts, conversation, text: preview(event.text), hash: resultFingerprint(event.text) };
     case 'outcome':
     case 'receipt':
       return { ...event, ts, detail: event.detail && preview(event.detail) };

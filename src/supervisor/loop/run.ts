@@ -4,7 +4,7 @@ import type { Experience } from '../../../protocol/experience.js';
 import type { Stop, Summary } from '../../../protocol/summary.js';
 import { advance, type MadeDecision } from '../../controller/advance.js';
 import type { ControllerConfig } from '../../controller/config.js';
-import type { LogEvent, ModelSpend, SystemEvent } from '../../controller/log.js';
+import { EDITION, type LogEvent, type ModelSpend, type SystemEvent } from '../../controller/log.js';
 import type { Policy } from '../../controller/policy.js';
 import { createState, type State } from '../../controller/state.js';
 import { messageOf } from '../../system/setup-error.js';
@@ -92,7 +92,8 @@ export class Run {
 
   start(config = this.#options.config): void {
     const { policy } = this.#options;
-    this.record({ type: 'start', config, policy: policy.version ? `${policy.name}@${policy.version}` : policy.name });
+    const name = policy.version ? `${policy.name}@${policy.version}` : policy.name;
+    this.record({ type: 'start', config, policy: name, edition: EDITION });
     const named = [...config.ladder, ...config.models.map(({ id }) => id), ...config.fallback_models];
     for (const model of [...named, config.default_model]) this.#prices.ensure(model);
   }
