@@ -3,16 +3,14 @@ import { share } from '../../settings/quantities.js';
 import { repositoryOf } from '../../system/repository.js';
 import { readTextOrStdin } from '../../system/text/read-text.js';
 import { plural } from '../../system/text/units.js';
-import { describeRecommendation } from '../../tasks/learning/ladder/describe.js';
-import { recommendLadder } from '../../tasks/learning/ladder/recommend.js';
+import { adviseLadder } from '../../tasks/learning/ladder/advice.js';
+import { describeAdvice } from '../../tasks/learning/ladder/describe.js';
 import { parseOutcomes } from '../../tasks/learning/outcomes/read-csv.js';
 import { localOutcomes, type Outcomes, pooledOutcomes } from '../../tasks/learning/outcomes/sources.js';
 import { modelsNamed, tableOf } from '../../tasks/learning/outcomes/table.js';
 import { defineCommand } from '../command.js';
 import { listFlag, readFlag, settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';
-
-const DEFAULT_FALSE_PASS = 0.1;
 
 export default defineCommand({
   usage: ['[OPTIONS]'],
@@ -23,20 +21,22 @@ export default defineCommand({
         'all-projects': { type: 'boolean', describe: "Use the whole ledger, not only this project's tasks" },
         team: { type: 'boolean', describe: "Use the team's tasks as well" },
         models: textFlag('Choose only among these: A,B,C'),
-        'false-pass': textFlag('The share of failures that the verifier wrongly passes [default: 10%]'),
+        'false-pass': textFlag(
+          'The share of failures that the verifier wrongly passes [default: answers for 10% and 81%]',
+        ),
         target: textFlag('The solve rate to reach [default: that of the best single model]'),
         ...JSON_OPTION,
         ...TRUST_OPTION,
       })
       .conflicts('outcomes', ['all-projects', 'team']),
   async run(flags) {
-    const falsePass = readFlag('--false-pass', share, flags.falsePass) ?? DEFAULT_FALSE_PASS;
+    const falsePass = readFlag('--false-pass', share, flags.falsePass);
     const target = readFlag('--target', share, flags.target);
     const { rows, unpriced } = await outcomesFrom(flags);
     if (unpriced > 0) note(`${plural(unpriced, 'task')} left out for an unknown cost; set prices: in aac.yaml`);
     const only = flags.models === undefined ? undefined : modelsNamed(rows, listFlag('--models', flags.models));
-    const advice = recommendLadder(tableOf(rows, only), { falsePass, target });
-    return flags.json ? printJson(advice) : print(describeRecommendation(advice));
+    const advice = adviseLadder(tableOf(rows, only), { falsePass, target });
+    return flags.json ? printJson(advice) : print(describeAdvice(advice));
   },
 });
 

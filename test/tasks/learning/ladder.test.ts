@@ -101,6 +101,24 @@ describe('aac ladder', () => {
     expect(alone.stdout).toMatch(/^One model alone is best.*\n--models top\n/);
   });
 
+  test('with no rate it says which it took, and answers for a green suite too', async () => {
+    const box = sandbox();
+    const rows = rowsOf(200, {
+      cheap: [0.01, easiest(5)],
+      other: [0.01, (task) => !easiest(5)(task)],
+      top: [1, easiest(9)],
+    });
+    box.write('o.csv', csvOf(rows));
+    const advice = await box.json(['ladder', '--outcomes', 'o.csv']);
+    // The two cheap ones solve 50% + 50% × 90% with a good check, but only 50% + 50% × 19% with a green suite.
+    expect([advice.false_pass, advice.ladder.toSorted()]).toEqual([0.1, ['cheap', 'other']]);
+    expect(advice.green_suite).toMatchObject({ false_pass: 0.81, ladder: expect.arrayContaining(['top']) });
+    expect((await box.run(['ladder', '--outcomes', 'o.csv'])).stdout).toMatch(
+      /10% is assumed.*already green passes 81%/s,
+    );
+    expect(await box.json(['ladder', '--outcomes', 'o.csv', '--false-pass', '10%'])).not.toHaveProperty('green_suite');
+  });
+
   test.each([
     [['--team'], 'AAC_TEAM_URL'],
     [['--outcomes', 'none.csv'], 'cannot read none.csv: there is no such file'],

@@ -2,6 +2,7 @@ import { plainLine } from '../../../system/text/plain-text.js';
 import { type Column, formatTable } from '../../../system/text/table.js';
 import { formatPercent, formatUsd, plural } from '../../../system/text/units.js';
 import { formatRate } from '../rates.js';
+import type { Advice } from './advice.js';
 import { MIN_RESULTS, MIN_TASKS, type Recommendation } from './recommend.js';
 
 const COLUMNS: Column<Recommendation['rungs'][number]>[] = [
@@ -10,7 +11,19 @@ const COLUMNS: Column<Recommendation['rungs'][number]>[] = [
   { title: 'RESULTS', align: 'right', cell: ({ results }) => String(results) },
 ];
 
-export function describeRecommendation(advice: Recommendation): string {
+export function describeAdvice({ green_suite: green, ...advice }: Advice): string {
+  if (green === undefined || advice.verdict === 'too_little_data') return describeRecommendation(advice);
+  return [
+    describeRecommendation(advice),
+    [
+      `That ${formatPercent(advice.false_pass)} is assumed, for a test that fails before the work. --false-pass gives yours.`,
+      `A suite that is already green passes ${formatPercent(green.false_pass)} of real wrong patches. With that check:`,
+    ].join('\n'),
+    describeRecommendation(green),
+  ].join('\n\n');
+}
+
+function describeRecommendation(advice: Recommendation): string {
   const { too_few_results: rare, expected, best_single: top } = advice;
   const leftOut = rare.length > 0 ? [`With fewer than ${MIN_RESULTS} results: ${plainLine(rare.join(', '))}.`] : [];
   if (advice.verdict === 'too_little_data' || expected === null || top === null) {
