@@ -7,6 +7,7 @@ import { FLEET_NEEDS_TRUST, FLEET_SETTINGS } from './sections/fleet.js';
 import { HOOKS_NEEDS_TRUST, HOOKS_SETTINGS } from './sections/hooks.js';
 import { LEARNING_NEEDS_TRUST, LEARNING_SETTINGS } from './sections/learning.js';
 import { REPORTS_NEEDS_TRUST, REPORTS_SETTINGS } from './sections/reports.js';
+import { SERVER_SETTINGS } from './sections/server.js';
 import { TASK_NEEDS_TRUST, TASK_SETTINGS } from './sections/task.js';
 
 const price = z.strictObject(priceSchema().shape).describe('Dollars for a million tokens');
@@ -73,6 +74,7 @@ export const settingsSchema = z.strictObject({
   ...HOOKS_SETTINGS,
   ...LEARNING_SETTINGS,
   ...REPORTS_SETTINGS,
+  ...SERVER_SETTINGS,
   ...TASK_SETTINGS,
   stack: z.strictObject({ catalog: z.string().min(1).optional() }).prefault({}),
 });

@@ -52,6 +52,7 @@ function looseningKeys(project: Settings, user: Settings): string[] {
     'runtime.max_line_bytes': hasLimits && project.runtime.max_line_bytes < user.runtime.max_line_bytes,
     'runtime.grace': hasLimits && project.runtime.grace > user.runtime.grace,
     'controller.stop_loops': user.controller.stop_loops && !project.controller.stop_loops,
+    'server.require_token': user.server.require_token && !project.server.require_token,
     tools: user.tools.some((tool) => tool.permitted === false),
   };
   return [...raised.map((name) => `limits.${name}`), ...Object.keys(indirect).filter((key) => indirect[key])];

@@ -1,4 +1,6 @@
-import { findServer } from '../../settings/server/find-server.js';
+import { signInLink } from '../../endpoints/server/sign-in.js';
+import { loadToken } from '../../endpoints/server/token.js';
+import { findServer, type ServerStatus } from '../../settings/server/find-server.js';
 import { messageOf } from '../../system/setup-error.js';
 import { defineCommand } from '../command.js';
 import { settingsFrom } from '../flags.js';
@@ -14,18 +16,21 @@ export default defineCommand({
       ...JSON_OPTION,
     }),
   async run(flags) {
-    const show = async (url: string, pid: number, remark: string): Promise<void> => {
-      if (flags.json) printJson({ url, pid });
-      else print(`The dashboard is at ${url}\n${remark}`);
-      if (flags.open) await openBrowser(url);
+    const { home } = await settingsFrom(flags);
+    const show = async ({ url, pid, needsToken }: ServerStatus, remark: string): Promise<void> => {
+      // Under WSL the browser runs in Windows, and reaches the server as another user.
+      const link = needsToken || process.env.WSL_DISTRO_NAME ? signInLink(url, loadToken(home, note)) : undefined;
+      if (flags.json) printJson({ url, pid, sign_in: flags.open ? undefined : link });
+      else print(`The dashboard is at ${url}\n${link && !flags.open ? `Sign in at ${link}\n` : ''}${remark}`);
+      if (flags.open) await openBrowser(link ?? url);
     };
-    const running = await findServer((await settingsFrom(flags)).home);
+    const running = await findServer(home);
     // With another port, starting a second server is refused, and that says where the first is.
     if (running && [undefined, '0', new URL(running.url).port].includes(flags.port)) {
-      await show(running.url, running.pid, `Process ${running.pid} already serves it.`);
+      await show(running, `Process ${running.pid} already serves it.`);
       return 0;
     }
-    return serveUntilSignal(flags, ({ url }) => void show(url, process.pid, 'Ctrl-C ends it.'));
+    return serveUntilSignal(flags, (server) => void show(server, 'Ctrl-C ends it.'));
   },
 });
 

@@ -4,16 +4,19 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { loadSettings, type SettingsPlace } from '../../settings/load.js';
 import { DEFAULT_PORT, LOOPBACK, serverSocket } from '../../settings/server/address.js';
-import { findServer } from '../../settings/server/find-server.js';
+import { findServer, type ServerStatus } from '../../settings/server/find-server.js';
 import { withheldNotice } from '../../settings/withheld.js';
 import { startLedgerWorker } from '../../store/ledger-port.js';
 import { listenOn } from '../../supervisor/transports/listen.js';
 import { VERSION } from '../../system/package/paths.js';
 import { codeOf, messageOf, SetupError } from '../../system/setup-error.js';
 import { hookHandler } from '../hooks/served.js';
+import { createGate } from '../server/access.js';
 import { currentContext } from '../server/current-context.js';
+import { findOwnerCheck, type OwnerCheck } from '../server/peer.js';
 import type { ServerContext } from '../server/route.js';
 import { createRouter } from '../server/router.js';
+import { createSignIns } from '../server/sign-in.js';
 import { type RequestHandlers, socketClients } from '../server/socket.js';
 import { loadToken } from '../server/token.js';
 import { MOUNTS } from './mounts.js';
@@ -21,11 +24,11 @@ import { MOUNTS } from './mounts.js';
 export interface ServerOptions extends SettingsPlace {
   /** Default: 8731. With 0, any free one. */
   port?: number;
+  platform?: NodeJS.Platform;
   warn(message: string): void;
 }
 
-export interface RunningServer {
-  url: string;
+export interface RunningServer extends ServerStatus {
   home: string;
   /** Absent, after a warning, when the system cannot have a socket in the data folder. */
   socket: string | undefined;
@@ -33,7 +36,12 @@ export interface RunningServer {
 }
 
 /** The one server of a data folder: HTTP on 127.0.0.1, and the socket. */
-export async function startServer({ port = DEFAULT_PORT, warn, ...place }: ServerOptions): Promise<RunningServer> {
+export async function startServer({
+  port = DEFAULT_PORT,
+  platform,
+  warn,
+  ...place
+}: ServerOptions): Promise<RunningServer> {
   const loaded = await loadSettings(place);
   const { home } = loaded;
   await refuseSecond(home);
@@ -55,9 +63,16 @@ export async function startServer({ port = DEFAULT_PORT, warn, ...place }: Serve
 
   try {
     const routes = (await Promise.all(MOUNTS.map((mount) => mount(server)))).flat();
-    http.on('request', createRouter(routes, loadToken(home, warn), warn));
-    const url = await listen(http, port);
-    return { url, home, socket: await openSocket(server, url), close };
+    const token = loadToken(home, warn);
+    const signIns = createSignIns(token);
+    const listening = listen(http, port);
+    const readers = listening.then((actual) => chooseReaders(server, actual, platform));
+    const gate = createGate({ token, signIns, admits: async (connection) => (await readers)(connection) });
+    http.on('request', createRouter([signIns.route, ...routes], gate, warn));
+    await readers;
+    const url = `http://${LOOPBACK}:${await listening}`;
+    const status = { url, pid: process.pid, version: VERSION, needsToken: loaded.settings.server.require_token };
+    return { ...status, home, socket: await openSocket(server, status), close };
   } catch (error) {
     await close();
     throw error;
@@ -70,20 +85,31 @@ async function refuseSecond(home: string): Promise<void> {
     throw new SetupError(`a server for ${home} is already running at ${running.url} (process ${running.pid})`);
 }
 
-async function listen(http: Server, port: number): Promise<string> {
+async function listen(http: Server, port: number): Promise<number> {
   await once(http.listen(port, LOOPBACK), 'listening').catch((error) => {
     const cause = codeOf(error) === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
     throw new SetupError(`cannot listen on port ${port} of ${LOOPBACK}: ${cause}; choose another with --port`);
   });
-  return `http://${LOOPBACK}:${(http.address() as AddressInfo).port}`;
+  return (http.address() as AddressInfo).port;
 }
 
-async function openSocket(server: ServerContext, url: string): Promise<string | undefined> {
+/** Who may read goals and diffs without the token. */
+async function chooseReaders(server: ServerContext, port: number, platform?: NodeJS.Platform): Promise<OwnerCheck> {
+  if (server.loaded.settings.server.require_token) return async () => false;
+  const isOwner = await findOwnerCheck(port, platform);
+  if (isOwner) return isOwner;
+  server.warn(
+    'this system does not say who is connected, so other users of this machine can read goals and diffs from the server; `server: {require_token: true}` in aac.yaml shuts them out',
+  );
+  return async () => true;
+}
+
+async function openSocket(server: ServerContext, status: ServerStatus): Promise<string | undefined> {
   const { home } = server.loaded;
   const path = serverSocket(home);
   const handlers: RequestHandlers = new Map([
     ['hook', hookHandler(server)],
-    ['status', async () => ({ url, pid: process.pid, version: VERSION })],
+    ['status', async () => status],
   ]);
   try {
     const listener = await listenOn(path, socketClients(server, handlers));

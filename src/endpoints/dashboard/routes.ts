@@ -9,7 +9,7 @@ const MAX_STREAMS = 64;
 const MAX_DAYS = 3660;
 const RUNS = { byDefault: 50, atMost: 200 };
 
-/** The page and its API. They only observe, so they need no token. */
+/** The page and its API. They only observe, and the page's own files hold no data. */
 export function dashboardRoutes(server: ServerContext): Route[] {
   // A thread each, so that a long timeline holds up neither the other pages nor live updates.
   const [read, readRun, readNews] = [readerThread(server), readerThread(server), readerThread(server)];
@@ -28,8 +28,13 @@ export function dashboardRoutes(server: ServerContext): Route[] {
   };
 
   return [
-    { method: 'GET', path: '/', handle: ({ response }) => sendAsset(response, 'index.html') },
-    { method: 'GET', path: '/assets/:name', handle: ({ response, params }) => sendAsset(response, params.name ?? '') },
+    { method: 'GET', path: '/', access: 'anyone', handle: ({ response }) => sendAsset(response, 'index.html') },
+    {
+      method: 'GET',
+      path: '/assets/:name',
+      access: 'anyone',
+      handle: ({ response, params }) => sendAsset(response, params.name ?? ''),
+    },
     query('/api/overview', ({ url }) => read('overview', { days: numberIn(url, 'days', 1, MAX_DAYS) })),
     query('/api/runs', ({ url }) =>
       read('runList', {

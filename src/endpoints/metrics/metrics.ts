@@ -6,6 +6,8 @@ import { TASKS_SCHEMA } from '../../store/task-records/schema.js';
 /** Agents choose the names of models, and users those of bridges. The first ones seen keep their own label. */
 const MAX_NAMES = 25;
 const MAX_NAME_LENGTH = 80;
+/** Anybody may read the metrics, and a policy module may give a sentence about the work as its reason. */
+const REASON_CODE = /^[\w.:-]{1,40}$/;
 const OTHER = 'other';
 const TOKEN_KINDS = ['input', 'cache_read', 'cache_write', 'output'] as const;
 
@@ -40,7 +42,7 @@ function addRuns(db: Database, registry: Registry, bridge: Label): void {
     FROM runs WHERE status <> 'running' GROUP BY 1, 2, 3`);
   for (const row of rows.all()) {
     ended.inc({ bridge: bridge(row.bridge), status: row.status }, row.count);
-    if (row.reason !== null) stops.inc({ reason: row.reason }, row.count);
+    if (row.reason !== null) stops.inc({ reason: REASON_CODE.test(row.reason) ? row.reason : OTHER }, row.count);
   }
   const live = new Gauge({ name: 'aac_live_runs', help: 'Runs under way', registers: [registry] });
   for (const id of db.prepare<[], string>("SELECT id FROM runs WHERE status = 'running'").pluck().all()) {

@@ -4,6 +4,7 @@ export const metricsRoute: Mount = ({ loaded }) => [
   {
     method: 'GET',
     path: '/metrics',
+    access: 'anyone',
     async handle({ response }) {
       const { renderMetrics } = await import('./metrics.js');
       const { contentType, body } = await renderMetrics(loaded.home);

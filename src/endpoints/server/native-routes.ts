@@ -61,7 +61,7 @@ export function nativeRoutes(server: ServerContext): Route[] {
       handle: async (call) => sendJson(call.response, await close(named(call), false)),
     },
   ];
-  return routes.map((route) => ({ ...route, needsToken: true }));
+  return routes.map((route) => ({ ...route, access: 'token' }));
 }
 
 /** A body is taken whole or not at all, so that the client can mend it and send it again. */

@@ -23,8 +23,8 @@ export interface Route {
   method: 'GET' | 'POST' | 'DELETE';
   /** `:name` matches one segment, and a last `*` matches the rest. The first route that matches is taken. */
   path: string;
-  /** For whatever feeds the loop or changes the store. */
-  needsToken?: boolean;
+  /** `token` is for whatever feeds the loop or changes the store, and `anyone` for what holds no goal. Default: `owner`. */
+  access?: 'anyone' | 'owner' | 'token';
   /** It may keep the response open after it returns. An `HttpError` becomes the answer, and any other error a 500. */
   handle(call: Call): unknown;
 }

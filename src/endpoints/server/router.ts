@@ -1,10 +1,10 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { redact } from '../../system/redaction/redact.js';
 import { messageOf } from '../../system/setup-error.js';
+import type { Gate } from './access.js';
 import { parseBody, readBody } from './body.js';
 import { refuseForeign } from './guard.js';
 import { HttpError, type Route, sendJson } from './route.js';
-import { requireToken } from './token.js';
 
 /** A route may replace any of them. */
 const DEFAULT_HEADERS = new Map([
@@ -16,10 +16,10 @@ const DEFAULT_HEADERS = new Map([
 ]);
 
 /** This is the boundary at which a route fails: its client gets the reason, and the server goes on. */
-export function createRouter(routes: readonly Route[], token: string, warn: (text: string) => void): RequestListener {
+export function createRouter(routes: readonly Route[], gate: Gate, warn: (text: string) => void): RequestListener {
   return (request, response) => {
     response.setHeaders(DEFAULT_HEADERS);
-    dispatch(routes, token, request, response).catch((error) => {
+    dispatch(routes, gate, request, response).catch((error) => {
       const failure = error instanceof HttpError ? error : new HttpError(500, redact(messageOf(error)));
       if (failure !== error) warn(`${request.method} ${request.url} failed: ${failure.message}`);
       if (response.headersSent) return void response.destroy();
@@ -34,7 +34,7 @@ export function createRouter(routes: readonly Route[], token: string, warn: (tex
 
 async function dispatch(
   routes: readonly Route[],
-  token: string,
+  gate: Gate,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -52,7 +52,7 @@ async function dispatch(
     const allow = [...new Set(matches.map(({ route }) => route.method))].join(', ');
     throw new HttpError(405, `${url.pathname} takes ${allow}`, { allow });
   }
-  if (match.route.needsToken) requireToken(request, token);
+  await gate(request, match.route.access);
   const text = (): Promise<string> => readBody(request);
   const json = async (): Promise<unknown> => parseBody(await text());
   await match.route.handle({ request, response, url, params: match.params, text, json });

@@ -1,8 +1,6 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import type { IncomingMessage } from 'node:http';
 import { tokenPath } from '../../settings/server/address.js';
-import { HttpError } from './route.js';
 
 const TOKEN_BYTES = 32;
 const WELL_FORMED = /^[\w-]{32,}$/;
@@ -24,12 +22,8 @@ export function loadToken(home: string, warn: (message: string) => void): string
   return token;
 }
 
-export function requireToken({ headers }: IncomingMessage, token: string): void {
-  const given = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
-  if (timingSafeEqual(hash(given), hash(token))) return;
-  throw new HttpError(401, 'send "Authorization: Bearer TOKEN", with the file `token` of the data folder', {
-    'www-authenticate': 'Bearer',
-  });
+export function isSameSecret(given: string, secret: string): boolean {
+  return timingSafeEqual(hash(given), hash(secret));
 }
 
 function hash(text: string): Buffer {

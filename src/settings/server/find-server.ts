@@ -4,7 +4,12 @@ import { serverSocket } from './address.js';
 
 const PATIENCE_MS = 5000;
 
-const statusSchema = z.object({ url: z.string(), pid: z.int(), version: z.string() });
+const statusSchema = z.object({
+  url: z.string(),
+  pid: z.int(),
+  version: z.string(),
+  needsToken: z.boolean().default(false),
+});
 
 export type ServerStatus = z.infer<typeof statusSchema>;
 

@@ -52,6 +52,7 @@ export function useApi<Value extends object>(path: string): Answer<Value> {
   return state;
 }
 
+const REFUSALS: Record<number, string> = { 401: 'Not signed in', 404: 'Not found' };
 const NO_SERVER: Problem = { title: 'The server does not answer', detail: '`aac dashboard` starts it again.' };
 
 /** Undefined when the server cannot be reached. */
@@ -61,7 +62,7 @@ async function ask<Value extends object>(path: string, signal: AbortSignal): Pro
     const body = (await response.json()) as Value & Partial<Unreadable> & { error?: string };
     if (body.unreadable) return { problem: { title: 'The store cannot be read', detail: body.unreadable } };
     if (response.ok) return { value: body };
-    return { problem: { title: response.status === 404 ? 'Not found' : 'That failed', detail: body.error ?? '' } };
+    return { problem: { title: REFUSALS[response.status] ?? 'That failed', detail: body.error ?? '' } };
   } catch {
     return undefined;
   }
