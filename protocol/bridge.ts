@@ -24,7 +24,7 @@ export interface Bridge {
   /** Attaches to the control channel. `undefined`, after a warning, means that this command can only be observed. */
   steer?(host: SteeringHost): Promise<Session | undefined>;
   /** The headless command that works on a goal. It is run under `steer`. */
-  taskCommand?(task: Task): Command;
+  taskCommand?(task: AgentPrompt): Command;
   /** The folders that the harness loads skills from. aac installs into the first one of a scope. */
   skillFolders?(place: { project: string; home: string; env: Environment }): Record<'project' | 'user', string[]>;
   /** The folders, which need not exist, below which the harness keeps its `.jsonl` logs of past sessions. */
@@ -37,7 +37,7 @@ export interface Bridge {
   tuner?(): Promise<Tuner>;
 }
 
-export interface Task {
+export interface AgentPrompt {
   prompt: string;
   /** A rung, such as `sonnet@high`; see `parseRung`. It is pinned for the whole command. */
   model?: string;

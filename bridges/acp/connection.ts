@@ -1,6 +1,6 @@
 import type { Host, LineVerdict } from '../../protocol/bridge.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
-import { optionValue } from '../kit/command-line.js';
+import { CommandLine } from '../kit/command-line.js';
 import { Conversation } from './conversation.js';
 import { type Dialect, dialectNamed, dialectOfCommand } from './dialects.js';
 import { textOf } from './tool-call.js';
@@ -32,7 +32,8 @@ export class Connection {
 
   constructor(private readonly host: Host) {
     this.dialect = dialectOfCommand(host.command ?? []);
-    this.commandModel = optionValue(host.command ?? [], ['--model', ...(this.dialect.switchesMidTurn ? ['-m'] : [])]);
+    const line = new CommandLine(host.command ?? [], { programs: [], one: '--model -m' });
+    this.commandModel = line.value('--model', ...(this.dialect.switchesMidTurn ? ['-m'] : []));
   }
 
   conversation(id: string, cwd?: string): Conversation {

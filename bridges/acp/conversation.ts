@@ -2,9 +2,10 @@ import type { Host } from '../../protocol/bridge.js';
 import type { AgentEvent } from '../../protocol/events.js';
 import { asAmount, asCount, asObject, asString, type JsonObject } from '../../protocol/json.js';
 import { addTokens, type Tokens, toTokens } from '../../protocol/tokens.js';
+import { outcomeOf } from '../kit/failure.js';
 import type { Dialect } from './dialects.js';
 import { type ModelMenu, readModelMenu } from './model-menu.js';
-import { endOf, outcomeOf } from './response.js';
+import { endOf, readFailure } from './response.js';
 import { ToolCall } from './tool-call.js';
 import { turnUsage } from './usage.js';
 
@@ -102,7 +103,7 @@ export class Conversation {
   /** Takes the response to a prompt, or nothing when none will come. */
   endTurn(response?: JsonObject): void {
     this.settle();
-    if (response?.error !== undefined) this.emit(outcomeOf(response.error));
+    if (response?.error !== undefined) this.emit(outcomeOf(readFailure(response.error)));
     if (response) this.emit(endOf(response));
     this.account(response);
   }

@@ -1,13 +1,14 @@
 import type { Command } from '../../protocol/bridge.js';
 import { asObject, type JsonObject } from '../../protocol/json.js';
-import { argumentsOf, hasOption } from '../kit/command-line.js';
+import { argumentsOf, CommandLine } from '../kit/command-line.js';
 
 const METHODS = /^session\/(new|load|prompt|update|request_permission)$/;
 const ADAPTER = /([^/\\@]+-acp)(@[^/\\]*|\.exe|\.cmd|\.[cm]?js)?$/;
 
 /** `AGENT acp`, `AGENT --acp`, or an adapter named `AGENT-acp`; each may follow a launcher such as `npx`. */
 export function isAcpCommand(command: Command): boolean {
-  if (command[1] === 'acp' || hasOption(command, ['--acp', '--experimental-acp'])) return true;
+  if (command[1] === 'acp' || new CommandLine(command, { programs: [] }).has('--acp', '--experimental-acp'))
+    return true;
   if (argumentsOf(command, ['opencode', 'opencode-ai'])?.[0] === 'acp') return true;
   const adapters = command.flatMap((word) => ADAPTER.exec(word)?.[1] ?? []);
   return argumentsOf(command, adapters) !== undefined;

@@ -1,16 +1,10 @@
 import type { EventOf } from '../../protocol/events.js';
-import { asObject, asString, type JsonObject, parseObject } from '../../protocol/json.js';
+import { asAmount, asObject, asString, type JsonObject, parseObject } from '../../protocol/json.js';
+import { classifyFailure, type Failure } from '../kit/failure.js';
 
-const UNAVAILABLE = /model.{0,80}(not[ _]found|does not exist|not (available|supported))|(unknown|invalid) model/i;
-const TRANSIENT =
-  /rate.?limit|overloaded|unavailable|timed? ?out|ECONNRESET|ECONNREFUSED|fetch failed|\b(429|5\d\d)\b/i;
 const AUTHENTICATION_REQUIRED = -32000;
-
-interface Failure {
-  detail: string;
-  /** `invalid`: the provider refused what was sent. */
-  kind: 'transient' | 'unavailable' | 'invalid' | 'other';
-}
+/** An agent may word its provider's status in any way. */
+const PASSING = /unavailable|\b(429|5\d\d)\b/i;
 
 export function stopReasonOf(response: JsonObject): string | undefined {
   return asString(asObject(response.result)?.stopReason);
@@ -24,24 +18,14 @@ export function endOf(response: JsonObject): EventOf<'end'> {
   return reason === 'cancelled' ? { type: 'end' } : { type: 'end', ok: false, error: reason };
 }
 
-/** The verdict on a failed prompt. A model that refuses the first request after a switch has rejected the conversation. */
-export function outcomeOf(error: unknown, isAfterSwitch = false): EventOf<'outcome'> {
-  const { kind, detail } = readFailure(error);
-  const outcome = { type: 'outcome', ok: false, transient: kind === 'transient', detail } as const;
-  if (kind === 'unavailable') return { ...outcome, cause: 'model_unavailable' };
-  return kind === 'invalid' && isAfterSwitch ? { ...outcome, cause: 'conversation_rejected' } : outcome;
-}
-
 /** Some agents put the provider's HTTP status in the code of their JSON-RPC error. */
-function readFailure(error: unknown): Failure {
+export function readFailure(error: unknown): Failure {
   const { code, message, data } = asObject(error) ?? {};
   const text = asString(message) ?? 'Unknown error';
   const detail = asString(asObject(parseObject(text)?.error)?.message) ?? text;
-  const status = typeof code === 'number' ? code : 0;
-  if (status === 429 || status >= 500) return { detail, kind: 'transient' };
-  if (status === 404 || UNAVAILABLE.test(detail)) return { detail, kind: 'unavailable' };
-  if (status === 400 || status === 422) return { detail, kind: 'invalid' };
-  const isLogin = status === 401 || status === 403 || status === AUTHENTICATION_REQUIRED;
-  if (isLogin || TRANSIENT.test(detail)) return { detail, kind: 'transient' };
-  return { detail, kind: asObject(data)?.errorName === 'APIError' ? 'invalid' : 'other' };
+  const failure = classifyFailure({ detail, status: asAmount(code) });
+  if (failure.kind !== 'other') return failure;
+  if (code === AUTHENTICATION_REQUIRED) return { detail, kind: 'login' };
+  if (PASSING.test(detail)) return { detail, kind: 'transient' };
+  return asObject(data)?.errorName === 'APIError' ? { detail, kind: 'bad_request' } : failure;
 }

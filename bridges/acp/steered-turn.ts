@@ -3,10 +3,11 @@ import type { SteeringHost } from '../../protocol/bridge.js';
 import type { Decision } from '../../protocol/decision.js';
 import type { DecisionRequest, ReceiptStatus } from '../../protocol/events.js';
 import { asObject, asObjects, type JsonObject } from '../../protocol/json.js';
+import { outcomeOf } from '../kit/failure.js';
 import type { Control } from './control.js';
 import type { Conversation } from './conversation.js';
 import type { Dialect } from './dialects.js';
-import { endOf, outcomeOf, stopReasonOf } from './response.js';
+import { endOf, readFailure, stopReasonOf } from './response.js';
 
 const GO_ON = 'Continue with the task.';
 const CANCELLED = { result: { stopReason: 'cancelled' } };
@@ -170,7 +171,7 @@ export class SteeredTurn {
     const reason = stopReasonOf(response);
     if (interruption && reason === 'cancelled' && !this.isOver) return interruption;
     if (interruption) this.receipt(interruption, 'advisory', 'The turn had ended');
-    const outcome = response.error === undefined ? undefined : outcomeOf(response.error, this.isUntried);
+    const outcome = response.error === undefined ? undefined : outcomeOf(readFailure(response.error), this.isUntried);
     if (outcome) this.conversation.emit(outcome);
     if (this.isOver || (reason !== 'end_turn' && !outcome?.cause) || this.resumptionsLeft-- <= 0) return undefined;
     return this.decide({ point: outcome ? 'step' : 'final' });

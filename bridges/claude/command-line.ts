@@ -1,10 +1,22 @@
-import type { Command, Task } from '../../protocol/bridge.js';
+import type { AgentPrompt, Command } from '../../protocol/bridge.js';
 import { parseRung } from '../../protocol/rungs.js';
-import { argumentsOf, optionValue } from '../kit/command-line.js';
-import { type Argument, groupArguments } from './options.js';
+import { argumentsOf, barePrompt, CommandLine, type Grammar, option } from '../kit/command-line.js';
 
-const PROGRAMS = ['claude', 'claude-code'];
-const HEADLESS = ['-p', '--print', '--output-format', '--input-format'];
+const GRAMMAR: Grammar = {
+  programs: ['claude', 'claude-code'],
+  none: `-p --print -c --continue -h --help -v --version --verbose --allow-account-switch --ax-screen-reader --bare --bg
+    --background --brief --chrome --no-chrome --allow-dangerously-skip-permissions --dangerously-skip-permissions
+    --desktop --disable-slash-commands --exclude-dynamic-system-prompt-sections --fork-session --forward-subagent-text
+    --ide --include-hook-events --include-partial-messages --init --maintenance --mcp-debug --no-session-persistence
+    --replay-user-messages --restricted --safe-mode --strict-mcp-config --tmux`,
+  one: `--agent --agents --append-system-prompt --append-system-prompt-file --autocompact --debug-file --effort
+    --environment --fallback-model --input-format --json-schema --max-budget-usd --max-thinking-tokens --max-turns
+    --model -n --name --output-format --permission-mode --permission-prompt-tool --permission-prompts --plugin-dir
+    --plugin-url --remote-control-session-name-prefix --resume-session-at --session-id --setting-sources --settings
+    --system-prompt --system-prompt-file --system-prompt-snapshot --thinking`,
+  optional: '--cloud -d --debug --from-pr --prompt-suggestions --remote-control -r --resume --teleport -w --worktree',
+  many: '--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file --mcp-config --tools',
+};
 /** These choose the conversation. */
 const CONVERSATION_OPTIONS = [
   ...['-c', '--continue', '-r', '--resume', '--resume-session-at'],
@@ -12,87 +24,36 @@ const CONVERSATION_OPTIONS = [
 ];
 
 /** A command line that starts Claude Code. */
-export class Invocation {
-  private constructor(
-    private readonly program: Command,
-    private readonly args: readonly Argument[],
-  ) {}
+export class Invocation extends CommandLine {
+  readonly headless = this.has('-p', '--print', '--output-format', '--input-format');
+  readonly outputFormat = this.value('--output-format') ?? 'text';
+  /** The user's stdin carries prompts and control traffic as JSON lines. */
+  readonly duplex = this.value('--input-format') === 'stream-json';
+  readonly prompt = this.duplex ? undefined : this.words[0];
+  /** The unknown option that may own the word which looks like the prompt. */
+  readonly doubtfulOption = this.duplex ? undefined : this.grouped.find(({ option }) => !option)?.follows;
 
   /** A program of another name is taken for a wrapper when it has the options of a headless run. */
   static of(command: Command | undefined): Invocation | undefined {
-    if (!command) return undefined;
-    const own = argumentsOf(command, PROGRAMS);
-    const start = own ? command.length - own.length : command.findIndex((word) => word.startsWith('-'));
-    if (start < 1) return undefined;
-    const invocation = new Invocation(command.slice(0, start), groupArguments(command.slice(start)));
-    return own || invocation.headless ? invocation : undefined;
-  }
-
-  get headless(): boolean {
-    return this.has(...HEADLESS);
-  }
-
-  get outputFormat(): string {
-    return this.value('--output-format') ?? 'text';
-  }
-
-  /** The user's stdin carries prompts and control traffic as JSON lines. */
-  get duplex(): boolean {
-    return this.value('--input-format') === 'stream-json';
-  }
-
-  get prompt(): string | undefined {
-    return this.duplex ? undefined : this.firstWord?.words[0];
-  }
-
-  /** The unknown option that may own the word which looks like the prompt. */
-  get doubtfulOption(): string | undefined {
-    const word = this.firstWord;
-    return word?.doubtful && !this.duplex ? this.args[this.args.indexOf(word) - 1]?.option : undefined;
-  }
-
-  has(...options: string[]): boolean {
-    return this.args.some(({ option }) => option !== undefined && options.includes(option));
-  }
-
-  value(name: string): string | undefined {
-    return optionValue(this.args.findLast(({ option }) => option === name)?.words ?? [], [name]);
-  }
-
-  /** The command without its prompt and without the `removed` options. */
-  rewrite(removed: readonly string[], added: Command): Command {
-    const prompt = this.firstWord?.doubtful ? undefined : this.firstWord;
-    const kept = this.args.filter((arg) => arg !== prompt && !removed.includes(arg.option ?? ''));
-    return [...this.program, ...kept.flatMap(({ words }) => words), ...added];
+    const firstOption = command?.findIndex((word) => word.startsWith('-'));
+    const invocation = command && new Invocation(command, GRAMMAR, firstOption);
+    return !invocation?.isWrapper || invocation.headless ? invocation : undefined;
   }
 
   resume(conversation: string, prompt: string): Command | undefined {
     if (this.has('--no-session-persistence')) return undefined;
-    const takesPrompt = this.headless && !this.duplex;
-    return this.rewrite(CONVERSATION_OPTIONS, ['--resume', conversation, ...(takesPrompt ? asPrompt(prompt) : [])]);
-  }
-
-  private get firstWord(): Argument | undefined {
-    return this.args.find(({ option }) => option === undefined);
+    const words = this.headless && !this.duplex ? barePrompt(prompt) : [];
+    return this.rewrite({ drop: CONVERSATION_OPTIONS, add: ['--resume', conversation], prompt: words });
   }
 }
 
 export function isClaudeCommand(command: Command): boolean {
-  return argumentsOf(command, PROGRAMS) !== undefined;
+  return argumentsOf(command, GRAMMAR.programs) !== undefined;
 }
 
-export function taskCommand({ prompt, model, conversation, args }: Task): Command {
+export function taskCommand({ prompt, model, conversation, args }: AgentPrompt): Command {
   const rung = model === undefined ? undefined : parseRung(model);
-  return [
-    ...['claude', '-p', '--output-format', 'stream-json', '--verbose'],
-    ...args,
-    ...(rung ? ['--model', rung.model] : []),
-    ...(rung?.effort ? ['--effort', rung.effort] : []),
-    ...(conversation === undefined ? [] : ['--resume', conversation]),
-    ...['--', prompt],
-  ];
-}
-
-function asPrompt(prompt: string): Command {
-  return prompt.startsWith('-') ? ['--', prompt] : [prompt];
+  const chosen = [...option('--model', rung?.model), ...option('--effort', rung?.effort)];
+  const target = [...option('--resume', conversation), '--', prompt];
+  return ['claude', '-p', '--output-format', 'stream-json', '--verbose', ...args, ...chosen, ...target];
 }

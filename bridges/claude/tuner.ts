@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { parseObject } from '../../protocol/json.js';
 import { CHARACTERS_IN_A_TOKEN, type HarnessSetting, type Tuner, type Tuning } from '../../protocol/tuning.js';
-import { argumentsOf, optionValue, withoutOption } from '../kit/command-line.js';
 import { numberAt, settingsOf, withSettings } from '../kit/tuning.js';
+import { Invocation } from './command-line.js';
 import { claudeFolder } from './folders.js';
 import { readSettings } from './settings.js';
 
@@ -29,16 +29,19 @@ export const tuner: Tuner = {
   launch({ settings: { compact_at, cache_ttl, tool_output_tokens } }, { command, warn }) {
     const env = { ...(compact_at && { [WINDOW]: `${compact_at + HEADROOM}` }), ...(cache_ttl && { [TTL]: cache_ttl }) };
     if (tool_output_tokens === undefined) return { env };
-    const args = argumentsOf(command, ['claude', 'claude-code']);
-    const given = args && optionValue(args, ['--settings']);
+    const invocation = Invocation.of(command);
+    const given = invocation?.value('--settings');
     // A file may hold a key, which must not show in the list of processes.
-    if (args === undefined || (given !== undefined && parseObject(given) === undefined)) {
+    if (invocation?.isWrapper !== false || (given !== undefined && parseObject(given) === undefined)) {
       warn('--tuned leaves out the cap on tool output, because it cannot add to the --settings of this command');
       return { env };
     }
     const added = ['--settings', withSettings(given, translate({ tool_output_tokens }))];
-    const program = command.slice(0, command.length - args.length);
-    return { env, command: [...program, ...added, ...withoutOption(args, ['--settings'])] };
+    const { program } = invocation;
+    return {
+      env,
+      command: [...program, ...added, ...invocation.rewrite({ drop: ['--settings'] }).slice(program.length)],
+    };
   },
 };
 

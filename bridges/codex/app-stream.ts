@@ -176,7 +176,7 @@ export class AppStream implements Decoder {
     thread.phase = 'between';
     if (failure) failureEvents(failure, conversation).forEach(this.emit);
     const ok = turn.status === 'interrupted' ? undefined : !failure;
-    this.emit({ type: 'end', conversation, ok, error: failure?.message });
+    this.emit({ type: 'end', conversation, ok, error: failure?.detail });
   }
 
   private readBilling(mode: unknown): void {

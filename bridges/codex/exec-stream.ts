@@ -91,7 +91,7 @@ export class ExecStream implements Decoder {
   /** A fatal error comes again in `turn.failed`, and others are mere warnings. */
   private readError(line: JsonObject): void {
     const failure = readFailure(line);
-    if (!/^reconnecting|retrying/i.test(failure.message)) return;
+    if (!/^reconnecting|retrying/i.test(failure.detail)) return;
     for (const event of retryEvents(failure, this.conversation)) this.emit(event);
   }
 
@@ -109,7 +109,7 @@ export class ExecStream implements Decoder {
     const failure = readFailure(error);
     this.calls.abandon();
     for (const event of failureEvents(failure, this.conversation)) this.emit(event);
-    this.endTurn(false, failure.message);
+    this.endTurn(false, failure.detail);
     this.gap('codex exec reports no usage for a turn that failed');
   }
 

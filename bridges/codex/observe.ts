@@ -1,12 +1,11 @@
 import type { Command, Host, Launch, LineVerdict, Session, Visibility } from '../../protocol/bridge.js';
 import type { JsonObject } from '../../protocol/json.js';
-import { argumentsOf } from '../kit/command-line.js';
 import { AppStream } from './app-stream.js';
 import type { Decoder, Emit } from './decoder.js';
 import { ExecStream, PER_TURN } from './exec-stream.js';
 import { type Format, formatOf } from './formats.js';
 import { introduce } from './introduce.js';
-import { type Invocation, parseInvocation, resumeCommand } from './invocation.js';
+import { type Invocation, parseInvocation } from './invocation.js';
 import { Rollout } from './rollout.js';
 
 const HIDDEN: Visibility = { usage: 'none', steps: false, runningTools: false };
@@ -16,8 +15,7 @@ export function observe(host: Host): Session {
   if (!command) return new Observer(host, undefined);
   const invocation = parseInvocation(command);
   // A wrapper script or `cat` may have any arguments: only its output tells what it is.
-  const isCodex = argumentsOf(command, ['codex']) !== undefined;
-  if (!isCodex) return new Observer(host, invocation.mode === 'other' ? undefined : invocation);
+  if (invocation.isWrapper) return new Observer(host, invocation.mode === 'other' ? undefined : invocation);
   if (invocation.mode === 'other') {
     const visibility = { ...HIDDEN, remedy: 'run `codex exec` or `codex app-server`' };
     return { visibility, interactive: true, launch: { command, stdout: 'inherit' }, decode: () => 'foreign' };
@@ -78,7 +76,7 @@ class Observer implements Session {
 
   resumeCommand(conversation: string, prompt: string): Command {
     const invocation = this.invocation ?? parseInvocation(['codex', 'exec', '--json']);
-    return resumeCommand(invocation, conversation, prompt);
+    return invocation.resume(conversation, prompt);
   }
 
   private open(format: Format | undefined): Decoder | undefined {

@@ -213,7 +213,7 @@ export class Rollout implements Decoder {
     this.said = {};
     this.failure = undefined;
     if (failure) failureEvents(failure, undefined).forEach(this.emit);
-    this.emit({ type: 'end', ok: failure ? false : ok, error: failure?.message });
+    this.emit({ type: 'end', ok: failure ? false : ok, error: failure?.detail });
   }
 }
 

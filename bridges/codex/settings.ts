@@ -3,33 +3,31 @@ import { dirname, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import type { Host } from '../../protocol/bridge.js';
 import { asObject, asString, type JsonObject } from '../../protocol/json.js';
-import { hasOption } from '../kit/command-line.js';
 import { readHarnessSettings } from '../kit/harness-settings.js';
 import { codexHome } from './folders.js';
-import { type Invocation, valuesOf } from './invocation.js';
+import type { Invocation } from './invocation.js';
 
 /** The model that the command line names. */
 export function pinnedModel(invocation: Invocation): string | undefined {
-  return valuesOf(invocation, '-m', '--model').at(-1) ?? asString(overrides(invocation).get('model'));
+  return invocation.value('-m', '--model') ?? asString(overrides(invocation).get('model'));
 }
 
 /** The model of the highest settings layer that names one: trusted project, profile, user. */
 export function configuredModel(invocation: Invocation, { cwd, env }: Pick<Host, 'cwd' | 'env'>): string | undefined {
   const home = resolve(cwd, codexHome(env));
-  const user = hasOption(invocation.args, ['--ignore-user-config']) ? {} : readToml(join(home, 'config.toml'));
-  const profile =
-    valuesOf(invocation, '-p', '--profile').at(-1) ?? asString(overrides(invocation).get('profile') ?? user.profile);
+  const user = invocation.has('--ignore-user-config') ? {} : readToml(join(home, 'config.toml'));
+  const profile = invocation.value('-p', '--profile') ?? asString(overrides(invocation).get('profile') ?? user.profile);
   const profileLayers = profile
     ? [readToml(join(home, `${profile}.config.toml`)), asObject(user.profiles)?.[profile]]
     : [];
-  const folder = resolve(cwd, valuesOf(invocation, '-C', '--cd').at(-1) ?? '.');
+  const folder = resolve(cwd, invocation.value('-C', '--cd') ?? '.');
   const layers = [...projectLayers(folder, user), ...profileLayers, user];
   return layers.map((layer) => asString(asObject(layer)?.model)).find((model) => model !== undefined);
 }
 
 /** The `-c key=value` options. As in Codex, a value that is not TOML is a string. */
 export function overrides(invocation: Invocation): Map<string, unknown> {
-  const pairs = valuesOf(invocation, '-c', '--config').map((pair): [string, unknown] => {
+  const pairs = invocation.values('-c', '--config').map((pair): [string, unknown] => {
     const [key = '', ...rest] = pair.split('=');
     const text = rest.join('=').trim();
     return [key.trim(), overrideValue(text)];

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Tuner } from '../../protocol/tuning.js';
 import { numberAt, settingsOf } from '../kit/tuning.js';
 import { codexHome } from './folders.js';
-import { parseInvocation, withOptions } from './invocation.js';
+import { parseInvocation } from './invocation.js';
 import { readToml } from './settings.js';
 
 const [THRESHOLD, CAP] = ['model_auto_compact_token_limit', 'tool_output_token_limit'];
@@ -19,6 +19,6 @@ export const tuner: Tuner = {
   translate: ({ settings }) => settingsOf({ [THRESHOLD]: settings.compact_at, [CAP]: settings.tool_output_tokens }),
   launch(values, host) {
     const options = tuner.translate(values, host).flatMap(({ at, value }) => ['-c', `${at[0]}=${value}`]);
-    return { command: withOptions(parseInvocation(host.command), options) };
+    return { command: parseInvocation(host.command).rewrite({ add: options }) };
   },
 };

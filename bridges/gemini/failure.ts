@@ -1,39 +1,22 @@
-import type { AgentEvent } from '../../protocol/events.js';
+import type { EventOf } from '../../protocol/events.js';
+import { classifyFailure, type FailureWords, failureEvent } from '../kit/failure.js';
 
-export type Failure = 'quota' | 'model_unavailable' | 'transient' | 'bad_request' | 'other';
-
-const BY_MESSAGE: [RegExp, Failure][] = [
+const WORDS: FailureWords = [
   [/exhausted your (daily quota|capacity)|quota will reset|spend(ing)? cap/i, 'quota'],
-  [
-    /models\/\S+ is not found|model not found|entity was not found|no longer available|limit: 0\b/i,
-    'model_unavailable',
-  ],
-  [/try again later|quota limitations|overloaded|high demand|no capacity|UNAVAILABLE|RESOURCE_EXHAUSTED/i, 'transient'],
-  [/internal error|fetch failed|ECONNRESET|ETIMEDOUT|deadline exceeded/i, 'transient'],
+  [/entity was not found|no longer available|limit: 0\b/i, 'model_unavailable'],
+  [/try again later|quota limitations|no capacity|UNAVAILABLE|RESOURCE_EXHAUSTED|deadline exceeded/i, 'transient'],
 ];
-/** After an HTTP error, the exit code is the low byte of its status. */
-const BY_EXIT_CODE = new Map<number | undefined, Failure>([
-  [400 % 256, 'bad_request'],
-  ...[429, 500, 502, 503, 504].map((status) => [status % 256, 'transient'] as const),
-]);
+const STATUSES = [400, 404, 408, 429, 500, 502, 503, 504];
 const UNIT_MS: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 
-export function classifyFailure(message = '', exitCode?: number): Failure {
-  return BY_MESSAGE.find(([pattern]) => pattern.test(message))?.[1] ?? BY_EXIT_CODE.get(exitCode) ?? 'other';
-}
-
-/** What the controller must know when the failure is the provider's. */
-export function failureEvent(failure: Failure, detail: string | undefined, now: number): AgentEvent | undefined {
-  switch (failure) {
-    case 'quota':
-      return { type: 'quota', exhausted: true, resets_at: resetTime(detail ?? '', now) };
-    case 'model_unavailable':
-      return { type: 'outcome', ok: false, cause: failure, detail };
-    case 'transient':
-      return { type: 'outcome', ok: false, transient: true, detail };
-    default:
-      return undefined;
-  }
+/** What the error with which a process ended means. After an HTTP error, the exit code is the low byte of its status. */
+export function failureOf(
+  detail: string,
+  { now = Date.now(), code, isAfterSwitch }: { now?: number; code?: number; isAfterSwitch?: boolean },
+): EventOf<'outcome' | 'quota'> | undefined {
+  const status = STATUSES.find((each) => each % 256 === code);
+  const event = failureEvent(classifyFailure({ detail, status }, WORDS), isAfterSwitch);
+  return event?.type === 'quota' ? { ...event, resets_at: resetTime(detail, now) } : event;
 }
 
 function resetTime(message: string, now: number): number | undefined {

@@ -1,5 +1,5 @@
 import type { Bridge } from '../../protocol/bridge.js';
-import { geminiArguments, taskCommand } from './command.js';
+import { readCommand, taskCommand } from './command.js';
 import { LEVERS } from './levers.js';
 import { observe } from './observe.js';
 import { isGeminiLine } from './stream.js';
@@ -8,7 +8,7 @@ export const gemini: Bridge = {
   name: 'gemini',
   executable: 'gemini',
   levers: LEVERS,
-  detectCommand: (command) => geminiArguments(command) !== undefined,
+  detectCommand: (command) => !readCommand(command).isWrapper,
   detectLine: isGeminiLine,
   observe,
   steer: async (host) => (await import('./steer/attach.js')).attach(host),

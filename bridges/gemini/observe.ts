@@ -2,8 +2,8 @@ import type { Host, LineVerdict, Session, Visibility } from '../../protocol/brid
 import type { AgentEvent } from '../../protocol/events.js';
 import { asString, asTime, type JsonObject } from '../../protocol/json.js';
 import { closingUsage, DocumentReader, isDocument, isLoopWarning, LOOP_GAP, readClosing } from './closing.js';
-import { concreteModel, isInteractive, resumeCommand } from './command.js';
-import { classifyFailure, failureEvent } from './failure.js';
+import { concreteModel, isInteractive, readCommand, resumeCommand } from './command.js';
+import { failureOf } from './failure.js';
 import { readSetup } from './settings.js';
 import { isStreamLine, StepReader } from './stream.js';
 import { Totals } from './usage.js';
@@ -29,7 +29,7 @@ export function observe(host: Host): Session {
 
   function close(result: JsonObject): void {
     const closing = readClosing(result);
-    const failure = failureEvent(classifyFailure(closing.error), closing.error, ts ?? Date.now());
+    const failure = failureOf(closing.error ?? '', { now: ts });
     if (failure) emit(failure);
     emit({ type: 'end', ok: closing.ok, error: closing.error });
     for (const event of closingUsage(closing, totals, [])) emit(event);
@@ -68,7 +68,7 @@ export function observe(host: Host): Session {
 
   const { command } = host;
   const remedy = command ? 'add --steer' : 'start it with aac proxy --steer --';
-  if (command && isInteractive(command)) {
+  if (command && isInteractive(readCommand(command))) {
     const visibility = streamVisibility('text', 'give it a prompt with -p, and add --steer');
     return { visibility, interactive: true, launch: { command, stdout: 'inherit' }, decode, finish };
   }

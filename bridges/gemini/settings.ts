@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Environment, Host } from '../../protocol/bridge.js';
 import type { EventOf } from '../../protocol/events.js';
-import { asObject, asString } from '../../protocol/json.js';
-import { optionValue } from '../kit/command-line.js';
+import { asString, valueAt } from '../../protocol/json.js';
 import { readHarnessSettings } from '../kit/harness-settings.js';
-import { argumentsIn, concreteModel, FORMAT, isWrapper, MODEL, pinnedModel } from './command.js';
+import { concreteModel, FORMAT, MODEL, pinnedModel, readCommand } from './command.js';
 
 /** What the short names mean for an account with access to previews. They only pick a price before the first reply. */
 const ALIASES = { pro: 'gemini-3.1-pro-preview', flash: 'gemini-3.8-flash', 'flash-lite': 'gemini-3.5-flash-lite' };
@@ -36,17 +35,13 @@ export function readSetup({ command, cwd, env }: Host): Setup {
     join(userHome(env), '.gemini', 'settings.json'),
   ].map(readSettings);
   const setting = (name: string): unknown =>
-    files
-      .map((file) => name.split('.').reduce((value, key) => asObject(value)?.[key], file))
-      .find((value) => value !== undefined);
-  const args = argumentsIn(command);
+    files.map((file) => valueAt(file, name.split('.'))).find((value) => value !== undefined);
+  const line = readCommand(command);
   const billing = BILLING.get(asString(setting('security.auth.selectedType')) ?? loginOf(env));
   return {
-    hello: { ...hello, pinned_model: pinnedModel(args), billing },
-    model: concreteModel(optionValue(args, MODEL) || env.GEMINI_MODEL || asString(setting('model.name'))),
-    format: isWrapper(command)
-      ? undefined
-      : (optionValue(args, FORMAT) ?? asString(setting('output.format')) ?? 'text'),
+    hello: { ...hello, pinned_model: pinnedModel(line), billing },
+    model: concreteModel(line.value(...MODEL) || env.GEMINI_MODEL || asString(setting('model.name'))),
+    format: line.isWrapper ? undefined : (line.value(...FORMAT) ?? asString(setting('output.format')) ?? 'text'),
     setting,
   };
 }

@@ -1,5 +1,5 @@
 import type { Bridge } from '../../protocol/bridge.js';
-import { runArguments, taskCommand } from './command.js';
+import { parseRunCommand, taskCommand } from './command.js';
 import { LEVERS } from './levers.js';
 import { isStreamLine, observeStream } from './stream.js';
 
@@ -7,7 +7,7 @@ export const opencode: Bridge = {
   name: 'opencode',
   executable: 'opencode',
   levers: LEVERS,
-  detectCommand: (command) => runArguments(command) !== undefined,
+  detectCommand: (command) => parseRunCommand(command) !== undefined,
   detectLine: isStreamLine,
   observe: observeStream,
   steer: async (host) => (await import('./steer.js')).steerRun(host),

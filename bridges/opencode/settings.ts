@@ -4,8 +4,8 @@ import { dirname, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Environment, Host } from '../../protocol/bridge.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
+import type { CommandLine } from '../kit/command-line.js';
 import { readHarnessSettings } from '../kit/harness-settings.js';
-import type { RunCommand } from './command.js';
 
 export const NAMES = ['opencode.json', 'opencode.jsonc'];
 
@@ -16,12 +16,14 @@ export interface Settings {
 }
 
 /** What OpenCode's settings say of this run. A later layer wins, in OpenCode's own order. */
-export function readSettings({ cwd, env }: Host, run: RunCommand): Settings {
-  const files = settingsFiles(resolve(cwd, run.folder ?? '.'), env).map((file) => readHarnessSettings(file, parse));
+export function readSettings({ cwd, env }: Host, run: CommandLine): Settings {
+  const files = settingsFiles(resolve(cwd, run.value('--dir') ?? '.'), env).map((file) =>
+    readHarnessSettings(file, parse),
+  );
   const layers = asObjects([...files, parse(env.OPENCODE_CONFIG_CONTENT ?? '')]);
   const last = (read: (layer: JsonObject) => unknown): unknown => layers.map(read).findLast((v) => v !== undefined);
   const agent = (name: string, key: string): unknown => last((layer) => asObject(asObject(layer.agent)?.[name])?.[key]);
-  const agentName = run.agent ?? asString(last((layer) => layer.default_agent)) ?? 'build';
+  const agentName = run.value('--agent') ?? asString(last((layer) => layer.default_agent)) ?? 'build';
   const model = asString(agent(agentName, 'model') ?? last((layer) => layer.model))?.replace(
     /\{env:([^}]+)\}/g,
     (_, name: string) => env[name] ?? '',

@@ -2,8 +2,8 @@ import { pathToFileURL } from 'node:url';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import type { Session, SteeringHost } from '../../protocol/bridge.js';
 import { isObject } from '../../protocol/json.js';
-import { hasOption } from '../kit/command-line.js';
-import { parseRunCommand, type RunCommand, resumeCommand } from './command.js';
+import type { CommandLine } from '../kit/command-line.js';
+import { parseRunCommand, pinnedRung, resumeCommand } from './command.js';
 import { SOCKET_VARIABLE } from './reports.js';
 import { SteeredRun } from './steered-run.js';
 import { isStreamLine, observeStream } from './stream.js';
@@ -20,7 +20,7 @@ export async function steerRun(host: SteeringHost): Promise<Session | undefined>
     host.warn(`aac only observes this run: ${obstacle}.`);
     return undefined;
   }
-  const run = new SteeredRun(host, command.pinned);
+  const run = new SteeredRun(host, pinnedRung(command));
   const { socket } = await host.serveHooks((report) => run.handle(report));
   // OpenCode works in $PWD, even when that is not the folder in which it was started.
   const env = { OPENCODE_CONFIG_CONTENT: config, [SOCKET_VARIABLE]: socket, PWD: host.cwd };
@@ -65,10 +65,10 @@ export async function steerRun(host: SteeringHost): Promise<Session | undefined>
   };
 }
 
-function findObstacle(host: SteeringHost, command: RunCommand | undefined, config: unknown): string | undefined {
+function findObstacle(host: SteeringHost, command: CommandLine | undefined, config: unknown): string | undefined {
   if (!command) return 'it steers "opencode run" and "opencode acp"';
-  if (hasOption(host.command, ['--attach'])) return 'with --attach, the work is done by another process';
-  const isPure = hasOption(host.command, ['--pure']) || /^(1|true)$/i.test(host.env.OPENCODE_PURE ?? '');
+  if (command.has('--attach')) return 'with --attach, the work is done by another process';
+  const isPure = command.has('--pure') || /^(1|true)$/i.test(host.env.OPENCODE_PURE ?? '');
   if (isPure) return 'OpenCode loads no plugin in its pure mode';
   return config === undefined
     ? 'OPENCODE_CONFIG_CONTENT is not a JSON object that a plugin can be added to'

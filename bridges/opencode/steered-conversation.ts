@@ -5,7 +5,7 @@ import type { Decision } from '../../protocol/decision.js';
 import type { AgentEvent, DecisionRequest, ReceiptStatus } from '../../protocol/events.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
 import type { Catalog } from './catalog.js';
-import { DENIED, type Failure, outcomeOf, readFailure } from './failure.js';
+import { DENIED, type Failure, readFailure } from './failure.js';
 import { GO_ON, type ModelChoice, type Order } from './reports.js';
 import { GAPS, StepLog } from './step-log.js';
 
@@ -57,7 +57,7 @@ export class SteeredConversation {
     if (report.report === 'tool') return this.beforeTool(part);
     if (report.report === 'request') return this.beforeRequest(report);
     if (report.report === 'prompt') return this.beforePrompt(report);
-    if (report.report === 'error') this.fail(readFailure(report.error));
+    if (report.report === 'error') this.fail(readFailure(report.error, this.isUntried));
     if (report.report === 'retry') this.emit({ type: 'outcome', ok: false, transient: true, detail });
     if (report.report === 'switch_failed') this.refuse('switch', detail);
     return {};
@@ -67,7 +67,7 @@ export class SteeredConversation {
   async conclude(succeeded: boolean, mayGoOn: boolean): Promise<string | undefined> {
     const { failure, steps } = this;
     const isFinal = succeeded && !failure && steps.phase === 'idle';
-    const canRecover = failure?.kind === 'unavailable' || (failure?.kind === 'invalid' && this.isUntried);
+    const canRecover = failure?.outcome?.cause !== undefined;
     if (mayGoOn && (isFinal || canRecover)) {
       const order = await this.decide({ point: isFinal ? 'final' : 'step' });
       if (order.use || (isFinal && order.text)) {
@@ -142,8 +142,7 @@ export class SteeredConversation {
   private fail(failure: Failure): void {
     this.failure = failure;
     this.steps.abandon();
-    const outcome = outcomeOf(failure, this.isUntried);
-    if (outcome) this.emit(outcome);
+    if (failure.outcome) this.emit(failure.outcome);
   }
 
   /** Asks again after each rung that OpenCode does not have, which walks the chain of fallbacks. */

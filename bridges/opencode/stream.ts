@@ -2,8 +2,9 @@ import type { Host, LineVerdict, Session, Visibility } from '../../protocol/brid
 import type { AgentEvent } from '../../protocol/events.js';
 import { asAmount, asObject, isObject, type JsonObject } from '../../protocol/json.js';
 import { parseRung } from '../../protocol/rungs.js';
-import { parseRunCommand, type RunCommand, resumeCommand } from './command.js';
-import { DENIED, outcomeOf, readFailure } from './failure.js';
+import type { CommandLine } from '../kit/command-line.js';
+import { parseRunCommand, pinnedRung, RESUME, resumeCommand } from './command.js';
+import { DENIED, readFailure } from './failure.js';
 import { readSettings } from './settings.js';
 import { GAPS, StepLog } from './step-log.js';
 
@@ -32,7 +33,7 @@ export function observeStream(host: Host): Session {
   const run = parseRunCommand(host.command);
   const reader = new StreamReader(host, run);
   return {
-    visibility: run && !run.json ? TEXT_OUTPUT : JSON_OUTPUT,
+    visibility: run && run.value('--format') !== 'json' ? TEXT_OUTPUT : JSON_OUTPUT,
     decode: (line) => reader.decode(line),
     finish: () => reader.finish(),
     resumeCommand: (conversation, prompt) => resumeCommand(run, conversation, prompt),
@@ -46,7 +47,7 @@ class StreamReader {
 
   constructor(
     private readonly host: Host,
-    private readonly run: RunCommand | undefined,
+    private readonly run: CommandLine | undefined,
   ) {}
 
   decode(line: JsonObject): LineVerdict {
@@ -69,14 +70,15 @@ class StreamReader {
   private enter(conversation: string): void {
     this.finish();
     const { run } = this;
+    const [pinned, prompt] = [pinnedRung(run), run?.words.slice(1).join(' ')];
     const isFirst = this.conversation === undefined;
     this.conversation = conversation;
-    if (isFirst) this.emit({ type: 'hello', agent: 'opencode', pinned_model: run?.pinned });
+    if (isFirst) this.emit({ type: 'hello', agent: 'opencode', pinned_model: pinned });
     // A resumed conversation keeps its own model and title, whatever the settings say.
-    const settings = isFirst && run && !run.resumes ? readSettings(this.host, run) : undefined;
-    this.emit({ type: 'conversation', model: run?.pinned ? parseRung(run.pinned).model : settings?.model });
-    if (isFirst && run?.prompt) this.emit({ type: 'goal', text: run.prompt });
-    if (settings?.makesTitles && !run?.titled) this.emit({ type: 'gap', reason: GAPS.title });
+    const settings = isFirst && run && !run.has(...RESUME) ? readSettings(this.host, run) : undefined;
+    this.emit({ type: 'conversation', model: pinned ? parseRung(pinned).model : settings?.model });
+    if (isFirst && prompt) this.emit({ type: 'goal', text: prompt });
+    if (settings?.makesTitles && !run?.has('--title')) this.emit({ type: 'gap', reason: GAPS.title });
   }
 
   private read(part: JsonObject): void {
@@ -87,10 +89,9 @@ class StreamReader {
 
   private fail(error: unknown): void {
     this.steps.abandon();
-    const failure = readFailure(error);
-    const outcome = outcomeOf(failure);
+    const { outcome, detail } = readFailure(error);
     if (outcome) this.emit(outcome);
-    this.emit({ type: 'end', ok: false, error: failure.detail });
+    this.emit({ type: 'end', ok: false, error: detail });
   }
 
   private emit(event: AgentEvent): void {

@@ -1,5 +1,5 @@
 import type { Bridge } from '../../protocol/bridge.js';
-import { qwenArguments, taskCommand } from './command.js';
+import { readCommand, taskCommand } from './command.js';
 import { observe } from './observe.js';
 import { QwenStream } from './stream.js';
 
@@ -7,7 +7,7 @@ export const qwen: Bridge = {
   name: 'qwen',
   executable: 'qwen',
   levers: ['meter', 'nudge', 'stop'],
-  detectCommand: (command) => qwenArguments(command) !== undefined,
+  detectCommand: (command) => !readCommand(command).isWrapper,
   // The other lines have the shape of Claude Code's.
   detectLine: (line) => line.type === 'system' && 'qwen_code_version' in line,
   observe: (host) => observe(host, new QwenStream(host)),

@@ -1,16 +1,19 @@
 import type { Host, Session } from '../../protocol/bridge.js';
 import { asObjects, parseObject } from '../../protocol/json.js';
-import { optionValue } from '../kit/command-line.js';
-import { MODEL, outputFormat, qwenArguments } from './command.js';
+import { MODEL, outputFormat, readCommand, resumeCommand } from './command.js';
 import type { QwenStream } from './stream.js';
 
 export function observe(host: Host, stream: QwenStream): Session {
   const { command } = host;
-  const args = (command && qwenArguments(command)) ?? [];
-  const format = outputFormat(command);
+  const invocation = readCommand(command ?? []);
+  const format = outputFormat(invocation);
   const streams = format === 'stream-json';
   const remedy = streams ? undefined : 'give qwen a prompt and --output-format stream-json';
-  host.emit({ type: 'hello', agent: 'qwen', pinned_model: optionValue(args, MODEL) });
+  host.emit({
+    type: 'hello',
+    agent: 'qwen',
+    pinned_model: invocation.isWrapper ? undefined : invocation.value(...MODEL),
+  });
   if (command && format === 'text') {
     // There is nothing to read, and behind a pipe its screen would not work.
     const visibility = { usage: 'none', steps: false, runningTools: false, remedy } as const;
@@ -19,12 +22,13 @@ export function observe(host: Host, stream: QwenStream): Session {
   return {
     visibility: { usage: streams ? 'request' : 'turn', steps: streams, runningTools: streams, remedy },
     levers: streams ? ['meter'] : [],
-    interactive: optionValue(args, ['--input-format']) === 'stream-json',
+    interactive: invocation.value('--input-format') === 'stream-json',
     decode: (line) => stream.decode(line),
     // The JSON format is one array of the same lines.
     decodeText: (text) =>
       !streams &&
       asObjects(parseObject(`{"all":${text}}`)?.all).filter((line) => stream.decode(line) === 'known').length > 0,
     finish: () => stream.finish(),
+    resumeCommand: (conversation, prompt) => resumeCommand(invocation, conversation, prompt),
   };
 }

@@ -5,7 +5,7 @@ import type { Host, Session, SteeringHost } from '../../protocol/bridge.js';
 import type { Lever } from '../../protocol/capabilities.js';
 import type { Decision } from '../../protocol/decision.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
-import { outputFormat } from './command.js';
+import { outputFormat, readCommand } from './command.js';
 import { observe } from './observe.js';
 import { QwenStream } from './stream.js';
 
@@ -16,7 +16,7 @@ const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
 
 /** Holds each batch of tool results with a hook, which goes into a copy of the lowest layer of Qwen Code's settings. */
 export async function steer(host: SteeringHost): Promise<Session | undefined> {
-  if (outputFormat(host.command) !== 'stream-json') {
+  if (outputFormat(readCommand(host.command)) !== 'stream-json') {
     host.warn('Qwen Code is only observed, because steering needs --output-format stream-json.');
     return undefined;
   }

@@ -1,6 +1,7 @@
 import type { Host, LineVerdict } from '../../protocol/bridge.js';
-import type { AgentEvent, EventOf, ToolKind } from '../../protocol/events.js';
+import type { EventOf, ToolKind } from '../../protocol/events.js';
 import { asCount, asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
+import { classifyFailure, failureEvent } from '../kit/failure.js';
 
 const KINDS = new Map<unknown, ToolKind>([
   ['read_file', 'read'],
@@ -92,7 +93,7 @@ export class QwenStream {
     const conversation = this.session;
     const error = asString(asObject(line.error)?.message);
     const tokens = tokensOf(line.usage);
-    const failure = providerFailure(error);
+    const failure = error?.startsWith('[API Error') && failureEvent(classifyFailure({ detail: error }));
     this.#owesTotal = false;
     if (tokens) this.host.emit({ type: 'usage', conversation, scope: 'conversation', ...tokens });
     if (error?.startsWith('Loop detection')) this.host.emit(LOOP_GAP);
@@ -115,10 +116,4 @@ function toolCall(block: JsonObject): EventOf<'tool'> {
   const path = asString(asObject(input)?.file_path);
   const name = asString(block.name) ?? 'unknown';
   return { type: 'tool', id: asString(block.id), name, kind, input, paths: path === undefined ? undefined : [path] };
-}
-
-function providerFailure(detail = ''): AgentEvent | undefined {
-  if (detail.startsWith('[API Error: 404')) return { type: 'outcome', ok: false, cause: 'model_unavailable', detail };
-  const passes = /^\[API Error: (408|429|5\d\d|Connection error)/.test(detail);
-  return passes ? { type: 'outcome', ok: false, transient: true, detail } : undefined;
 }

@@ -61,7 +61,7 @@ function launchOf(invocation: Invocation, model: string | undefined): Launch {
     ...(model === undefined ? [] : ['--model', model]),
   ];
   return {
-    command: invocation.rewrite(['--input-format', '--output-format'], added),
+    command: invocation.rewrite({ drop: ['--input-format', '--output-format'], add: added, prompt: [] }),
     env: { [STATE_EVENTS]: '1' },
     stdin: invocation.duplex ? 'relay' : 'own',
     stdout: 'filter',

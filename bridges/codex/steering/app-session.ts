@@ -3,11 +3,12 @@ import type { Lever } from '../../../protocol/capabilities.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
+import { blamesModel, failureEvent } from '../../kit/failure.js';
 import { AppStream } from '../app-stream.js';
 import { PER_REQUEST } from '../decoder.js';
-import { blamesModel, failureEvents, readFailure } from '../failures.js';
+import { readFailure } from '../failures.js';
 import { introduce } from '../introduce.js';
-import { type Invocation, resumeCommand, withOptions } from '../invocation.js';
+import type { Invocation } from '../invocation.js';
 import { AppLink } from './app-link.js';
 import { isOurNotice, SWITCHING_OPTIONS, withExperimentalApi } from './app-traffic.js';
 import { AppTurns } from './app-turns.js';
@@ -41,7 +42,7 @@ export class AppSession implements Session, Channel {
     this.share.metered = this.levers.includes('meter');
     this.switchesInTurn = host.ladder.length > 1 && this.levers.includes('switch');
     const options = [...attachment.options, ...(this.switchesInTurn ? SWITCHING_OPTIONS : [])];
-    this.launch = { command: withOptions(invocation, options), stdin: 'relay', stdout: 'filter' };
+    this.launch = { command: invocation.rewrite({ add: options }), stdin: 'relay', stdout: 'filter' };
     this.pilot = new Pilot(host, this);
     this.stream = new AppStream((event) => this.fromStream(event));
     this.link = new AppLink(
@@ -98,7 +99,7 @@ export class AppSession implements Session, Channel {
   }
 
   resumeCommand(conversation: string, prompt: string): Command {
-    return resumeCommand(this.invocation, conversation, prompt);
+    return this.invocation.resume(conversation, prompt);
   }
 
   /** The stream brings verdicts by itself. */
@@ -124,7 +125,7 @@ export class AppSession implements Session, Channel {
 
   private mayRecover(thread: string, method: string, params: JsonObject): boolean {
     if (method !== 'error' || params.willRetry !== false || !this.canRestart(thread)) return false;
-    return blamesModel(failureEvents(readFailure(params.error), thread));
+    return blamesModel(failureEvent(readFailure(params.error)));
   }
 
   private fromStream(event: AgentEvent): void {

@@ -48,8 +48,8 @@ export async function attach(
 
   let ours: ListedHook[];
   try {
-    const settings = invocation.options.filter(({ name }) => /^(-c|--config|--enable|--disable)$/.test(name));
-    const options = [...settings.flatMap(({ text }) => text), ...server, ...hookOptions(events)];
+    const settings = invocation.pick('-c', '--config', '--enable', '--disable');
+    const options = [...settings, ...server, ...hookOptions(events)];
     const listed = await listHooks({ program: invocation.program, options, cwd: host.cwd, env: host.env });
     ours = listed.filter((hook) => hook.source === 'sessionFlags' && hook.server === HOOK_SERVER);
   } catch (error) {

@@ -10,12 +10,12 @@ import type {
 import type { Lever } from '../../../protocol/capabilities.js';
 import { asString, type JsonObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
-import { hasOption } from '../../kit/command-line.js';
+import { blamesModel, failureEvent } from '../../kit/failure.js';
 import { PER_REQUEST } from '../decoder.js';
 import { ExecStream, PER_TURN } from '../exec-stream.js';
-import { blamesModel, type Failure, failureEvents, readFailure } from '../failures.js';
+import { type Failure, failureEvents, readFailure } from '../failures.js';
 import { introduce } from '../introduce.js';
-import { type Invocation, resumeCommand, rungOptions, withOptions } from '../invocation.js';
+import { type Invocation, rungOptions } from '../invocation.js';
 import { pinnedModel } from '../settings.js';
 import type { Attachment } from './attach.js';
 import type { HookedThread } from './hooked-thread.js';
@@ -62,7 +62,7 @@ export class ExecSession implements Session, Channel {
     this.first = isSwitch(decision) && pinnedModel(invocation) === undefined ? decision : undefined;
     this.pilot.stopping = decision.action === 'STOP';
     const rung = this.first?.resource;
-    this.launch = { command: withOptions(invocation, [...this.attachment.options, ...rungOptions(rung)]) };
+    this.launch = { command: invocation.rewrite({ add: [...this.attachment.options, ...rungOptions(rung)] }) };
     this.openStream(rung === undefined ? configured : parseRung(rung).model);
     if (this.keepsThread) return;
     this.levers = this.levers.filter((lever) => lever !== 'switch' && lever !== 'effort');
@@ -112,9 +112,9 @@ export class ExecSession implements Session, Channel {
     if (restart) {
       const added = [...this.attachment.options, ...rungOptions(restart.rung)];
       this.openStream(parseRung(restart.rung).model);
-      return { next: { command: resumeCommand(this.invocation, main, restart.prompt, added), stdin: 'none' } };
+      return { next: { command: this.invocation.resume(main, restart.prompt, added), stdin: 'none' } };
     }
-    if (failure) this.host.emit({ type: 'end', conversation: main, ok: false, error: failure.message });
+    if (failure) this.host.emit({ type: 'end', conversation: main, ok: false, error: failure.detail });
     else if (code === 0 && !this.stream) this.host.emit({ type: 'end', conversation: main, ok: true });
     return undefined;
   }
@@ -127,7 +127,7 @@ export class ExecSession implements Session, Channel {
 
   resumeCommand(conversation: string, prompt: string): Command {
     const rung = this.main === undefined ? undefined : this.pilot.of(this.main).orders.rung;
-    return resumeCommand(this.invocation, conversation, prompt, rungOptions(rung));
+    return this.invocation.resume(conversation, prompt, rungOptions(rung));
   }
 
   watcher(thread: HookedThread, hook: JsonObject): (() => void) | undefined {
@@ -149,7 +149,7 @@ export class ExecSession implements Session, Channel {
   }
 
   private get keepsThread(): boolean {
-    return !hasOption(this.invocation.args, ['--ephemeral']);
+    return !this.invocation.has('--ephemeral');
   }
 
   /** A review runs in a thread of its own, which cannot be resumed. */
@@ -168,7 +168,7 @@ export class ExecSession implements Session, Channel {
   private async recover(main: string, failure: Failure | undefined): Promise<Restart | undefined> {
     const events = failure ? failureEvents(failure, main) : [];
     for (const event of events) this.host.emit(event);
-    return blamesModel(events) ? this.pilot.recover(main) : undefined;
+    return failure && blamesModel(failureEvent(failure)) ? this.pilot.recover(main) : undefined;
   }
 
   private openStream(model: string | undefined): void {

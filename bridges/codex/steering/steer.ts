@@ -1,5 +1,4 @@
 import type { Session, SteeringHost } from '../../../protocol/bridge.js';
-import { hasOption } from '../../kit/command-line.js';
 import { parseInvocation } from '../invocation.js';
 import { AppSession } from './app-session.js';
 import { attach } from './attach.js';
@@ -12,7 +11,7 @@ export async function steer(host: SteeringHost): Promise<Session | undefined> {
     return undefined;
   }
   const isProxy = invocation.mode === 'app-server' && invocation.words.length > 1;
-  if (isProxy || hasOption(invocation.args, ['--remote', '--cloud'])) {
+  if (isProxy || invocation.has('--remote', '--cloud')) {
     host.warn("This Codex works in another process, where aac's hooks cannot reach, so aac only observes it.");
     return undefined;
   }

@@ -3,17 +3,7 @@ import type { Command, Session, SteeringHost } from '../../../protocol/bridge.js
 import { HOOK_TIMEOUT_MS } from '../../../protocol/hooks.js';
 import { asObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
-import { hasOption, optionValue } from '../../kit/command-line.js';
-import {
-  argumentsIn,
-  FORMAT,
-  isInteractive,
-  isWrapper,
-  MODEL,
-  runsHeadlessTask,
-  withAdded,
-  withOption,
-} from '../command.js';
+import { FORMAT, isInteractive, onRung, readCommand, runsHeadlessTask } from '../command.js';
 import { readSetup, type Setup, userHome } from '../settings.js';
 import { Conversations } from './conversations.js';
 import { Hooks } from './hooks.js';
@@ -41,16 +31,16 @@ export async function attach(host: SteeringHost): Promise<Session | undefined> {
 }
 
 function obstacleTo({ command, env }: SteeringHost, { setting }: Setup): string | undefined {
-  const args = argumentsIn(command);
+  const line = readCommand(command);
   const allowed = setting('security.allowedExtensions');
-  if (!runsHeadlessTask(args) || isInteractive(command)) return 'this command does not run a headless task';
+  if (!runsHeadlessTask(line) || isInteractive(line)) return 'this command does not run a headless task';
   if (setting('hooksConfig.enabled') === false) return 'its settings turn hooks off (hooksConfig.enabled)';
   if (Array.isArray(allowed) && allowed.length > 0)
     return 'its settings allow only some extensions (allowedExtensions)';
   if (command.some((word) => word.startsWith('GEMINI_CLI_HOME='))) return 'the command itself sets GEMINI_CLI_HOME';
 
   const configured = setting('tools.sandbox');
-  const onCommandLine = hasOption(args, ['-s', '--sandbox']) && optionValue(args, ['--sandbox']) !== 'false';
+  const onCommandLine = line.has('-s', '--sandbox') && line.value('-s', '--sandbox') !== 'false';
   const sandbox = env.GEMINI_SANDBOX || onCommandLine || (asObject(configured)?.enabled ?? configured);
   const isSandboxed = sandbox && sandbox !== '0' && sandbox !== 'false' && !env.SANDBOX;
   return isSandboxed ? 'hooks inside its sandbox cannot reach aac' : undefined;
@@ -68,12 +58,12 @@ function hookSettings(command: string, mayVeto: boolean): object {
 }
 
 function steeredCommand({ command, ladder }: SteeringHost, { hello, format }: Setup): Command {
-  if (isWrapper(command)) return command;
-  const [first] = ladder;
   // Starting on the first rung gives its own thinking settings, and saves the request that `auto` routes with.
-  const onModel = first && !hello.pinned_model ? withOption(command, MODEL, parseRung(first).model) : command;
+  const line = readCommand(onRung(command, hello.pinned_model ? undefined : ladder[0]));
   // Plain text has no totals and no errors, so it is printed from the stream.
-  const streaming = format === 'text' ? withOption(onModel, FORMAT, 'stream-json') : onModel;
-  const listsExtensions = hasOption(argumentsIn(command), ['-e', '--extensions']);
-  return listsExtensions ? withAdded(streaming, ['--extensions', EXTENSION]) : streaming;
+  const stream = format === 'text' ? ['--output-format', 'stream-json'] : [];
+  const extension = line.has('-e', '--extensions') ? ['--extensions', EXTENSION] : [];
+  return line.isWrapper
+    ? command
+    : line.rewrite({ drop: format === 'text' ? FORMAT : [], add: [...stream, ...extension] });
 }

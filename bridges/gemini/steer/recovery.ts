@@ -1,7 +1,6 @@
 import { isModelAction } from '../../../protocol/actions.js';
 import type { SteeringHost } from '../../../protocol/bridge.js';
 import type { Decision } from '../../../protocol/decision.js';
-import type { Failure } from '../failure.js';
 import type { Conversation } from './conversation.js';
 
 type Cause = 'model_unavailable' | 'conversation_rejected';
@@ -16,12 +15,11 @@ export interface Recovery {
 export async function recover(
   host: SteeringHost,
   main: Conversation,
-  failure: Failure,
+  cause: Cause,
   detail: string,
 ): Promise<Recovery | undefined> {
   const followsSwitch = main.choice.unconfirmed !== undefined && main.models.size > 0;
-  if (failure !== 'model_unavailable' && !(failure === 'bad_request' && followsSwitch)) return undefined;
-  abandonModel(host, main, failure === 'bad_request' ? 'conversation_rejected' : failure, detail);
+  abandonModel(host, main, cause, detail);
 
   const decision = await main.decide({ point: 'step' });
   if (decision.action === 'STOP') return undefined;

@@ -11,8 +11,8 @@ import type { Lever } from '../../../protocol/capabilities.js';
 import { asString, type JsonObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
 import { type Closing, closingUsage, DocumentReader, readClosing } from '../closing.js';
-import { concreteModel, isWrapper, MODEL, resumeCommand, withOption, withoutOptions, withPrompt } from '../command.js';
-import { classifyFailure, failureEvent } from '../failure.js';
+import { concreteModel, onRung, readCommand, resumeCommand, withPrompt } from '../command.js';
+import { failureOf } from '../failure.js';
 import { LEVERS } from '../levers.js';
 import { streamVisibility } from '../observe.js';
 import type { Setup } from '../settings.js';
@@ -108,13 +108,13 @@ export class SteeredSession implements Session {
     if (code === 0 && main?.request && closing?.ok)
       host.emit({ type: 'gap', reason: 'The last request left no reply' });
 
-    const failure = code === 0 ? 'other' : classifyFailure(closing?.error, code);
-    const recovery = main && (await recover(host, main, failure, closing?.error ?? `exit code ${code}`));
+    const isAfterSwitch = main?.choice.unconfirmed !== undefined && main.models.size > 0;
+    const failure = code === 0 ? undefined : failureOf(closing?.error ?? '', { code, isAfterSwitch });
+    const cause = failure?.type === 'outcome' ? failure.cause : undefined;
+    const recovery = main && cause && (await recover(host, main, cause, closing?.error ?? `exit code ${code}`));
     const next = recovery && this.relaunch(recovery);
     if (next === undefined) {
-      const event =
-        main && failure === 'model_unavailable' ? undefined : failureEvent(failure, closing?.error, Date.now());
-      if (event) host.emit(event);
+      if (failure && !(main && cause)) host.emit(failure);
       host.emit({ type: 'end', ok: code === 0 && closing?.ok !== false, error: closing?.error });
     }
     const metered = all.flatMap(({ models }) => [...models]);
@@ -157,8 +157,8 @@ export class SteeredSession implements Session {
     const { command, conversations, hooks } = this.parts;
     const { main } = conversations;
     const { model } = parseRung(rung);
-    const onModel = withOption(command, MODEL, model);
-    if (main === undefined || isWrapper(command) || this.tried.has(model)) return undefined;
+    const onModel = onRung(command, model);
+    if (main === undefined || readCommand(command).isWrapper || this.tried.has(model)) return undefined;
     this.tried.add(model);
     hooks.carried = decision;
     if (main.models.size > 0) return this.launchOf(resumeCommand(onModel, main.id, 'Continue the task.'), 'none');
@@ -166,7 +166,7 @@ export class SteeredSession implements Session {
     // Gemini CLI forgets a prompt that got no reply. The goal holds what came on stdin, too.
     if (this.goal === undefined || Buffer.byteLength(this.goal) > MAX_PROMPT_BYTES) return undefined;
     conversations.restart();
-    return this.launchOf(withPrompt(withoutOptions(onModel, ['--session-id']), this.goal), 'none');
+    return this.launchOf(withPrompt(readCommand(onModel).rewrite({ drop: ['--session-id'] }), this.goal), 'none');
   }
 
   private launchOf(command: Command, stdin?: 'none'): Launch {

@@ -1,8 +1,15 @@
 import { expect, test } from 'vitest';
-import { pinnedModel, resumeCommand, runsHeadlessTask, taskCommand } from '../../../bridges/gemini/command.js';
+import {
+  pinnedModel,
+  readCommand,
+  resumeCommand,
+  runsHeadlessTask,
+  taskCommand,
+} from '../../../bridges/gemini/command.js';
 import { gemini } from '../../../bridges/gemini/index.js';
 
 const words = (line: string) => line.split(' ');
+const read = (args: string) => readCommand(words(`gemini ${args}`));
 
 test.each([
   ['gemini -p x', true],
@@ -29,7 +36,7 @@ test('a task streams, pins its model and keeps a dashed prompt a prompt', () => 
 });
 
 test('`auto` pins nothing', () => {
-  expect(['-m auto', '-m auto-gemini-3', '--model=pro'].map(words).map(pinnedModel)).toEqual([
+  expect(['-m auto', '-m auto-gemini-3', '--model=pro'].map(read).map(pinnedModel)).toEqual([
     undefined,
     undefined,
     'pro',
@@ -37,5 +44,5 @@ test('`auto` pins nothing', () => {
 });
 
 test.each(['mcp list', '--version', '-i hello', '--list-sessions'])('%s is no headless task', (line) => {
-  expect(runsHeadlessTask(words(line))).toBe(false);
+  expect(runsHeadlessTask(read(line))).toBe(false);
 });
