@@ -29,14 +29,19 @@ export interface HookPlace {
 export interface HookHost<Memory extends object = object> extends Pick<Host, 'emit' | 'warn'> {
   readonly place: HookPlace;
   readonly memory: Memory;
+  /** What the harness gave the hook's process. */
+  readonly env?: Environment;
   /** When this run began. A resumed session's earlier work is no part of it. */
   readonly since: number;
   /** Whether this is the run's first hook, and its turn is already under way. */
   readonly joinsLate: boolean;
   /** The lines that a log of the harness has gained since any hook of this run last read it. */
   readLog(path: string): LogNews;
-  /** Asks what to do. The bridge must pass the advice on in its output, because it then counts as applied. */
-  advise(request: DecisionRequest): Promise<Advice>;
+  /**
+   * Asks what to do. The bridge must pass the advice on in its output, because it then counts as applied. With
+   * `stopOnly`, a message for the model is kept for a later hook.
+   */
+  advise(request: DecisionRequest, options?: { stopOnly?: boolean }): Promise<Advice>;
   /** What the user has not been told yet. Call it last, and only when the output can show it. */
   takeWarnings(): string | undefined;
 }
@@ -53,6 +58,9 @@ export type Advice = {
   /** Text for the model. */
   message?: string;
 };
+
+/** The key of a hook's output whose text is printed on stderr, and not with the rest. */
+export const STDERR_KEY = 'aac_stderr';
 
 /** A run under `aac proxy` is counted there, unless the agent has kept the terminal, which the proxy cannot read. */
 export function hooksAreOff(env: Environment): boolean {

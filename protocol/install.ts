@@ -17,7 +17,14 @@ export interface InstallPlace {
   home: string;
   env: Environment;
   /** aac's programs for this harness. The shell lines succeed in silence when aac has been deleted. */
-  programs: { hook: Command; hookLine: string; statusLine: string; mcp: Command };
+  programs: {
+    hook: Command;
+    hookLine: string;
+    /** As `hookLine`, but it fails with the hook's notice on stderr, for a harness that shows only a failed hook's. */
+    noticeLine?: string;
+    statusLine: string;
+    mcp: Command;
+  };
   /** A built file of the package, such as a plugin. */
   builtFile(name: string): string;
   /** What a file will hold once it has these additions. */
@@ -33,7 +40,7 @@ export interface InstallPlan {
 }
 
 /** `json` may have comments, and `jsonc` trailing commas too. No value may hold a secret: it goes into aac's record. */
-export type Addition = { file: string; purpose: 'hooks' | 'trust' | 'mcp' | 'status line' } & (
+export type Addition = { file: string; purpose: 'hooks' | 'notice' | 'trust' | 'mcp' | 'status line' } & (
   | { format: 'text'; value: string }
   | {
       format: 'json' | 'jsonc' | 'toml';

@@ -29,6 +29,19 @@ export async function answerPrompt(payload: JsonObject, host: HookHost): Promise
   return stop ? { decision: 'block', reason: stop } : withContext(String(payload.hook_event_name), message);
 }
 
+/**
+ * Announces the end of a turn. Another hook may refuse that end, and the harness then makes its next request with no
+ * hook before it. So once a turn is being kept going in that way, each of its ends is where a limit is held.
+ */
+export async function answerStop(payload: JsonObject, host: HookHost, conversation?: string): Promise<JsonObject> {
+  const text = asString(payload.last_assistant_message);
+  if (text) host.emit({ type: 'message', conversation, text });
+  const isKeptGoing = payload.stop_hook_active === true;
+  const { stop } = isKeptGoing ? await host.advise({ point: 'step', conversation }, { stopOnly: true }) : {};
+  host.emit({ type: 'end', conversation, ok: true });
+  return stop ? { continue: false, stopReason: stop } : {};
+}
+
 /** Of the events in a log that is read for the first time, those of this run: a turn that is under way counts whole. */
 export function ofThisRun(events: AgentEvent[], { joinsLate, since }: HookHost): AgentEvent[] {
   if (joinsLate) return events.slice(events.findLastIndex(({ type }) => type === 'goal') + 1);

@@ -1,3 +1,4 @@
+import { STDERR_KEY } from '../../protocol/hooks.js';
 import { type JsonObject, parseObject } from '../../protocol/json.js';
 
 /**
@@ -10,9 +11,9 @@ export function runHookProgram(answer: (payload: JsonObject) => Promise<JsonObje
   process.on('uncaughtException', leave);
   const respond = async (): Promise<void> => {
     const payload = parseObject((await within(streamWaitMs, readInput()))?.trim() ?? '');
-    const output = payload ? await answer(payload) : {};
-    if (Object.keys(output).length === 0) return;
-    await within(streamWaitMs, new Promise((resolve) => process.stdout.write(JSON.stringify(output), resolve)));
+    const { [STDERR_KEY]: notice, ...output } = payload ? await answer(payload) : {};
+    if (notice) await within(streamWaitMs, write(process.stderr, `${notice}\n`));
+    if (Object.keys(output).length > 0) await within(streamWaitMs, write(process.stdout, JSON.stringify(output)));
   };
   respond().then(leave, leave);
 }
@@ -24,6 +25,10 @@ export function within<Result>(ms: number, work: Promise<Result>): Promise<Resul
     work,
     new Promise<undefined>((resolve) => setTimeout(() => setImmediate(resolve, undefined), ms)),
   ]);
+}
+
+function write(stream: NodeJS.WriteStream, text: string): Promise<unknown> {
+  return new Promise((resolve) => stream.write(text, resolve));
 }
 
 function readInput(): Promise<string> {

@@ -1,7 +1,7 @@
 import type { Logged } from './log.js';
 import { type Call, recordCall } from './loops.js';
 import { createRuts, type Ruts } from './ruts.js';
-import type { Conversation, RunningCall, State } from './state.js';
+import { type Conversation, type RunningCall, type State, stepCount } from './state.js';
 import { noteResult } from './waste.js';
 
 /** Some streams never finish some calls, and those must not pile up. */
@@ -43,7 +43,8 @@ export function endCall(state: State, conversation: Conversation, result: Logged
   const { ok, ts, hash, preview } = result;
   const error = ok === false && preview.trim().length >= MIN_ERROR_LENGTH ? preview : undefined;
   const wait = window.ruts && waitOf(state, running, ts, window.calls.at(-1));
-  recordCall(window, { call: running.call, label: running.label, result: hash, ok, ts, error, wait });
+  const step = stepCount(state) + state.decisions.total;
+  recordCall(window, { call: running.call, label: running.label, result: hash, ok, ts, error, wait, step });
   noteResult(conversation.waste, window, running.isRead);
 }
 

@@ -17,6 +17,8 @@ export interface Call {
   ts: number;
   /** What it said when it failed, unless that is next to nothing. */
   error?: string;
+  /** The same for calls that were made side by side. */
+  step?: number;
   /** Set when it took long enough to be a wait; `slept` when it asked for that itself. */
   wait?: 'blocked' | 'slept';
 }

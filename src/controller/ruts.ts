@@ -20,7 +20,7 @@ export interface Ruts {
   seen: Recent<true>;
   /** The calls since the last one that told the agent anything new. */
   stale: { count: number; calls: Map<string, Call> };
-  error?: Streak & { firstCall: string; isVaried: boolean };
+  error?: Streak & { firstCall: string; isVaried: boolean; step: number };
   reply?: Streak & { ts: number };
   /** The hash of the latest prompt. */
   prompt?: string;
@@ -42,11 +42,16 @@ export function noteCall(ruts: Ruts, call: Call, isWait: boolean): void {
   } else if (ruts.stale.count > 0) ruts.stale = { count: 0, calls: new Map() };
   remember(ruts.seen, key, true);
 
-  if (call.error === undefined || isWait) ruts.error = undefined;
-  else if (ruts.error?.hash === call.result) {
-    ruts.error.count += 1;
+  const { error: label, result: hash, step = 0 } = call;
+  if (label === undefined || isWait) ruts.error = undefined;
+  else if (ruts.error?.hash !== hash)
+    ruts.error = { hash, label, count: 1, firstCall: call.call, isVaried: false, step };
+  else {
+    // Calls that were made side by side are one try: the model had not seen the error yet.
+    if (step !== ruts.error.step) ruts.error.count += 1;
+    ruts.error.step = step;
     ruts.error.isVaried ||= call.call !== ruts.error.firstCall;
-  } else ruts.error = { hash: call.result, label: call.error, count: 1, firstCall: call.call, isVaried: false };
+  }
 }
 
 export function noteReply(ruts: Ruts, reply: { hash: string; label: string; ts: number }): void {

@@ -98,6 +98,18 @@ describe('a longer loop', () => {
     expect(messages[0]).toContain('ENOTFOUND');
   });
 
+  test('is none when calls that were made side by side fail alike', async () => {
+    const run = createRun(await testContext({ steer: true }));
+    run.start();
+    run.record({ type: 'session', bridge: 'x', levers: ['nudge'], visibility: VISIBLE, interactive: false });
+    run.report({ type: 'usage', model: 'm', input: 1 });
+    for (let id = 0; id < 12; id += 1) {
+      run.report({ type: 'tool', id, name: 'edit', input: { path: `${id}.js` } });
+      run.report({ type: 'tool_result', id, ok: false, output: 'Read the file before you edit it.' });
+    }
+    expect(run.report({ type: 'decide' }).decision.action).toBe('CONTINUE');
+  });
+
   test('is none for searches that find nothing', async () => {
     const calls = times(30, (n) => ({ command: `grep word${n} .`, ok: false, output: 'Exit code 1' }));
     expect((await interventions(calls)).told).toEqual([]);

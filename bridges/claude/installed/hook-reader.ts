@@ -1,9 +1,17 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent } from '../../../protocol/events.js';
-import type { HookHost, HookReader } from '../../../protocol/hooks.js';
+import { type HookHost, type HookReader, STDERR_KEY } from '../../../protocol/hooks.js';
 import { asAmount, asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
-import { answerPrompt, locateHook, logsIn, ofThisRun, withContext, withWarnings } from '../../kit/command-hooks.js';
+import {
+  answerPrompt,
+  answerStop,
+  locateHook,
+  logsIn,
+  ofThisRun,
+  withContext,
+  withWarnings,
+} from '../../kit/command-hooks.js';
 import { Decoder } from '../decode/decoder.js';
 import { textOf, toolCall, toolResult } from '../decode/tools.js';
 
@@ -16,6 +24,8 @@ const TITLE_GAP = "Claude Code's transcript has no usage for the request that ti
 
 interface Memory {
   subagents: Set<string>;
+  /** Why the latest hook halted the turn, if it did. */
+  halt?: string;
 }
 
 /** Tool calls come from the hooks, because the transcript lags behind them. Usage comes from the transcript. */
@@ -24,8 +34,19 @@ export const hookReader: HookReader<Memory> = {
   locate: (payload) => locateHook(payload, 'UserPromptSubmit'),
   sessionUsd: (payload) => asAmount(asObject(payload.cost)?.total_cost_usd),
   createMemory: () => ({ subagents: new Set() }),
-  answer: async (payload, host) => withWarnings(await answerEvent(payload, host), host),
+  async answer(payload, host) {
+    const output = await answerEvent(payload, host);
+    if (host.place.moment === 'exit')
+      return host.memory.halt && isHeadless(host) ? { [STDERR_KEY]: host.memory.halt } : {};
+    host.memory.halt = asString(output.stopReason);
+    return withWarnings(output, host);
+  },
 };
+
+/** `claude -p` does not print why a hook halted it. */
+function isHeadless({ env = {} }: HookHost): boolean {
+  return env.CLAUDE_CODE_SESSION_ATTENDED === '0' || env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') === true;
+}
 
 async function answerEvent(payload: JsonObject, host: HookHost<Memory>): Promise<JsonObject> {
   const hasReplied = readUsage(payload, host);
@@ -36,8 +57,8 @@ async function answerEvent(payload: JsonObject, host: HookHost<Memory>): Promise
       return afterTools(payload, host);
     case 'Stop':
       if (!hasReplied) await awaitLastReply(payload, host);
-      host.emit({ type: 'end', ok: true });
-      return {};
+      host.emit({ type: 'step' });
+      return answerStop(payload, host);
     case 'StopFailure':
       host.emit({ type: 'end', ok: false, error: asString(payload.last_assistant_message ?? payload.error) });
       return {};

@@ -4,7 +4,7 @@ import { claudeFolder } from '../folders.js';
 import { readSettings } from '../settings.js';
 
 /** One hook a step: `PostToolBatch` comes after all of a reply's tool calls, and can both nudge and halt. */
-const EVENTS = ['UserPromptSubmit', 'PostToolBatch', 'Stop', 'StopFailure', 'SessionEnd'];
+const EVENTS = ['UserPromptSubmit', 'PostToolBatch', 'Stop', 'StopFailure'];
 const TIMEOUT_SECONDS = 10;
 
 export const installer: Installer = {
@@ -29,11 +29,11 @@ export const installer: Installer = {
     const value = { type: 'command', command: programs.statusLine };
     const statusLine: Addition = { file, purpose: 'status line', format: 'json', at: ['statusLine'], value };
     const wouldHideAnother = setting('statusLine', layers.slice(1)) !== undefined;
-    const hooks = hookAdditions(file, EVENTS, {
-      type: 'command',
-      command: programs.hookLine,
-      timeout: TIMEOUT_SECONDS,
-    });
+    const handler = { type: 'command', command: programs.hookLine, timeout: TIMEOUT_SECONDS };
+    const hooks = hookAdditions(file, EVENTS, handler);
+    // Of all that a hook can say, `claude -p` prints only the stderr of a `SessionEnd` hook that fails.
+    const last = hookAdditions(file, ['SessionEnd'], { ...handler, command: programs.noticeLine ?? programs.hookLine });
+    hooks.push(...last.map((addition): Addition => ({ ...addition, purpose: 'notice' })));
     return {
       additions: [...hooks, mcp, ...(wouldHideAnother ? [] : [statusLine])],
       obstacle: setting('disableAllHooks', layers) === true ? 'its settings have disableAllHooks' : undefined,

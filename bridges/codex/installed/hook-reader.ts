@@ -1,7 +1,7 @@
 import type { AgentEvent } from '../../../protocol/events.js';
 import type { HookHost, HookReader } from '../../../protocol/hooks.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
-import { answerPrompt, locateHook, ofThisRun, withContext, withWarnings } from '../../kit/command-hooks.js';
+import { answerPrompt, answerStop, locateHook, ofThisRun, withContext, withWarnings } from '../../kit/command-hooks.js';
 import { PER_REQUEST } from '../decoder.js';
 import { Rollout, type RolloutMark } from '../rollout.js';
 import { type CallMemory, createCallMemory, HookedThread } from '../steering/hooked-thread.js';
@@ -58,8 +58,7 @@ async function answerEvent(
     case 'Stop':
     case 'SubagentStop':
       thread.closeStep();
-      host.emit({ type: 'end', conversation, ok: true });
-      return {};
+      return answerStop(payload, host, conversation);
     default:
       return {};
   }

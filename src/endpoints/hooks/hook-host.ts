@@ -34,7 +34,7 @@ export function createHookHost(run: Run, session: HookSession, call: HookCall): 
   const applied = ({ id, conversation }: Decision): void =>
     void run.report({ type: 'receipt', conversation, decision: id, status: 'applied' });
 
-  async function advise(request: DecisionRequest): Promise<Advice> {
+  async function advise(request: DecisionRequest, { stopOnly = false } = {}): Promise<Advice> {
     const conversation = request.conversation ?? place.session;
     const decision = await decide({ ...request, conversation });
     const { stop } = run.state;
@@ -45,6 +45,7 @@ export function createHookHost(run: Run, session: HookSession, call: HookCall): 
       applied(decision);
       return { stop: stopAdvice(stop) };
     }
+    if (stopOnly) return {};
     const due = session.nudges.filter((nudge) => nudge.conversation === conversation);
     session.nudges = session.nudges.filter((nudge) => !due.includes(nudge));
     for (const nudge of due) applied(nudge);
@@ -54,6 +55,7 @@ export function createHookHost(run: Run, session: HookSession, call: HookCall): 
   return {
     place,
     joinsLate,
+    env,
     memory: session.memory,
     since: session.since,
     advise,

@@ -28,7 +28,14 @@ export function installTargetOf(scope: InstallScope, cwd: string, env: Environme
 export function programsFor(harness: string): InstallPlace['programs'] {
   const aac = [process.execPath, packageFile('dist/aac.cjs')];
   const hook = [process.execPath, packageFile('dist/hook.cjs'), harness];
-  return { hook, hookLine: quietLine(hook), statusLine: quietLine([...aac, 'statusline']), mcp: [...aac, 'mcp'] };
+  const noticeLine = process.platform === 'win32' ? undefined : `! ${quoteForShell(hook)} 2>&1 | grep '^aac: ' >&2`;
+  return {
+    hook,
+    noticeLine,
+    hookLine: quietLine(hook),
+    statusLine: quietLine([...aac, 'statusline']),
+    mcp: [...aac, 'mcp'],
+  };
 }
 
 /** The bridges with these names; with no name, those whose harness is in use. */
