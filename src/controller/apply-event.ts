@@ -7,6 +7,7 @@ import { accountOf, type Charge, meterRequest, type Settlement, UNNAMED_MODEL } 
 import { confirmUse, type Receipt, takeReceipt } from './receipts.js';
 import { recall } from './recent.js';
 import { notePrompt, noteReply } from './ruts.js';
+import { createSizeTracker, noteSize, sizesOfRequest } from './sizes.js';
 import { type Conversation, conversationOf, follows, modelOfUsage, type State } from './state.js';
 import { meterTotal } from './totals.js';
 import { wasteOfRequest, wasteOfTotal } from './waste.js';
@@ -26,6 +27,9 @@ export function applyEvent(state: State, event: LogEvent): Applied {
   state.startedAt ||= event.ts;
   state.idleMs = event.type === 'tick' ? event.idle_ms : 0;
   const conversation = conversationOf(state, event.type === 'baseline' ? undefined : event.conversation);
+  // A session that an earlier release began has no tracker yet.
+  conversation.sizes ??= createSizeTracker();
+  noteSize(conversation.sizes, event);
   switch (event.type) {
     case 'usage':
       return applyUsage(state, conversation, event);
@@ -130,7 +134,11 @@ function applyUsage(state: State, conversation: Conversation, usage: Logged<'usa
   conversation.lastRequest = toTokens(usage);
   conversation.turnOpen = true;
   const charge = meterRequest(state.meter, reading);
-  if (charge) charge.waste = wasteOfRequest(conversation.waste, charge, reading.price);
+  if (charge) {
+    const isSubagent = conversation.depth > 0 || account !== (usage.conversation ?? account);
+    charge.waste = wasteOfRequest(conversation.waste, charge, reading.price);
+    charge.sizes = sizesOfRequest(conversation.sizes, usage.request, isSubagent ? (usage.conversation ?? account) : '');
+  }
   return { charge, receipt: confirmUse(state, conversation, usage.model) };
 }
 

@@ -13,9 +13,11 @@ export type ListedPrice = Price & {
 
 /** The price of one request, at the long-context rates if its prompt reaches them. */
 export function requestCost(tokens: Tokens, price: Price): number {
-  const prompt = promptTokens(tokens);
-  const reached = price.long_context?.filter((tier) => prompt > tier.above).sort((a, b) => b.above - a.above)[0];
-  return baseCost(tokens, reached ?? price);
+  return baseCost(tokens, ratesAt(price, promptTokens(tokens)));
+}
+
+export function ratesAt(price: Price, prompt: number): Price {
+  return price.long_context?.filter((tier) => prompt > tier.above).sort((a, b) => b.above - a.above)[0] ?? price;
 }
 
 /** The price at the base rates. It is for sums of requests, which say nothing of any one prompt's length. */

@@ -15,6 +15,11 @@ interface Digest {
   preview: string;
 }
 
+/** The whole content's length in characters, which the first edition did not log. */
+interface Sized {
+  size?: number;
+}
+
 export interface ModelSpend {
   model: string;
   tokens: Tokens;
@@ -54,9 +59,9 @@ export type SystemEvent =
 export type DigestedEvent =
   | Exclude<AgentEvent, { type: 'tool' | 'tool_result' | 'goal' | 'message' }>
   /** The first edition logged no hash of these. */
-  | (EventOf<'goal' | 'message'> & { hash?: string })
+  | (EventOf<'goal' | 'message'> & { hash?: string } & Sized)
   | (Omit<EventOf<'tool'>, 'input'> & Digest)
-  | (Omit<EventOf<'tool_result'>, 'output'> & Digest);
+  | (Omit<EventOf<'tool_result'>, 'output'> & Digest & Sized);
 
 /** All that the controller ever sees, and so all that is needed to replay its decisions. */
 export type LogEvent = (DigestedEvent | SystemEvent) & { ts: number; conversation?: string };

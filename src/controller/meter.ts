@@ -4,6 +4,7 @@ import { addTokens, type Tokens, tokenGrowth, toTokens, totalTokens } from '../.
 import { type ListedPrice, requestCost } from './cost.js';
 import type { Logged, ModelSpend } from './log.js';
 import { createRecent, type Recent, recall, remember } from './recent.js';
+import type { RequestSizes } from './sizes.js';
 import type { Wasted } from './waste.js';
 
 export const UNNAMED_MODEL = 'unknown';
@@ -23,6 +24,7 @@ export interface Charge {
   usd: number | null;
   basis: CostBasis;
   waste?: Wasted;
+  sizes?: RequestSizes;
   /** Of a remainder. With it the store can work the remainder out again, once a log has told more of the requests. */
   total?: RunningTotal;
 }

@@ -9,6 +9,7 @@ import type { ExperienceOffer, Logged, OtherSpend } from './log.js';
 import { type CallWindow, createWindow } from './loops.js';
 import { createMeter, type Meter } from './meter.js';
 import { createRecent, type Recent, recall, remember } from './recent.js';
+import { createSizeTracker, type SizeTracker } from './sizes.js';
 import { createWasteTracker, type WasteTracker } from './waste.js';
 
 export interface Failure {
@@ -47,6 +48,7 @@ export interface Conversation {
   running: Map<string, RunningCall>;
   window: CallWindow;
   waste: WasteTracker;
+  sizes: SizeTracker;
   /** The call count at the last switch: a new model is judged by its own calls. */
   switchedAt: number;
   escalations: number;
@@ -179,6 +181,7 @@ function createConversation(): Conversation {
     running: new Map(),
     window: createWindow(),
     waste: createWasteTracker(),
+    sizes: createSizeTracker(),
     switchedAt: 0,
     escalations: 0,
     hasEdited: false,

@@ -5,6 +5,7 @@ import { codeOf, messageOf, SetupError } from '../system/setup-error.js';
 import { driverRemedy, loadDriver } from './driver.js';
 import { LEDGER_SCHEMA } from './ledger-schema.js';
 import { migrate, type Schema } from './migrate.js';
+import { SIZES_SCHEMA } from './request-sizes.js';
 
 export type Database = Sqlite.Database;
 
@@ -32,7 +33,7 @@ export function openDatabase(home: string, ...schemas: Schema[]): Database {
     patiently(opened, () => {
       opened.pragma('journal_mode = WAL');
       opened.pragma('synchronous = NORMAL');
-      for (const schema of [LEDGER_SCHEMA, ...schemas]) migrate(opened, schema);
+      for (const schema of [LEDGER_SCHEMA, SIZES_SCHEMA, ...schemas]) migrate(opened, schema);
     });
     return opened;
   } catch (error) {
@@ -52,7 +53,7 @@ export function openForReading(home: string, ...schemas: Schema[]): Database {
 
 export function openInMemory(...schemas: Schema[]): Database {
   const empty = connect(':memory:');
-  for (const schema of [LEDGER_SCHEMA, ...schemas]) migrate(empty, schema);
+  for (const schema of [LEDGER_SCHEMA, SIZES_SCHEMA, ...schemas]) migrate(empty, schema);
   return empty;
 }
 

@@ -8,6 +8,7 @@ import { repositoryOf } from '../system/repository.js';
 import { type Database, openDatabase, patiently } from './database.js';
 import { rowInserter } from './insert-rows.js';
 import { SLOT_MS } from './ledger-schema.js';
+import { createSizeWriter } from './request-sizes.js';
 import { createUsageWriter } from './usage-writer.js';
 
 export type RunSource = 'proxy' | 'pipe' | 'socket' | 'library' | 'task' | 'hook' | 'mcp' | 'http' | 'import';
@@ -120,6 +121,7 @@ function batchWriter(db: Database): (batch: LedgerWrite) => void {
   );
   const insertReceipt = db.prepare('INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)');
   const usage = createUsageWriter(db);
+  const writeSizes = createSizeWriter(db);
 
   return ({ run, events, decisions, receipts, spend, goal, summary, isLast, now }) => {
     const key = findRun.get(run.id) ?? addRun(run);
@@ -127,6 +129,11 @@ function batchWriter(db: Database): (batch: LedgerWrite) => void {
     insertDecisions(decisions.map((row) => [key, ...row]));
     for (const receipt of receipts) insertReceipt.run(key, receipt.seq, receipt.status, receipt.detail ?? null);
     usage.write({ key, id: run.id, harness: summary.bridge, source: run.source }, spend);
+    writeSizes(
+      summary.bridge,
+      spend.filter((item) => 'tokens' in item),
+      run.id,
+    );
     const [status, endedAt] = isLast ? [summary.status, now] : ['running', null];
     updateRun.run(
       summary.bridge,

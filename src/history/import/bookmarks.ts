@@ -27,6 +27,8 @@ export interface Bookmark {
   /** Absent when no bridge understood the file. */
   harness?: string;
   rewind: Rewind;
+  /** Absent when the log was imported before the store kept sizes. */
+  hasSizes?: boolean;
 }
 
 export function readBookmarks(db: Database): Map<string, Bookmark> {

@@ -1,6 +1,7 @@
 import type { Database } from '../../store/database.js';
 import { rowInserter } from '../../store/insert-rows.js';
 import { combined, createReconciler, hasSamePrompt, UPDATE_USAGE, type UsageRow } from '../../store/reconcile.js';
+import { createSizeWriter } from '../../store/request-sizes.js';
 import { insertUsage, usageRow } from '../../store/usage-writer.js';
 import { ImportedRuns } from './imported-runs.js';
 import type { LoggedCharge } from './log-meter.js';
@@ -19,11 +20,13 @@ export interface Written {
 export class ChargeWriter {
   readonly #runs: ImportedRuns;
   readonly #reconcile;
+  readonly #writeSizes;
   readonly #statements;
 
   constructor(db: Database) {
     this.#runs = new ImportedRuns(db);
     this.#reconcile = createReconciler(db, 'import');
+    this.#writeSizes = createSizeWriter(db);
     const select = (where: string) =>
       db.prepare<unknown[], UsageRow>(`SELECT * FROM usage WHERE harness = ? AND ${where}`);
     this.#statements = {
@@ -61,6 +64,7 @@ export class ChargeWriter {
       else this.#writeRequest(harness, charge);
       requests += Number(!charge.remainder);
     }
+    this.#writeSizes(harness, charges);
     const affected = new Set([...conversations].flatMap((conversation) => related.all(conversation, harness)));
     // A fork's totals rest on its original's rows, and either may come first here.
     const forks = [...affected].filter((conversation) => related.all(conversation, harness).length > 1);

@@ -4,6 +4,7 @@ import type { PriceSources } from '../../supervisor/loop/price-events.js';
 import { messageOf, SetupError } from '../../system/setup-error.js';
 import { type Bookmark, readBookmarks, writeBookmarks } from './bookmarks.js';
 import { ChargeWriter } from './charge-writer.js';
+import { fillSizes } from './fill-sizes.js';
 import { type Failure, findLogs, type LogFile } from './find-logs.js';
 import type { LoggedCharge } from './log-meter.js';
 import { type LogReading, readLog } from './read-log.js';
@@ -32,6 +33,7 @@ export interface ImportResult {
 
 /** Adds what is new in the logs to the store, which needs `IMPORT_SCHEMA`. It is safe to interrupt, and to run twice at once. */
 export function importLogs(db: Database, options: ImportOptions): ImportResult {
+  fillSizes(db, options);
   const { logs, failures } = findLogs(options.paths);
   const bookmarks = options.reread ? new Map<string, Bookmark>() : readBookmarks(db);
   const changed = logs.filter((file) => !isUnchanged(file, bookmarks.get(file.path)));
@@ -54,7 +56,7 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
         onCharges: (harness, charges) => outbox.add(harness, charges),
         onProgress: (offset) => options.onProgress?.(bytesDone + offset, bytesInAll),
       });
-      outbox.bookmarks.set(file.path, reading.bookmark);
+      outbox.bookmarks.set(file.path, { ...reading.bookmark, hasSizes: true });
       count(result, reading);
     } catch (error) {
       // One log that cannot be read must not keep the others out. A store that cannot be written ends the import.

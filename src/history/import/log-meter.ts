@@ -116,6 +116,7 @@ export class LogMeter {
       basis: charge.basis,
       total: charge.total,
       waste: charge.waste ?? earlier?.waste,
+      sizes: earlier?.sizes ?? charge.sizes,
       toolCalls: earlier?.toolCalls ?? 0,
       facts: this.#factsOf({ conversation: charge.account }),
     };

@@ -5,6 +5,40 @@ import type { Summary } from '../../../protocol/summary.js';
 export const GROUPINGS = ['day', 'project', 'model', 'agent', 'run'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
+/** These divide each request's dollars, where a grouping only sorts whole requests. */
+export const BREAKDOWNS = ['part', 'tool'] as const;
+
+export const PARTS = {
+  fixed_prefix: 'Fixed prefix',
+  file_reads: 'File reads',
+  logs: 'Test and build logs',
+  other_results: 'Other tool results',
+  own_earlier_output: 'Own earlier output',
+  new_output: 'New output',
+  misses_after_idle: 'Misses after idle',
+  other_misses: 'Other misses',
+  prompts: 'Prompts and reminders',
+  sub_agents: 'Sub-agents',
+  unattributed: 'Unattributed',
+};
+export type Part = keyof typeof PARTS;
+
+export interface ShareRow {
+  /** A part, or the name of a tool or of an MCP server. */
+  key: string;
+  label: string;
+  cost: Summary['cost'];
+  /** Of the total, from 0 to 1. */
+  share: number;
+}
+
+export interface Breakdowns {
+  parts: ShareRow[];
+  tools: ShareRow[];
+  /** Their dollars are those of their tools. */
+  servers: ShareRow[];
+}
+
 /** Milliseconds since 1970; `until` is not included. */
 export interface Period {
   since?: number;

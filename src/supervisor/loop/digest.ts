@@ -28,7 +28,8 @@ export function digest(event: AgentEvent, ts: number): LogEvent {
       const text = textOf(event.output);
       const ok = event.ok ?? (exit_code === undefined ? undefined : exit_code === 0);
       const hash = resultFingerprint(text);
-      return { type: 'tool_result', ts, conversation, id, ok, exit_code, denied, hash, preview: preview(text) };
+      const size = text.length;
+      return { type: 'tool_result', ts, conversation, id, ok, exit_code, denied, hash, size, preview: preview(text) };
     }
     case 'usage':
       return loggedUsage(event, ts);
@@ -39,6 +40,7 @@ export function digest(event: AgentEvent, ts: number): LogEvent {
         conversation,
         text: preview(event.text, LONG_PREVIEW),
         hash: callFingerprint(event.text, []),
+        size: event.text.length,
       };
     case 'message':
       return { type: 'message', ts, conversation, text: preview(event.text), hash: resultFingerprint(event.text) };

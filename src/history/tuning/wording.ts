@@ -1,0 +1,74 @@
+// No Node imports: the dashboard's page uses these too.
+import { TUNING_NAMES, type Tuning } from '../../../protocol/tuning.js';
+import { formatCompact, formatPercent, formatTime, formatUsd, plural } from '../../system/text/units.js';
+import type { Achieved, Gain, HarnessAdvice } from './types.js';
+
+export const LEAST_HISTORY = { sessions: 5, requests: 100 };
+export const LEAST_GAIN = 0.05;
+export const QUALITY_NOTE =
+  'The effect on the quality of the work is unmeasured. No threshold or cap is proposed at which, on public sessions, more than a tenth of the tool-calling requests needed text that was removed.';
+
+export function valueText(value: number | string): string {
+  return typeof value === 'number' ? formatCompact(value) : value;
+}
+
+export function settingsText(settings: Tuning): string {
+  return TUNING_NAMES.flatMap((name) => (settings[name] ? `${name} ${valueText(settings[name])}` : [])).join(', ');
+}
+
+export function shareText({ share, interval: [low, high] }: Gain): string {
+  return `${formatPercent(share)} (${Math.round(low * 100)} to ${formatPercent(high)})`;
+}
+
+/** The sentences that go with a harness's figures. */
+export function adviceNotes(advice: HarnessAdvice): string[] {
+  const { reason, against_current: left, projected, billing, recorded } = advice;
+  const { sessions, requests } = LEAST_HISTORY;
+  const allowance = `allowance would go further: the same work would use about ${formatPercent((left ?? projected).share)} less of it, if it follows list prices.`;
+  const notes = [
+    reason === 'too_little_history' &&
+      `Too little history, so nothing is proposed: it takes ${sessions} sessions and ${requests} requests.`,
+    reason === 'small_gain' &&
+      `The gain from changing your current settings is under ${formatPercent(LEAST_GAIN)}, so nothing is proposed.`,
+    left &&
+      `Today's defaults and your current settings already take part of that. Against them it saves ~${formatUsd(left.usd)} (${formatPercent(left.share)}).`,
+    !reason && billing === 'plan' && `On your subscription these dollars are notional. Its ${allowance}`,
+    !reason && billing === 'unknown' && `If you pay by subscription, these dollars are notional. Its ${allowance}`,
+    recorded.unpriced_requests > 0 &&
+      `Left out, because their models have no price: ${plural(recorded.unpriced_requests, 'request')}.`,
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}
+
+export function achievedText({
+  harness,
+  settings,
+  applied_at,
+  active,
+  sessions,
+  recorded_usd,
+  saved_usd,
+}: Achieved): string {
+  const what = `${harness}: ${settingsText(settings)}, applied on ${formatTime(applied_at).slice(0, 10)}${active ? '' : ' and since changed'}`;
+  if (sessions === 0) return `${what}. No later session is in the store yet.`;
+  const basis = `an estimate: ${plural(sessions, 'session')} cost ~${formatUsd(recorded_usd)}, against a replay under the old settings`;
+  const cap = settings.tool_output_tokens ? ' What the cap saved is not counted.' : '';
+  if (saved_usd >= 0) return `${what}. It has saved ~${formatUsd(saved_usd)} since (${basis}).${cap}`;
+  const undo = active ? ` Take it back with \`aac tune --undo ${harness}\`.` : '';
+  return `${what}. It has made a loss of ~${formatUsd(-saved_usd)} since (${basis}).${cap}${undo}`;
+}
+
+/** Says so when sessions have passed an applied threshold without compacting. */
+export function ineffectiveText({
+  harness,
+  settings,
+  active,
+  uncompacted_sessions: count,
+}: Achieved): string | undefined {
+  if (!active || count === 0 || !settings.compact_at) return undefined;
+  const passed = `${plural(count, 'later session')} passed ${valueText(settings.compact_at)} tokens without compacting`;
+  return `${harness}: compact_at is not taking effect: ${passed}`;
+}
+
+export const INEFFECTIVE_REMEDY =
+  "look for a project's settings, a flag or a variable that overrides it, or take it back with `aac tune --undo`";
