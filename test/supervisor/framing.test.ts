@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Framer } from '../../src/supervisor/streams/framing.js';
+import { readNdjson } from '../../src/supervisor/streams/read-ndjson.js';
 import { ndjson } from '../support/aac.js';
 import { event, usage } from '../support/native.js';
 import { replay } from '../support/replay.js';
@@ -92,4 +93,11 @@ test('says that it did not understand a foreign stream', async () => {
     tokens: { complete: false },
     cost: { usd: null },
   });
+});
+
+test('reads a row for every line of a saved file, broken or too long', async () => {
+  const bytes = Buffer.from(`\ufeff{"a":1}\r\nnull\n\n{"cut":\n{"long":"${'é'.repeat(20)}"}\n{"b":2}`);
+  const values = [];
+  for await (const rows of readNdjson([bytes], 40)) values.push(...rows.map(({ value }) => value));
+  expect(values).toEqual([{ a: 1 }, 'malformed', 'blank', 'malformed', 'oversize', { b: 2 }]);
 });

@@ -5,11 +5,13 @@ import { asAmount, asString, isObject, type JsonObject } from '../../../protocol
 import type { LogEvent, Logged } from '../../controller/log.js';
 import type { Ending } from '../../supervisor/loop/summarise.js';
 import { parseLine } from '../../supervisor/streams/parse-line.js';
+import { readNdjson } from '../../supervisor/streams/read-ndjson.js';
 import { SetupError } from '../../system/setup-error.js';
 import type { Database } from '../database.js';
 import { eventsOf, type StoredRun } from '../run-queries.js';
 
 const EXPORT_VERSION = 1;
+const MAX_LINE_BYTES = 32 * 1024 * 1024;
 const AGENT_TYPES: ReadonlySet<unknown> = new Set(Object.keys(EVENT_SCHEMAS));
 
 /** A run's log, from the store or from an export. */
@@ -71,23 +73,26 @@ export function isExport(firstLine: string): boolean {
   return typeof header !== 'string' && header.aac === 1 && header.type === 'export';
 }
 
-export function readExport(lines: readonly string[]): RunLog {
+export async function readExport(text: string): Promise<RunLog> {
   let header: JsonObject = {};
+  let lineNumber = 0;
   const entries: LogEntry[] = [];
-  for (const [index, text] of lines.entries()) {
-    const line = parseLine(text);
-    const fail = (why: string): never => {
-      throw new SetupError(`line ${index + 1} ${why}`);
-    };
-    if (line === 'blank') continue;
-    if (typeof line === 'string') return fail('is not a JSON object');
-    const last = entries.at(-1);
-    if (line.type === 'export') {
-      if (line.version !== EXPORT_VERSION) fail('was written by a newer aac; upgrade aac');
-      if (last) fail('begins a second export; give each as a file of its own');
-      header = line;
-    } else if (line.type !== 'decision') entries.push({ event: toEvent(line) ?? fail('is not an event') });
-    else if (last) last.decision = decisionSchema.safeParse(line).data ?? fail('is not a decision');
+  const fail = (why: string): never => {
+    throw new SetupError(`line ${lineNumber} ${why}`);
+  };
+  for await (const rows of readNdjson([Buffer.from(text)], MAX_LINE_BYTES)) {
+    for (const { value: line } of rows) {
+      lineNumber += 1;
+      if (line === 'blank') continue;
+      if (typeof line === 'string') return fail(line === 'oversize' ? 'is too large' : 'is not a JSON object');
+      const last = entries.at(-1);
+      if (line.type === 'export') {
+        if (line.version !== EXPORT_VERSION) fail('was written by a newer aac; upgrade aac');
+        if (last) fail('begins a second export; give each as a file of its own');
+        header = line;
+      } else if (line.type !== 'decision') entries.push({ event: toEvent(line) ?? fail('is not an event') });
+      else if (last) last.decision = decisionSchema.safeParse(line).data ?? fail('is not a decision');
+    }
   }
   const ending = { exitCode: asAmount(header.exit_code) ?? null, interrupted: header.interrupted === true };
   return { run: asString(header.run) ?? 'export', start: startOf(entries[0]?.event), ending, entries };

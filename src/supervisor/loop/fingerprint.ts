@@ -8,20 +8,16 @@ const TIMES_IN_A_LOG = 8;
 
 const WIDE = /[\u0100-\uffff]/;
 const TEMPORARY = /\/(?:tmp|var\/folders|var\/tmp)\/[^\s"':,)]*|\btmp[\w-]{6,}|\\Temp\\[^\s"':,)]*/g;
-const DATE = /\d{3}-\d\d-\d\d[T ]\d\d:\d\d[\d:.,]*/;
-const CLOCK = /\d?:\d\d:\d\d[\d.,]*/;
-const DURATION = /[\d.]{0,16}(?=[ mµuns])(?:m ?\d[\d.]{0,16})? ?(?:[mµun]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/;
-const POINTER = /x[\da-fA-F]{6,}/;
-const LABELLED =
-  /(?<=[nsdDet1\]][":= ]{1,4}\d)(?<=(?:duration(?:_ms|Ms)?|elapsed(?:_ms)?|\bpid|\bPID|\(node|localhost|127\.0\.0\.1|::1\]?)[":= ]{1,4}\d)[\d.]*/;
-/**
- * Each form goes on from a number's first digit, and looks back for its label: a scan for one digit is several times
- * faster. The one-letter looks ahead and back only spare most numbers the longer ones.
- */
-const VOLATILE = new RegExp(
-  `\\d(?<!\\d\\d)(?:${[DATE, CLOCK, DURATION, POINTER, LABELLED].map(({ source }) => source).join('|')})|@[\\da-f]{7,8}\\b`,
-  'g',
-);
+const DATE = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.,]*/;
+const CLOCK = /\d\d?:\d\d:\d\d[\d.,]*/;
+const DURATION = /\d[\d.]{0,16}(?:m ?\d[\d.]{0,16})? ?(?:[mµun]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/;
+const POINTER = /\dx[\da-fA-F]{6,}/;
+const NUMBER = [DATE, CLOCK, DURATION, POINTER].map(({ source }) => source).join('|');
+/** Whatever number follows one of these differs from run to run. */
+const LABEL = /(?:duration(?:_ms|Ms)?|elapsed(?:_ms)?|\bpid|\bPID|\(node|localhost|127\.0\.0\.1|::1\]?)[":= ]{1,4}/;
+const OBJECT_ID = /@[\da-f]{7,8}\b/;
+/** The first group is the label, which stays. No form begins in the middle of a longer number. */
+const VOLATILE = new RegExp(`(${LABEL.source})(?:${NUMBER}|\\d[\\d.]*)|(?<!\\d)(?:${NUMBER})|${OBJECT_ID.source}`, 'g');
 
 export interface Field {
   key: string;
@@ -43,7 +39,7 @@ export function resultFingerprint(text: string): string {
 
 /** A checksum will do: a false loop would take several collisions in a row, of calls and of their results. */
 function checksum(text: string): string {
-  // Encoding wide text as UTF-8 would take longer than the sum. A signed number is far quicker to print.
+  // Stored runs and saved sessions hold these sums, so the two encodings and the sign must stay.
   return String(crc32(WIDE.test(text) ? Buffer.from(text, 'utf16le') : text) | 0);
 }
 
@@ -93,5 +89,5 @@ function withoutTemporaryNames(text: string): string {
 }
 
 function withoutVolatileParts(text: string): string {
-  return text.replace(TEMPORARY, '#').replace(VOLATILE, '#');
+  return text.replace(TEMPORARY, '#').replace(VOLATILE, '$1#');
 }

@@ -63,7 +63,7 @@ export class InputRelay {
   passChunks(): void {
     if (this.#passesChunks) return;
     this.#passesChunks = true;
-    const tail = this.#framer?.takeTail();
+    const tail = this.#framer?.unfinishedLine;
     if (tail?.length) this.#write(tail);
   }
 

@@ -1,16 +1,19 @@
-import { type JsonObject, parseObject } from '../../../protocol/json.js';
+import { asObject, type JsonObject, parseObject } from '../../../protocol/json.js';
 
 /** Parsing takes about a hundred bytes for each array or object, so a line of little else could exhaust the memory. */
 const MAX_CONTAINERS = 500_000;
 const [QUOTE, BACKSLASH, OPENING_BRACKET, OPENING_BRACE] = [0x22, 0x5c, 0x5b, 0x7b];
 
-export function parseLine(text: string): JsonObject | 'malformed' | 'oversize' | 'blank' {
+export type ParsedLine = JsonObject | 'malformed' | 'oversize' | 'blank';
+
+/** `parseJson` gives `undefined` for text that is not JSON. */
+export function parseLine(text: string, parseJson: (text: string) => unknown = parseObject): ParsedLine {
   // `trim` also removes a byte order mark.
   const line = text.charCodeAt(0) === OPENING_BRACE ? text : text.trim();
   if (line === '') return 'blank';
   if (line.charCodeAt(0) !== OPENING_BRACE) return 'malformed';
   if (line.length > MAX_CONTAINERS && hasTooManyContainers(line)) return 'oversize';
-  return parseObject(line) ?? 'malformed';
+  return asObject(parseJson(line)) ?? 'malformed';
 }
 
 function hasTooManyContainers(line: string): boolean {

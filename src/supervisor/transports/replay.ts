@@ -8,8 +8,7 @@ import { SetupError } from '../../system/setup-error.js';
 import { Connection } from '../connection.js';
 import type { Run } from '../loop/run.js';
 import type { Ending } from '../loop/summarise.js';
-import { Framer } from '../streams/framing.js';
-import { parseLine } from '../streams/parse-line.js';
+import { type Row, readNdjson } from '../streams/read-ndjson.js';
 import { RECORDED_FACTS, RECORDING_VERSION } from '../streams/recording.js';
 import { outcomeOf } from '../supervise.js';
 
@@ -17,7 +16,6 @@ import { outcomeOf } from '../supervise.js';
 const UNTIMED_STEP_MS = 500;
 /** Wire logs that hold no clock of their own start here, since 0 means "no time yet". */
 const WIRE_EPOCH = 1;
-const OVERSIZE = Symbol('oversize');
 
 export interface ReplayOptions {
   bridges: readonly Bridge[];
@@ -30,31 +28,18 @@ export interface ReplayOptions {
 /** Feeds a recording, a harness's output or log, or a two-way wire log through the loop, until it ends or is stopped. */
 export async function replayStream(run: Run, source: Readable, options: ReplayOptions): Promise<Ending> {
   const player = new Player(run, options);
-  let lines: (string | typeof OVERSIZE)[] = [];
-  const framer = new Framer(options.maxLineBytes, {
-    line: (text) => lines.push(text),
-    oversize: () => lines.push(OVERSIZE),
-  });
-  const playLines = async (): Promise<void> => {
-    const batch = lines;
-    lines = [];
-    for (const line of batch) {
-      if (run.state.stop) return;
+  for await (const rows of readNdjson(source, options.maxLineBytes)) {
+    for (const row of rows) {
+      if (run.state.stop) break;
       const [time, decisions] = [run.state.now, run.state.decisions.total];
-      player.play(line);
+      player.play(row);
       if (options.speed === undefined) continue;
       const untimedMs = run.state.now === 0 ? (run.state.decisions.total - decisions) * UNTIMED_STEP_MS : 0;
       await sleep((time === 0 ? untimedMs : run.state.now - time) / options.speed);
     }
-  };
-  for await (const chunk of source) {
-    framer.write(chunk as Buffer);
-    await playLines();
     await run.backlog();
     if (run.state.stop) break;
   }
-  framer.end();
-  await playLines();
   player.connection.close();
   await run.counting();
   return { ...outcomeOf(player.connection, null, undefined).ending, ...player.ending };
@@ -75,11 +60,10 @@ class Player {
     if (options.bridge) this.connection.observeWith(options.bridge);
   }
 
-  play(text: string | typeof OVERSIZE): void {
+  play({ text, value: line }: Row): void {
     const { connection } = this;
-    const line = text === OVERSIZE ? text : parseLine(text);
-    if (line === OVERSIZE) connection.oversize();
-    else if (typeof line === 'string') connection.line(String(text));
+    if (line === 'oversize') connection.oversize();
+    else if (typeof line === 'string') connection.line(text);
     else if (line.aac_recording !== undefined) this.#begin(line);
     else if (this.#recordedAt !== undefined) this.#playRecorded(line, this.#recordedAt);
     else if (!this.#playWire(line)) connection.guard.object(line);

@@ -39,5 +39,5 @@ async function streamOrExport(stream: Readable): Promise<Readable | RunLog> {
     }
   }
   const [firstLine = ''] = decodeText(head).trimStart().split('\n', 1);
-  return isExport(firstLine) ? readExport(decodeText(await buffer(all())).split('\n')) : Readable.from(all());
+  return isExport(firstLine) ? readExport(decodeText(await buffer(all()))) : Readable.from(all());
 }
