@@ -40,11 +40,11 @@ export interface InstallPlan {
 }
 
 /** `json` may have comments, and `jsonc` trailing commas too. No value may hold a secret: it goes into aac's record. */
-export type Addition = { file: string; purpose: 'hooks' | 'notice' | 'trust' | 'mcp' | 'status line' } & (
+export type Addition = { file: string; purpose: 'hooks' | 'notice' | 'trust' | 'mcp' | 'status line' | 'tuning' } & (
   | { format: 'text'; value: string }
   | {
       format: 'json' | 'jsonc' | 'toml';
-      /** The keys down to the value. In TOML the value is a table of its own. */
+      /** The keys down to the value. In TOML the value is a table of its own, or a number or text at the top level. */
       at: readonly string[];
       value: unknown;
       /** `keep` (default): a value that is already there stays. `replace`: it goes. `append`: `at` names a list. */

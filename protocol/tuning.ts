@@ -29,8 +29,8 @@ export interface Tuner {
   defaults: Tuning;
   /** How many requests of a compaction read the conversation without the cache. Default: none, its one request hits it. */
   uncachedSummaries?: number;
-  /** Whether `tool_output_tokens` cuts this tool's results. */
-  cuts(tool: string): boolean;
+  /** Matches the names of the tools whose results `tool_output_tokens` cuts. */
+  cappedTools: RegExp;
   /** The user's own settings file. */
   file(place: TunerPlace): { path: string; format: 'json' | 'jsonc' | 'toml' };
   /** What the user has set now. */

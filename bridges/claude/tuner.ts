@@ -13,7 +13,7 @@ const [WINDOW, TTL] = ['CLAUDE_CODE_AUTO_COMPACT_WINDOW', 'CLAUDE_CODE_PROMPT_CA
 
 export const tuner: Tuner = {
   defaults: { compact_at: 367_000, tool_output_tokens: 7500 },
-  cuts: (tool) => tool === 'Bash' || tool === 'PowerShell',
+  cappedTools: /^(Bash|PowerShell)$/,
   file: ({ env }) => ({ path: join(claudeFolder(env), 'settings.json'), format: 'json' }),
   current(place) {
     const set = readSettings(tuner.file(place).path);

@@ -10,7 +10,7 @@ const [THRESHOLD, CAP] = ['model_auto_compact_token_limit', 'tool_output_token_l
 export const tuner: Tuner = {
   lacks: ['cache_ttl'],
   defaults: { compact_at: 450_000, tool_output_tokens: 10_000 },
-  cuts: () => true,
+  cappedTools: /./,
   file: ({ env }) => ({ path: join(codexHome(env), 'config.toml'), format: 'toml' }),
   current(place) {
     const set = readToml(tuner.file(place).path);

@@ -16,7 +16,7 @@ export const tuner: Tuner = {
   lacks: ['cache_ttl'],
   defaults: { tool_output_tokens: 12_800 },
   uncachedSummaries: 1,
-  cuts: (tool) => tool !== 'read',
+  cappedTools: /^(?!read$)/,
   file(place) {
     const paths = NAMES.map((name) => join(userFolder(place), name));
     return { path: paths.findLast(existsSync) ?? join(userFolder(place), 'opencode.json'), format: 'jsonc' };

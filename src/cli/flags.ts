@@ -31,6 +31,14 @@ export const QUOTA_OPTION = {
   },
 } as const;
 
+export const TUNED_OPTION = {
+  tuned: {
+    type: 'boolean',
+    describe: 'Pass the settings that `aac tune` proposes, and change no file',
+    group: 'Decisions:',
+  },
+} as const;
+
 export const ROUTING_OPTIONS = {
   models: textFlag('The ladder, cheapest first: A,B,C. A rung may be MODEL@EFFORT', 'Decisions:'),
   model: textFlag('The model, for streams that name none', 'Decisions:'),
@@ -68,7 +76,13 @@ export function settingsFrom(flags: Flags): Promise<LoadedSettings> {
 export async function contextFrom(flags: Flags, { stored }: { stored: boolean }): Promise<RunContext> {
   const overrides = await overridesFrom(flags);
   const ledger = stored ? startLedgerWorker(dataFolder(process.env)) : undefined;
-  return createContext(await settingsFrom(flags), { cwd: process.cwd(), env: process.env, ledger }, overrides);
+  const context = await createContext(
+    await settingsFrom(flags),
+    { cwd: process.cwd(), env: process.env, ledger },
+    overrides,
+  );
+  if (flags.tuned) context.config.tuned = await (await import('./sized-history.js')).tunedValues(context);
+  return context;
 }
 
 export async function overridesFrom(flags: Flags): Promise<Overrides> {

@@ -14,6 +14,8 @@ export default defineCommand({
   async run(flags, { afterDashes: command }) {
     const { listen } = flags;
     if (command.length > 0 && listen !== undefined) throw new SetupError('give a command or --listen, not both');
+    if (command.length === 0 && flags.tuned)
+      throw new SetupError('--tuned needs a command after `--` to pass the settings to');
     if (command.length === 0 && listen === undefined && process.stdin.isTTY) {
       throw new SetupError('give the agent after `--`, as in: aac proxy -- codex exec --json "Fix the build"');
     }

@@ -1,20 +1,22 @@
 import { FORMATS } from '../../history/reports/formats.js';
 import { inWholeSlots } from '../../history/reports/period.js';
 import { readTime } from '../../history/reports/read-time.js';
-import { buildReport, REPORT_SCHEMAS } from '../../history/reports/report.js';
-import { GROUPINGS, type Grouping, type Period } from '../../history/reports/types.js';
+import { buildBreakdown, buildReport, REPORT_SCHEMAS } from '../../history/reports/report.js';
+import { type AnyReport, BREAKDOWNS, GROUPINGS, type Grouping, type Period } from '../../history/reports/types.js';
+import { appliedTunings } from '../../history/tuning/records.js';
+import { achievedIn } from '../../history/tuning/self-check.js';
 import { dataFolder } from '../../settings/home.js';
 import { type Database, openForReading } from '../../store/database.js';
 import { SetupError } from '../../system/setup-error.js';
 import { defineCommand } from '../command.js';
-import { settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
+import { contextFrom, settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
 import { JSON_OPTION, print } from '../output.js';
 
 export default defineCommand({
   usage: ['[OPTIONS]'],
   options: (parser) =>
     parser.options({
-      by: { ...textFlag('What a row is [default: day]'), choices: GROUPINGS },
+      by: { ...textFlag('What a row is [default: day]'), choices: [...GROUPINGS, ...BREAKDOWNS] },
       since: textFlag('A local day or time, today, yesterday, or an age such as 7d'),
       until: textFlag('The same; a day is included'),
       format: { ...textFlag('[default: table]'), choices: Object.keys(FORMATS) },
@@ -26,17 +28,31 @@ export default defineCommand({
     const format = (flags.format ?? (flags.json ? 'json' : 'table')) as keyof typeof FORMATS;
     if (flags.json && format !== 'json') throw new SetupError(`give --json or --format ${format}, not both`);
     const period = flags.team ? inWholeSlots(periodOf(flags)) : periodOf(flags);
-    const db = flags.team
-      ? await teamLedger(flags, period)
-      : openForReading(dataFolder(process.env), ...REPORT_SCHEMAS);
-    const report = buildReport(db, (flags.by ?? 'day') as Grouping, period);
-    const isEmpty = report.rows.length + report.activity.runs === 0;
+    const report = await reportOf(flags, period);
+    const isEmpty = report.total.runs + report.activity.runs === 0;
     if (!isEmpty || format !== 'table') return print(FORMATS[format](report));
     const when = (period.since ?? period.until) === undefined ? 'yet' : 'in that period';
     if (flags.team) return print(`The team has no spend ${when}.`);
     return print(`No spend ${when}. \`aac import\` reads the logs that your agents have already written.`);
   },
 });
+
+async function reportOf(flags: { by?: string; team: boolean; trust?: string }, period: Period): Promise<AnyReport> {
+  const breakdown = BREAKDOWNS.find((name) => name === flags.by);
+  const by = (flags.by ?? 'day') as Grouping;
+  if (flags.team && breakdown)
+    throw new SetupError(`--by ${breakdown} needs single requests, which the team's store does not keep`);
+  if (flags.team) return buildReport(await teamLedger(flags, period), by, period);
+  const db = openForReading(dataFolder(process.env), ...REPORT_SCHEMAS);
+  // Sums need no settings and no prices, so a plain report loads neither.
+  if (!breakdown && appliedTunings(db).length === 0) return buildReport(db, by, period);
+
+  const context = await contextFrom(flags, { stored: false });
+  if (breakdown) (await import('../sized-history.js')).openWithSizes(context).close();
+  const report = breakdown ? buildBreakdown(db, breakdown, period, context.prices) : buildReport(db, by, period);
+  const tuning = achievedIn(db, period, context.prices);
+  return tuning.length > 0 ? { ...report, savings: { ...report.savings, tuning } } : report;
+}
 
 function periodOf(flags: { since?: string; until?: string }): Period {
   const since = flags.since === undefined ? undefined : readTime('--since', flags.since, Date.now());

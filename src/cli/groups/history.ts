@@ -9,6 +9,11 @@ export const HISTORY: readonly CommandEntry[] = [
   { name: 'logs', summary: 'The latest decisions, with their reasons', load: () => import('../commands/logs.js') },
   { name: 'report', summary: 'Show spend, waste and savings', load: () => import('../commands/report.js') },
   {
+    name: 'tune',
+    summary: 'Find and set what makes long sessions cheaper',
+    load: () => import('../commands/tune/command.js'),
+  },
+  {
     name: 'dashboard',
     summary: 'Live runs, spend and savings in the browser',
     load: () => import('../commands/dashboard.js'),

@@ -1,5 +1,13 @@
 import type { InferredOptionTypes } from 'yargs';
-import { LIMIT_OPTIONS, QUOTA_OPTION, ROUTING_OPTIONS, TRUST_OPTION, textFlag, VIEW_OPTIONS } from '../flags.js';
+import {
+  LIMIT_OPTIONS,
+  QUOTA_OPTION,
+  ROUTING_OPTIONS,
+  TRUST_OPTION,
+  TUNED_OPTION,
+  textFlag,
+  VIEW_OPTIONS,
+} from '../flags.js';
 
 export const PROXY_OPTIONS = {
   ...LIMIT_OPTIONS,
@@ -9,6 +17,7 @@ export const PROXY_OPTIONS = {
     describe: "Act through the harness's control channel. --no-steer also keeps answers from a native agent",
     group: 'Decisions:',
   },
+  ...TUNED_OPTION,
   ...ROUTING_OPTIONS,
   reuse: { type: 'boolean', describe: '--no-reuse offers a native agent no earlier result', group: 'Decisions:' },
   summary: textFlag('Write the summary to this file, as JSON', 'Output:'),

@@ -2,19 +2,19 @@ import { stringify } from 'csv-stringify/sync';
 import { plainLine } from '../../system/text/plain-text.js';
 import { formatTable } from '../../system/text/table.js';
 import { type Section, sectionsOf } from './tables.js';
-import type { Report } from './types.js';
+import { type AnyReport, isBreakdown } from './types.js';
 
 const LEGEND = '~ is an estimate, ≥ a lower bound.';
 
 /** Each gives the whole text, without its last line break. */
 export const FORMATS = {
   table: toTerminal,
-  json: (report: Report): string => JSON.stringify(report),
+  json: (report: AnyReport): string => JSON.stringify(report),
   csv: toCsv,
   markdown: toMarkdown,
 };
 
-function toTerminal(report: Report): string {
+function toTerminal(report: AnyReport): string {
   const show = ({ title, columns, rows, remarks }: Section): string => {
     const cells = columns.map((column, index) => {
       return { ...column, title: column.title.toUpperCase(), cell: (row: string[]) => row[index] ?? '' };
@@ -24,7 +24,7 @@ function toTerminal(report: Report): string {
   return [...sectionsOf(report).map(show), [LEGEND, ...report.notes].map(plainLine).join('\n')].join('\n\n');
 }
 
-function toMarkdown(report: Report): string {
+function toMarkdown(report: AnyReport): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
   const list = (items: string[]): string => items.map((item) => `- ${asMarkdownText(item)}`).join('\n');
   const show = ({ title, columns, rows, remarks }: Section): string[] => [
@@ -48,11 +48,20 @@ function asMarkdownText(text: string): string {
 }
 
 /** One row a group and no total, so that a column can be summed. An unknown cost is an empty cell. */
-function toCsv({ by, rows }: Report): string {
+function toCsv(report: AnyReport): string {
+  if (isBreakdown(report)) {
+    const shares = report.rows.map(({ key, cost, share }) => ({ [report.by]: plainLine(key), ...cost, share }));
+    return csvOf(shares, [report.by, 'usd', 'basis', 'share']);
+  }
+  const { by, rows } = report;
   const counts = ['runs', 'requests', 'input', 'cache_read', 'cache_write', 'output', 'reasoning'];
   const columns = [by, ...counts, 'usd', 'basis', 'waste_usd', ...(by === 'run' ? ['label'] : [])];
   const records = rows.map(({ key, label, tokens, cost, ...sums }) => {
     return { [by]: plainLine(key), label: plainLine(label ?? ''), ...tokens, ...cost, ...sums };
   });
+  return csvOf(records, columns);
+}
+
+function csvOf(records: object[], columns: string[]): string {
   return stringify(records, { header: true, columns, escape_formulas: true }).trimEnd();
 }

@@ -1,12 +1,14 @@
 import type { Database } from '../../store/database.js';
 import type { Schema } from '../../store/migrate.js';
 import { TASKS_SCHEMA } from '../../store/task-records/schema.js';
+import type { PriceSources } from '../../supervisor/loop/price-events.js';
 import { plural } from '../../system/text/units.js';
 import { POLICY_SCHEMA } from '../../tasks/learning/policy/records.js';
 import { activityOf } from './activity.js';
+import { breakDown } from './breakdown.js';
 import { savingsOf } from './savings.js';
 import { totalOf, totalsBy } from './totals.js';
-import type { Activity, Grouping, Period, Report, Totals } from './types.js';
+import type { Activity, BreakdownReport, Grouping, Period, Report, Totals } from './types.js';
 import { wasteOf } from './waste.js';
 
 /** The tables that reports read besides the ledger's. */
@@ -28,6 +30,19 @@ export function buildReport(db: Database, by: Grouping, period: Period = {}): Re
       activity,
       notes: notesOn(total, activity),
     };
+  })();
+}
+
+/** Reads every request of the period. */
+export function buildBreakdown(
+  db: Database,
+  by: BreakdownReport['by'],
+  period: Period,
+  prices: PriceSources,
+): BreakdownReport {
+  return db.transaction(() => {
+    const { parts, tools, servers } = breakDown(db, period, prices);
+    return { ...buildReport(db, 'agent', period), by, ...(by === 'part' ? { rows: parts } : { rows: tools, servers }) };
   })();
 }
 

@@ -11,7 +11,17 @@ import {
   formatUsd,
   plural,
 } from '../../system/text/units.js';
-import type { Report, ReportRow, Savings, Waste } from './types.js';
+import { achievedNotes } from '../tuning/wording.js';
+import {
+  type AnyReport,
+  type BreakdownReport,
+  isBreakdown,
+  type Report,
+  type ReportRow,
+  type Savings,
+  type ShareRow,
+  type Waste,
+} from './types.js';
 
 /** A table with its cells as a person reads them, for the terminal and for Markdown alike. */
 export interface Section {
@@ -25,9 +35,38 @@ export interface Section {
 const PROJECT_WIDTH = 32;
 const right = (title: string) => ({ title, align: 'right' as const });
 
-export function sectionsOf(report: Report): Section[] {
-  const sections = [spendSection(report), wasteSection(report.waste), savingsSection(report.savings)];
+export function sectionsOf(report: AnyReport): Section[] {
+  const spend = isBreakdown(report) ? breakdownSections(report) : [spendSection(report)];
+  const sections = [...spend, wasteSection(report.waste), savingsSection(report.savings)];
   return sections.filter(({ rows }) => rows.length > 0);
+}
+
+function breakdownSections(report: BreakdownReport): Section[] {
+  const { by, rows, servers = [], total } = report;
+  const figures = [right('Cost'), right('Share')];
+  const cells = ({ label, cost, share }: ShareRow): string[] => [
+    label,
+    formatCost(cost),
+    total.cost.usd ? `${(share * 100).toFixed(1)}%` : '',
+  ];
+  const isUnexplained = rows.some(({ key, share }) => key === 'unattributed' && share >= 0.005);
+  return [
+    {
+      title: `Spend by ${by}${periodText(report)}`,
+      columns: [{ title: by === 'part' ? 'Part' : 'Tool', maxWidth: 56 }, ...figures],
+      rows: [...rows.map(cells), ['Total', formatCost(total.cost), '']],
+      remarks: [
+        'A text is charged for every request that carried it. `aac tune` finds settings that carry less.',
+        ...(isUnexplained ? ['Unattributed spend was reported only as a total, or its log is gone.'] : []),
+      ],
+    },
+    {
+      title: 'MCP servers, as a part of that spend',
+      columns: [{ title: 'Server' }, ...figures],
+      rows: servers.map(cells),
+      remarks: [],
+    },
+  ];
 }
 
 function spendSection(report: Report): Section {
@@ -72,7 +111,7 @@ function wasteSection(waste: Waste[]): Section {
   };
 }
 
-function savingsSection({ achieved, projected, overhead }: Savings): Section {
+function savingsSection({ achieved, tuning = [], projected, overhead }: Savings): Section {
   const { tasks, unpriced_tasks, gross_usd, net_usd } = achieved;
   const leftOut = unpriced_tasks > 0 ? `; ${plural(unpriced_tasks, 'task')} with no estimate left out` : '';
   const basis =
@@ -83,11 +122,24 @@ function savingsSection({ achieved, projected, overhead }: Savings): Section {
     ['Overhead', estimate(overhead.usd), `tokens that aac caused, and ${formatDuration(overhead.ms)} of deciding`],
     [net_usd < 0 ? 'Net loss' : 'Net saving', estimate(net_usd), 'achieved, less overhead'],
   ];
+  const tuned = tuning.filter(({ sessions }) => sessions > 0);
+  const tunedRows = tuned.map(({ harness, saved_usd }) => [
+    saved_usd < 0 ? 'Tuning, a loss' : 'Tuning, achieved',
+    estimate(saved_usd),
+    `${harness}, against a replay under its old settings`,
+  ]);
   return {
     title: 'Savings',
     columns: [{ title: 'Kind' }, right('Dollars'), { title: 'Basis' }],
-    rows: [...(wasSupervised ? own : []), ...projected.map(({ usd, detail }) => ['Projected', estimate(usd), detail])],
-    remarks: projected.length > 0 ? ['Projected savings were not applied, so they saved nothing.'] : [],
+    rows: [
+      ...(wasSupervised ? own : []),
+      ...tunedRows,
+      ...projected.map(({ usd, detail }) => ['Projected', estimate(usd), detail]),
+    ],
+    remarks: [
+      ...tuned.flatMap(achievedNotes),
+      ...(projected.length > 0 ? ['Projected savings were not applied, so they saved nothing.'] : []),
+    ],
   };
 }
 
@@ -101,7 +153,7 @@ function nameOf(key: string, by: Report['by']): string {
   return by === 'project' ? truncate(key, PROJECT_WIDTH, { position: 'start' }) : key;
 }
 
-function periodText({ since, until }: Report): string {
+function periodText({ since, until }: AnyReport): string {
   const show = (ms: number): string => formatTime(ms).slice(0, 16).replace(' 00:00', '');
   return (since === null ? '' : `, from ${show(since)}`) + (until === null ? '' : `, before ${show(until)}`);
 }

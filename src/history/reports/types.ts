@@ -1,6 +1,7 @@
 // No Node imports: the dashboard's page uses these too.
 import type { Action } from '../../../protocol/actions.js';
 import type { Summary } from '../../../protocol/summary.js';
+import type { Achieved } from '../tuning/types.js';
 
 export const GROUPINGS = ['day', 'project', 'model', 'agent', 'run'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
@@ -96,6 +97,8 @@ export interface Savings {
     /** Less all of aac's overhead in the period. */
     net_usd: number;
   };
+  /** What the settings of `aac tune --apply` have saved. Absent when none were applied. It is not part of the above. */
+  tuning?: Achieved[];
   /** What was not applied, and so saved nothing. Never add it to the above. */
   projected: Projection[];
   overhead: { usd: number; ms: number };
@@ -127,6 +130,20 @@ export interface Report {
   activity: Activity;
   /** What a reader must know to take the figures rightly. */
   notes: string[];
+}
+
+/** A report by part or by tool. */
+export interface BreakdownReport extends Omit<Report, 'by' | 'rows'> {
+  by: (typeof BREAKDOWNS)[number];
+  rows: ShareRow[];
+  /** By tool only. */
+  servers?: ShareRow[];
+}
+
+export type AnyReport = Report | BreakdownReport;
+
+export function isBreakdown(report: AnyReport): report is BreakdownReport {
+  return report.by === 'part' || report.by === 'tool';
 }
 
 export type ActionCounts = Partial<Record<Action, number>>;

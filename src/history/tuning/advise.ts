@@ -16,17 +16,20 @@ const WORKING_TOKENS = 50_000;
 const THRESHOLDS = [60, 80, 100, 130, 150, 167, 200, 250, 300, 400].map((thousands) => thousands * 1000);
 const CAPS = [1, 2, 3].map((factor) => factor * HARM_BOUND.tool_output_tokens);
 
-export type Harness = Pick<Tuner, 'cuts' | 'uncachedSummaries' | 'defaults' | 'lacks'> & {
+export type Harness = Pick<Tuner, 'cappedTools' | 'uncachedSummaries' | 'defaults' | 'lacks'> & {
   name: string;
   /** What the user has set. */
   current: Tuning;
-  billing: HarnessAdvice['billing'];
 };
 
 type Candidates = { [Name in TuningName]: Tuning[Name][] };
 
 /** The cheapest settings for these sessions within the bound on harm. It is a pure function. */
-export function advise(sessions: readonly Session[], harness: Harness): HarnessAdvice {
+export function advise(
+  sessions: readonly Session[],
+  harness: Harness,
+  billing: HarnessAdvice['billing'],
+): HarnessAdvice {
   const trials = new Trials(sessions, harness);
   const all = sessions.flat().flatMap(({ steps }) => steps.filter(({ request }) => request.isInPeriod));
   const steps = all.filter(({ request }) => request.price);
@@ -64,12 +67,15 @@ export function advise(sessions: readonly Session[], harness: Harness): HarnessA
       unpriced_requests: all.length - steps.length,
     },
     replayed_usd: roundUsd(trials.cost({})),
-    billing: harness.billing,
+    billing,
     by_setting: TUNING_NAMES.map(adviceOn),
     curve: plotted.map((compact_at) => {
       return { compact_at, usd: roundUsd(trials.cost({ compact_at })), allowed: compact_at >= floor };
     }),
-    compacted_at: compactedAt(sessions),
+    replaces: withoutAbsent({
+      compact_at: settings.compact_at && thresholdInForce(sessions, now.compact_at),
+      cache_ttl: settings.cache_ttl && now.cache_ttl,
+    }),
     models: [...new Set(passing.map(({ request }) => request.model))].sort(),
   };
 }
@@ -113,7 +119,7 @@ function usualLifetime(sessions: readonly Session[]): Step['lifetime'] {
 }
 
 /** A model's window may lie below the harness's default. It shows as the size that no prompt outgrew without compacting. */
-function compactedAt(sessions: readonly Session[]): number | undefined {
+function thresholdInForce(sessions: readonly Session[], set: number | undefined): number | undefined {
   let [peak, compacted] = [0, 0];
   for (const { steps } of sessions.flat()) {
     for (const [index, { prompt }] of steps.entries()) {
@@ -121,7 +127,7 @@ function compactedAt(sessions: readonly Session[]): number | undefined {
       if (steps[index + 1]?.restarts) compacted = Math.max(compacted, prompt);
     }
   }
-  return compacted > 0 && compacted >= peak * 0.9 ? peak : undefined;
+  return compacted > 0 && compacted >= peak * 0.9 ? Math.min(peak, set ?? peak) : set;
 }
 
 function withoutAbsent(settings: Tuning): Tuning {

@@ -47,6 +47,8 @@ export function savedProposals(db: Database): Record<string, TunedValues> {
 
 /** Oldest first. */
 export function appliedTunings(db: Database): Applied[] {
+  // Reports and the doctor read stores that were never tuned, and add no table to them.
+  if (db.prepare("SELECT 1 FROM sqlite_master WHERE name = 'applied_tunings'").get() === undefined) return [];
   return db
     .prepare<[], Pick<Applied, 'harness' | 'applied_at' | 'ended_at'> & { data: string }>(
       'SELECT * FROM applied_tunings ORDER BY rowid',

@@ -14,7 +14,7 @@ const NEAR_THRESHOLD = 0.75;
 export interface Scenario {
   /** What differs from the recording. With no setting, the replay costs what was recorded. */
   settings: Tuning;
-  harness: Pick<Tuner, 'cuts' | 'uncachedSummaries'>;
+  harness: Pick<Tuner, 'cappedTools' | 'uncachedSummaries'>;
   /** A threshold that the thread was recorded under, and whose compactions the replay takes back. */
   withoutCompactionAt?: number;
 }
@@ -69,14 +69,18 @@ export function replay({ prefix, steps, isSubagent }: Thread, scenario: Scenario
 }
 
 /** What a cap takes from the tool results that are new in this prompt. */
-function cutTokens({ request: { texts = [] }, shares }: Step, cap: number, { cuts }: Scenario['harness']): number {
+function cutTokens(
+  { request: { texts = [] }, shares }: Step,
+  cap: number,
+  { cappedTools }: Scenario['harness'],
+): number {
   let cut = 0;
   for (let index = 0; index < texts.length; index += 1) {
     const [characters = 0, , tool] = texts[index] ?? [];
     const tokens = shares[index] ?? 0;
     // A log may hold more of a result than the model was sent.
     const sent = Math.min(characters / CHARACTERS_IN_A_TOKEN, tokens);
-    if (sent > cap && tool !== undefined && cuts(tool)) cut += tokens * (1 - cap / sent);
+    if (sent > cap && tool !== undefined && cappedTools.test(tool)) cut += tokens * (1 - cap / sent);
   }
   return cut;
 }

@@ -49,7 +49,7 @@ function costsOf(
   thread: Thread,
   { settings, before, uncachedSummaries }: Applied,
 ): Record<'recorded' | 'saved', number> {
-  const harness = { cuts: () => false, uncachedSummaries };
+  const harness = { cappedTools: /^$/, uncachedSummaries };
   const recorded = replay(thread, { settings: {}, harness }).usd;
   // Whatever the old threshold was, it let this thread grow as far as it did.
   const peak = thread.steps.reduce((most, { prompt }) => Math.max(most, prompt), 0);

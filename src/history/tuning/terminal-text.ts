@@ -1,15 +1,7 @@
 import { type Column, formatTable } from '../../system/text/table.js';
 import { formatCount, formatTime, formatUsd, plural } from '../../system/text/units.js';
-import type { Achieved, Gain, HarnessAdvice, SettingAdvice, TuningReport } from './types.js';
-import {
-  achievedText,
-  adviceNotes,
-  INEFFECTIVE_REMEDY,
-  ineffectiveText,
-  QUALITY_NOTE,
-  shareText,
-  valueText,
-} from './wording.js';
+import type { Gain, HarnessAdvice, SettingAdvice, TuningReport } from './types.js';
+import { achievedNotes, adviceNotes, QUALITY_NOTE, shareText, valueText } from './wording.js';
 
 const BAR_WIDTH = 36;
 
@@ -45,7 +37,7 @@ export function tuningText({ since, harnesses, achieved }: TuningReport): string
     ...(proposes
       ? [`These are projections from a replay of your requests, and have saved nothing yet.\n${QUALITY_NOTE}`]
       : []),
-    ...(achieved.length > 0 ? [['Achieved', ...achieved.flatMap(achievedLines)].join('\n  ')] : []),
+    ...(achieved.length > 0 ? [['Achieved', ...achieved.flatMap(achievedNotes)].join('\n  ')] : []),
   ].join('\n\n');
 }
 
@@ -80,9 +72,4 @@ function plot({ curve, settings, recorded }: HarnessAdvice): string {
     ],
     bars,
   );
-}
-
-function achievedLines(achieved: Achieved): string[] {
-  const problem = ineffectiveText(achieved);
-  return [achievedText(achieved), ...(problem ? [`${problem}; ${INEFFECTIVE_REMEDY}.`] : [])];
 }

@@ -1,39 +1,38 @@
 import { homedir } from 'node:os';
 import type { Bridge, Environment } from '../../../protocol/bridge.js';
-import type { Tuning } from '../../../protocol/tuning.js';
 import type { Database } from '../../store/database.js';
-import type { Schema } from '../../store/migrate.js';
 import type { PriceSources } from '../../supervisor/loop/price-events.js';
 import { threadsIn } from '../context/threads.js';
-import { IMPORT_SCHEMA } from '../import/bookmarks.js';
-import { advise } from './advise.js';
-import { TUNING_SCHEMA } from './records.js';
+import { advise, type Harness } from './advise.js';
 import { sessionsOf } from './trials.js';
 import type { HarnessAdvice } from './types.js';
 
 export const USUAL_PERIOD_MS = 30 * 86_400_000;
-/** The tables that tuning, and the reports by part and by tool, read besides the ledger's. */
-export const TUNING_SCHEMAS: readonly Schema[] = [TUNING_SCHEMA, IMPORT_SCHEMA];
 
-export interface TuneOptions {
-  bridges: readonly Bridge[];
-  prices: PriceSources;
-  env: Environment;
-  since: number;
+/** Advice for each of the harnesses that has made a request since then. */
+export function tune(
+  db: Database,
+  harnesses: readonly Harness[],
+  since: number,
+  prices: PriceSources,
+): HarnessAdvice[] {
+  return harnesses.flatMap((harness) => {
+    const sessions = sessionsOf(threadsIn(db, { since }, prices, harness.name));
+    return sessions.length === 0 ? [] : [advise(sessions, harness, billingOf(db, harness.name, since))];
+  });
 }
 
-/** Advice for each harness that can be tuned and made a request in the period. */
-export async function tune(db: Database, { bridges, prices, env, since }: TuneOptions): Promise<HarnessAdvice[]> {
-  const advice: HarnessAdvice[] = [];
+/** What the replay must know of each harness that can be tuned, as plain data. */
+export async function tunableHarnesses(bridges: readonly Bridge[], env: Environment): Promise<Harness[]> {
+  const harnesses: Harness[] = [];
   for (const bridge of bridges) {
-    const { name } = bridge;
-    const sessions = bridge.tuner ? sessionsOf(threadsIn(db, { since }, prices, name)) : [];
-    const tuner = sessions.length > 0 ? await bridge.tuner?.() : undefined;
+    const tuner = await bridge.tuner?.();
     if (tuner === undefined) continue;
-    const current: Tuning = tuner.current({ home: env.HOME || homedir(), env });
-    advice.push(advise(sessions, { ...tuner, name, current, billing: billingOf(db, name, since) }));
+    const { lacks, defaults, cappedTools, uncachedSummaries } = tuner;
+    const current = tuner.current({ home: env.HOME || homedir(), env });
+    harnesses.push({ name: bridge.name, lacks, defaults, cappedTools, uncachedSummaries, current });
   }
-  return advice;
+  return harnesses;
 }
 
 function billingOf(db: Database, harness: string, since: number): HarnessAdvice['billing'] {

@@ -48,8 +48,8 @@ export interface HarnessAdvice {
   by_setting: SettingAdvice[];
   /** What the sessions cost at each threshold, with the other settings as recorded. */
   curve: CurvePoint[];
-  /** The size at which the recorded sessions compacted by themselves, if they show one. */
-  compacted_at?: number;
+  /** The threshold and lifetime that the proposed ones would replace, to check the saving against. */
+  replaces: Tuning;
   /** The models whose prompts passed the proposed threshold. */
   models: string[];
 }

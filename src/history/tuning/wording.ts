@@ -40,15 +40,12 @@ export function adviceNotes(advice: HarnessAdvice): string[] {
   return notes.filter((note) => typeof note === 'string');
 }
 
-export function achievedText({
-  harness,
-  settings,
-  applied_at,
-  active,
-  sessions,
-  recorded_usd,
-  saved_usd,
-}: Achieved): string {
+export function achievedNotes(achieved: Achieved): string[] {
+  const fault = ineffectiveText(achieved);
+  return [achievedText(achieved), ...(fault ? [`${fault}.`] : [])];
+}
+
+function achievedText({ harness, settings, applied_at, active, sessions, recorded_usd, saved_usd }: Achieved): string {
   const what = `${harness}: ${settingsText(settings)}, applied on ${formatTime(applied_at).slice(0, 10)}${active ? '' : ' and since changed'}`;
   if (sessions === 0) return `${what}. No later session is in the store yet.`;
   const basis = `an estimate: ${plural(sessions, 'session')} cost ~${formatUsd(recorded_usd)}, against a replay under the old settings`;
@@ -67,8 +64,5 @@ export function ineffectiveText({
 }: Achieved): string | undefined {
   if (!active || count === 0 || !settings.compact_at) return undefined;
   const passed = `${plural(count, 'later session')} passed ${valueText(settings.compact_at)} tokens without compacting`;
-  return `${harness}: compact_at is not taking effect: ${passed}`;
+  return `${harness}: compact_at is not taking effect: ${passed}; look for a project's setting, a flag or a variable that overrides it`;
 }
-
-export const INEFFECTIVE_REMEDY =
-  "look for a project's settings, a flag or a variable that overrides it, or take it back with `aac tune --undo`";

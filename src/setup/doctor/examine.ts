@@ -14,6 +14,7 @@ import { checkAdapters, checkHarnesses, checkInstalls } from './check-harnesses.
 import { checkModels } from './check-models.js';
 import { checkSettings } from './check-settings.js';
 import { checkStore } from './check-store.js';
+import { checkTuning } from './check-tuning.js';
 import { advice, type Finding, ok, problem } from './finding.js';
 
 const OLDEST_NODE = '20.19';
@@ -34,6 +35,7 @@ export async function examine(place: SettingsPlace): Promise<Finding[]> {
     hooks: () => checkInstalls(bridges, place.cwd, place.env),
     adapters: () => checkAdapters(home),
     models: () => checkModels(loaded, db),
+    tuning: () => checkTuning(loaded, db),
     team: () => checkTeamStore(loaded, place),
     stack: () => checkSkills(placeOf(place.cwd, place.env, bridges), configuredCatalog(loaded)),
   };

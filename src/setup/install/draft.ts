@@ -63,7 +63,7 @@ function edit(
   const [made, added, taken, lost]: [Made[], Addition[], Addition[], Addition[]] = [[], [], [], []];
   // In reverse, so that the addition which made a container is the last to leave it.
   for (const old of earlier.toReversed()) {
-    const isWanted = wanted.some((addition) => isSame({ ...addition, found: old.found }, old));
+    const isWanted = wanted.some((addition) => isSame({ ...addition, found: old.found, replaced: old.replaced }, old));
     const presence = presenceOf(text, old);
     if (presence === 'present' && isWanted) made.unshift(old);
     else if (presence === 'present') text = remove(text, old);

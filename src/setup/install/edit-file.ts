@@ -4,10 +4,15 @@ import type { Addition } from '../../../protocol/install.js';
 import { isObject, valueAt } from '../../../protocol/json.js';
 import { messageOf } from '../../system/setup-error.js';
 import { addEntry, parseJson, removeEntry, replaceValue } from './json-edit.js';
-import { addTable, parseToml, removeTable } from './toml-edit.js';
+import { addTable, parseToml, removeTable, setKey } from './toml-edit.js';
 
-/** An addition that aac made. `found` is how many of its keys were there already: the rest are aac's to remove. */
-export type Made = Addition & { found: number };
+/** An addition that aac made. */
+export type Made = Addition & {
+  /** How many of its keys were there already: the rest are aac's to remove. */
+  found: number;
+  /** The user's own value of a tuned setting, which comes back when the addition goes. */
+  replaced?: unknown;
+};
 
 type Keyed = Exclude<Addition, { format: 'text' }>;
 
@@ -32,7 +37,9 @@ export function add(text: string, addition: Addition): { text: string; made: Mad
   if (addition.format === 'text') return { text: addition.value, made: { ...addition, found: 0 } };
   const { at, format, mode, value } = addition;
   const missing = at.findIndex((_, index) => foundAt(text, addition, index + 1) === undefined);
-  const made = { ...addition, found: missing === -1 ? at.length : missing };
+  const replaced = addition.purpose === 'tuning' ? foundAt(text, addition) : undefined;
+  const made = { ...addition, found: missing === -1 ? at.length : missing, replaced };
+  if (format === 'toml' && !isObject(value)) return { text: withKey(text, addition, value), made };
   if (format === 'toml')
     return { text: withTable(missing === -1 ? withoutTable(text, addition) : text, addition), made };
 
@@ -50,7 +57,9 @@ export function add(text: string, addition: Addition): { text: string; made: Mad
 /** For an addition that is present. Containers that aac made go with their last entry. */
 export function remove(text: string, made: Made): string {
   if (made.format === 'text') return '';
-  if (made.format === 'toml') return withoutTable(text, made);
+  if (made.format === 'toml')
+    return isObject(made.value) ? withoutTable(text, made) : withKey(text, made, made.replaced);
+  if (made.replaced !== undefined) return replaceValue(text, made.at, made.replaced);
   const { at, mode, filler, found } = made;
   const index = mode === 'append' ? indexOf(text, made) : undefined;
   const path = index === undefined ? at : [...at, index];
@@ -60,6 +69,14 @@ export function remove(text: string, made: Made): string {
     result = removeEntry(result, at.slice(0, depth));
   }
   return result;
+}
+
+/** With no value, the key goes. */
+function withKey(text: string, { at: [key = ''] }: Keyed, value: unknown): string {
+  const before = parseToml(text);
+  const result = setKey(text, key, value, key in before);
+  if (isSame(parseToml(result), { ...before, [key]: value })) return result;
+  throw new Error(`${key} cannot be changed without changing something else`);
 }
 
 function withTable(text: string, { at, value }: Keyed): string {

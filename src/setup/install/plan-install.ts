@@ -88,7 +88,7 @@ export function installedHarnesses({ data, owner }: InstallTarget): string[] {
   return [...new Set(writtenFiles(data, owner).map((file) => noteOf(file).harness))];
 }
 
-function recordsOf({ data, owner }: InstallTarget, harness: string): WrittenFile[] {
+export function recordsOf({ data, owner }: InstallTarget, harness: string): WrittenFile[] {
   return writtenFiles(data, owner).filter((file) => noteOf(file).harness === harness);
 }
 

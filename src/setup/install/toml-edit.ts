@@ -1,4 +1,4 @@
-// No TOML library keeps comments, so whole tables are added and removed as text. The caller checks the result's meaning.
+// No TOML library keeps comments, so keys and whole tables are added and removed as text. The caller checks the result.
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { asObject, type JsonObject } from '../../../protocol/json.js';
@@ -14,6 +14,14 @@ export function parseToml(text: string): JsonObject {
   } catch (error) {
     throw error instanceof TomlError ? new Error(`invalid TOML on line ${error.line}`) : error;
   }
+}
+
+/** Sets or, with no value, removes a key at the top level. A new one goes first, where no table can own it. */
+export function setKey(text: string, key: string, value: unknown, isThere: boolean): string {
+  const line = value === undefined ? '' : stringify({ [key]: value }).trim();
+  if (!isThere) return text.replace(/^(#:schema .*\r?\n)?/, (directive) => directive + line + lineEnd(text));
+  const entry = new RegExp(`^([ \\t]*["']?${key}["']?[ \\t]*=[ \\t]*)[^\\s#]+(.*(?:\\r?\\n)?)`, 'm');
+  return text.replace(entry, (_, start, end) => line && start + line.slice(`${key} = `.length) + end);
 }
 
 export function addTable(text: string, path: readonly string[], table: unknown): string {
