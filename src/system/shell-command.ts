@@ -11,6 +11,8 @@ export interface ShellOptions {
   env: Environment;
   timeoutMs: number;
   signal?: AbortSignal;
+  /** Gets all that the command prints, of which the result has only the end. */
+  onOutput?(text: string, stream: 'stdout' | 'stderr'): void;
 }
 
 export interface ShellResult {
@@ -22,7 +24,8 @@ export interface ShellResult {
 }
 
 /** Runs a command line of the user's, such as a checker, and leaves no process of it behind. */
-export async function runShell(line: string, { cwd, env, timeoutMs, signal }: ShellOptions): Promise<ShellResult> {
+export async function runShell(line: string, options: ShellOptions): Promise<ShellResult> {
+  const { cwd, env, timeoutMs, signal, onOutput } = options;
   let output = '';
   const keep = (text: string): void => {
     output = (output + text).slice(-KEPT_CHARACTERS);
@@ -33,8 +36,12 @@ export async function runShell(line: string, { cwd, env, timeoutMs, signal }: Sh
   if (child instanceof Promise)
     return child.then(({ exitCode, message }) => ({ exitCode, cutOff: false, output: message }));
 
-  child.process.stdout?.setEncoding('utf8').on('data', keep);
-  child.process.stderr?.setEncoding('utf8').on('data', keep);
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child.process[stream]?.setEncoding('utf8').on('data', (text: string) => {
+      keep(text);
+      onOutput?.(text, stream);
+    });
+  }
   const closed = new Promise((resolve) => child.process.once('close', resolve));
   const cutOff = await new Promise<boolean>((resolve) => {
     const cut = (): void => resolve(true);

@@ -8,6 +8,7 @@ import { TASKS_SCHEMA } from '../store/task-records/schema.js';
 import { redact } from '../system/redaction/redact.js';
 import { repositoryOf } from '../system/repository.js';
 import { plural } from '../system/text/units.js';
+import { KINDS } from './kinds.js';
 import { climb } from './learning/policy/climb.js';
 import { startLearning } from './learning/policy/task-learning.js';
 import { priceForEstimates } from './results/rung-price.js';
@@ -56,7 +57,7 @@ export async function planTask(context: RunContext, spec: TaskSpec): Promise<Pla
   db.close();
 
   const chosen = (order.length > 0 ? order : ladder).flatMap((id) => spec.ladder.find((rung) => rung.id === id) ?? []);
-  const rungs = await Promise.all(chosen.map((rung) => planRung(context, rung, history, bestOf)));
+  const rungs = chosen.map((rung) => planRung(context, rung, history, bestOf));
   const skipped = ladder.filter((id) => !chosen.some((rung) => rung.id === id));
   const mayRepeat = (rungs.length > 1 || repairs > 0) && spec.maxAttempts !== 1;
   const reasons = [
@@ -64,6 +65,10 @@ export async function planTask(context: RunContext, spec: TaskSpec): Promise<Pla
     !mayRepeat && 'there is one attempt and no repair',
     mayRepeat && repairs > 0 && `a FAIL goes back to the same conversation, up to ${plural(repairs, 'time')} a rung`,
     mayRepeat && rungs.length > 1 && 'the next rung starts only after a verified failure',
+    KINDS[spec.kind].changesFiles &&
+      ladder.length > 1 &&
+      !spec.skipsReview &&
+      `${ladder.at(-1)} reviews a lower rung's work if no test proves it, which costs extra`,
     skipped.length > 0 && `the policy skips ${skipped.join(', ')}`,
     spec.reuse && 'a matching earlier result is tried first, at no cost',
   ].filter((reason) => typeof reason === 'string');
@@ -84,15 +89,15 @@ export async function planTask(context: RunContext, spec: TaskSpec): Promise<Pla
   };
 }
 
-async function planRung(
+function planRung(
   { prices }: RunContext,
   rung: RungSpec,
   history: readonly RungOutcome[],
   bestOf: number,
-): Promise<PlannedRung> {
+): PlannedRung {
   const own = history.filter((outcome) => outcome.rung === rung.id);
   const measured = meanUsd(own);
-  const priced = measured === undefined ? await priceForEstimates(prices, rung) : undefined;
+  const priced = measured === undefined ? priceForEstimates(prices, rung) : undefined;
   const usd = measured ?? (priced && baseCost(TYPICAL_TASK, priced.price));
   return {
     rung: rung.id,

@@ -1,4 +1,5 @@
 import type { Board } from '../view/board.js';
+import { proofText } from './proof/proof.js';
 import type { Attempt, TaskState } from './state.js';
 import { decisive } from './verifiers/checks.js';
 
@@ -18,10 +19,17 @@ export class Progress {
       const label = attemptLabel(owner, attempt);
       const cost = attempt.summary?.cost;
       if (attempt.kind === 'review' && attempt.ended_at !== null) {
+        const [found] = attempt.evidence;
+        if (found) return { label, cost, verdict: found.verdict, detail: found.detail };
         return { label, cost, verdict: 'INCONCLUSIVE' as const, detail: 'advice for the next attempt' };
       }
       if (attempt.verdict === null) return { label, cost, detail: attempt.commit ? 'verifying' : 'working' };
-      return { label, cost, verdict: attempt.verdict, detail: decisive(attempt.evidence)?.detail };
+      return {
+        label,
+        cost,
+        verdict: attempt.verdict,
+        detail: attempt.proof ? proofText(attempt.proof) : decisive(attempt.evidence)?.detail,
+      };
     });
     if (rows.length > 0 && !this.#isClosed) this.board.setAttempts(rows);
   }

@@ -6,6 +6,7 @@ import { bestAttempt } from './attempts/ranking.js';
 import { judgeLeftovers, salvageWork } from './attempts/recover.js';
 import { checkBeforehand } from './baseline.js';
 import { deliver } from './deliver.js';
+import { KINDS } from './kinds.js';
 import { climbLadder } from './ladder/climb-ladder.js';
 import { haltedConclusion, passed } from './ladder/conclusions.js';
 import { controllerContext, introduceTask } from './ladder/task-controller.js';
@@ -82,7 +83,7 @@ async function closeTask(task: Task, conclusion: Conclusion, learnFromIt: () => 
   if (stop && !run.state.stop) run.record({ type: 'halt', stop });
   run.report({ type: 'end', ok: winner !== undefined });
   const ending = { exitCode: null, interrupted: status === 'interrupted' };
-  const figures = { top: await estimateTopRung(task, winner), hourlyRateUsd: context.settings.runtime.hourly_rate_usd };
+  const figures = { top: estimateTopRung(task, winner), hourlyRateUsd: context.settings.runtime.hourly_rate_usd };
   const summary = summariseTask(state, conclusion, run.summary(ending), figures);
   // Whoever sees the run end, such as a team's store, must find the task complete.
   keeper.save(state, summary);
@@ -115,6 +116,8 @@ async function solve(task: Task): Promise<Conclusion> {
   task.save();
   await site.pin(site.base.commit);
   await salvageWork(site, state);
+  const unready = state.attempts.length > 0 ? await checkBeforehand(task) : undefined;
+  if (unready) return unready;
   await judgeLeftovers(task);
   const best = bestAttempt(state.attempts);
   if (best?.verdict === 'PASS') return passed(task, best);
@@ -125,7 +128,7 @@ async function solve(task: Task): Promise<Conclusion> {
 }
 
 async function learn({ context, state, run }: Task, learning: TaskLearning, hadFault: boolean): Promise<void> {
-  if (state.spec.kind === 'question' || state.attempts.every(({ rung }) => rung === null)) return;
+  if (!KINDS[state.spec.kind].changesFiles || state.attempts.every(({ rung }) => rung === null)) return;
   const hadError = hadFault || state.attempts.some(({ cause }) => NOT_THE_POLICYS_FAULT.includes(cause ?? ''));
   for (const warning of await finishLearning(context, learning, { hadError })) run.warn(warning);
 }

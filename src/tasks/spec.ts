@@ -29,7 +29,10 @@ export interface TaskSpec {
   /** The most repair notes on one rung. */
   repairs: number;
   maxAttempts?: number;
+  /** Whether repeated failure gets a reviewer's advice. */
   review: boolean;
+  /** Unproven work is not shown to the top rung. */
+  skipsReview?: boolean;
   reuse: boolean;
   delivery: 'apply' | 'approve' | 'branch';
   limits: Limits;

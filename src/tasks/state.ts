@@ -1,7 +1,9 @@
 import type { Price } from '../../protocol/capabilities.js';
 import type { Summary } from '../../protocol/summary.js';
 import type { AttemptRecord, Cause, Evidence, TaskRecord } from '../store/task-records/records.js';
+import type { ProofDetails } from './proof/proof.js';
 import type { TaskSpec } from './spec.js';
+import type { TestResult } from './test-results/test-result.js';
 import type { ToolCall } from './verifiers/checks.js';
 import type { ChangedFile } from './workspaces/changes.js';
 import type { Base } from './workspaces/site.js';
@@ -24,6 +26,8 @@ export interface Attempt extends Omit<AttemptRecord, 'task' | 'usd' | 'changed_f
   answer?: string;
   trajectory: ToolCall[];
   trouble?: Trouble;
+  /** For a change that passed. */
+  proof?: ProofDetails;
   /** The user's stash when the agent started. */
   stash?: string[];
 }
@@ -38,6 +42,8 @@ export interface TaskState extends Pick<TaskRecord, 'id' | 'status' | 'started_a
   elapsedMs: number;
   /** The check on the untouched files. */
   baseline?: Evidence[];
+  /** Its tests. A task that the first release began has none yet. */
+  baselineTests?: TestResult[];
   attempts: Attempt[];
   /** What experience has to tell each new conversation. */
   hint?: string;

@@ -7,6 +7,11 @@ export const texts = z.preprocess(
   z.array(z.string().trim().min(1)),
 );
 
+export const proofKinds = z.preprocess(
+  (value) => (typeof value === 'string' ? [value] : value),
+  z.array(z.enum(['check', 'new_test', 'review'])),
+);
+
 export const TASK_SETTINGS = {
   task: z
     .strictObject({
@@ -17,10 +22,12 @@ export const TASK_SETTINGS = {
       carry: texts.default([]).describe('Ignored files to copy into each worktree'),
       protect: texts.default([]).describe('Paths that an attempt may not change'),
       forbid_tools: texts.default([]),
+      allow_failing: texts.default([]).describe('Tests that may stay red, by part of their name or file'),
+      require: proofKinds.default([]).describe('Kinds of proof without which an attempt fails'),
       max_diff_lines: z.int().min(1).optional(),
       repairs: z.int().min(0).default(2).describe('The most repair notes on one rung'),
       max_attempts: z.int().min(1).optional(),
-      review: z.boolean().default(false),
+      review: z.boolean().optional().describe('true adds advice after two failures; false skips every review'),
       reuse: z.boolean().default(true),
     })
     .prefault({}),

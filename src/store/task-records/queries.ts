@@ -1,5 +1,5 @@
 import type { Database } from '../database.js';
-import type { AttemptRecord, RungOutcome, TaskRecord } from './records.js';
+import type { AttemptRecord, ProofKind, RungOutcome, TaskRecord } from './records.js';
 
 export interface TaskFilter {
   task?: string;
@@ -17,6 +17,8 @@ const CONDITIONS: Record<keyof TaskFilter, string> = {
   since: 'tasks.started_at >= @since',
   until: 'tasks.started_at < @until',
 };
+
+const PROOF_OF_ATTEMPT = `(SELECT value -> '$.proof' FROM json_each(evidence) WHERE value ->> '$.verifier' = 'proof')`;
 
 /** Oldest first. */
 export function listTasks(db: Database, filter: TaskFilter = {}): TaskRecord[] {
@@ -47,14 +49,25 @@ export function attemptsOf(db: Database, task: string): AttemptRecord[] {
     .map((row) => ({ ...row, evidence: JSON.parse(row.evidence) as AttemptRecord['evidence'] }));
 }
 
+/** What proves the best of a task's passing attempts. Absent when none passed, and where proof was not looked for. */
+export function proofOf(db: Database, task: string): ProofKind[] | undefined {
+  const kinds = db
+    .prepare<[string], string | null>(`
+      SELECT ${PROOF_OF_ATTEMPT} AS proof FROM attempts WHERE task = ? AND verdict = 'PASS' ORDER BY length(proof) DESC`)
+    .pluck()
+    .get(task);
+  return kinds ? (JSON.parse(kinds) as ProofKind[]) : undefined;
+}
+
 /**
  * One row for each task and rung that a verifier has settled, in the order in which they ran. A rung whose last word
- * is INCONCLUSIVE, as after a provider's error, has none, and neither has a question.
+ * is INCONCLUSIVE, as after a provider's error, has none. Neither has an unproven pass, or a question.
  */
 export function rungOutcomes(db: Database, filter: TaskFilter = {}): RungOutcome[] {
   return db
     .prepare<[object], Omit<RungOutcome, 'verified'> & { verified: number }>(`
-      SELECT task, repository, rung, agent, model, max(verdict IS 'PASS') AS verified, max(a.ended_at) AS ended_at,
+      SELECT task, repository, rung, agent, model, max(a.ended_at) AS ended_at,
+        max(verdict IS 'PASS' AND ${PROOF_OF_ATTEMPT} IS NOT '[]') AS verified,
         iif(max(a.usd IS NULL AND cause IS NULL), NULL, total(a.usd)) AS usd
       FROM tasks JOIN attempts a ON a.task = tasks.id
       WHERE ${where(filter)} AND tasks.kind = 'change' AND a.kind IN ('fresh', 'repair', 'retry')

@@ -1,8 +1,18 @@
 export type Verdict = 'PASS' | 'FAIL' | 'INCONCLUSIVE';
 
+/** What can show that work is right: a check that turned green, a new test, or the top rung's review. */
+export type ProofKind = 'check' | 'new_test' | 'review';
+
+export interface TestFailure {
+  name: string;
+  message: string;
+  /** How it did before any attempt. Null for a new test. */
+  before: 'passed' | 'failed' | null;
+}
+
 /** What one verifier found. Its text is redacted. */
 export interface Evidence {
-  verifier: 'command' | 'setup' | 'diff' | 'output' | 'trajectory' | 'agent';
+  verifier: 'command' | 'setup' | 'diff' | 'output' | 'trajectory' | 'agent' | 'tests' | 'review' | 'proof';
   verdict: Verdict;
   /** One line. */
   detail: string;
@@ -11,6 +21,10 @@ export interface Evidence {
   duration_ms?: number;
   /** The end of what the command printed. */
   output?: string;
+  /** The first of the tests that failed, where the runner names them. */
+  failures?: TestFailure[];
+  /** Of the `proof` verifier, for work that passed. Empty means unproven. */
+  proof?: ProofKind[];
 }
 
 /** Why an attempt is INCONCLUSIVE. None of these is the model's failure. */
@@ -19,6 +33,7 @@ export type Cause =
 
 export type TaskStatus =
   | 'running'
+  /** The work passed. Its attempt's evidence says whether anything proves it. */
   | 'verified'
   /** A question has its answer. */
   | 'answered'

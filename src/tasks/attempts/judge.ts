@@ -1,11 +1,13 @@
-import type { Evidence } from '../../store/task-records/records.js';
 import { redact } from '../../system/redaction/redact.js';
+import { KINDS } from '../kinds.js';
+import { kindsOf } from '../proof/proof.js';
 import type { Attempt, TaskState } from '../state.js';
 import type { Task } from '../task.js';
 import { verdictOf } from '../verifiers/checks.js';
-import { verify } from '../verifiers/verify.js';
+import { type Findings, verify } from '../verifiers/verify.js';
 import { changedFiles, readableDiff } from '../workspaces/changes.js';
 import type { Site } from '../workspaces/site.js';
+import { type Settled, settleProof } from './settle-proof.js';
 import { permissionTrouble } from './trouble.js';
 
 const KEPT_DIFF = 64 * 1024;
@@ -28,37 +30,39 @@ export function commitMessage({ spec }: TaskState): string {
     .trim();
 }
 
-/** Gives an attempt its verdict. Work that was cut short may pass, but never fail. */
-export async function judgeAttempt(task: Task, attempt: Attempt): Promise<void> {
+/** Gives an attempt its verdict. Work that was cut short may pass, but never fail. `needed` ends a review early. */
+export async function judgeAttempt(task: Task, attempt: Attempt, needed = task.signal): Promise<void> {
   const { state, signal } = task;
-  if (state.spec.kind === 'change') attempt.trouble ??= permissionTrouble(attempt);
+  const { changesFiles } = KINDS[state.spec.kind];
+  if (changesFiles) attempt.trouble ??= permissionTrouble(attempt);
   const { trouble } = attempt;
   // A check that passed beforehand passes half-done work too.
-  const isDemanding = state.spec.kind === 'change' && verdictOf(state.baseline ?? []) === 'FAIL';
+  const isDemanding = changesFiles && verdictOf(state.baseline ?? []) === 'FAIL';
   const mayPass = isDemanding && attempt.changes.length > 0 && trouble?.cause !== 'cancelled' && !signal.aborted;
-  const found = trouble && !mayPass ? undefined : await findings(task, attempt, isDemanding);
-  if (trouble && (found === undefined || verdictOf(found) !== 'PASS')) {
+  const checked = trouble && !mayPass ? undefined : await findings(task, attempt, isDemanding);
+  const isUnfinished = trouble !== undefined && kindsOf(checked?.proof).length === 0;
+  const found: Settled | undefined = isUnfinished
+    ? undefined
+    : checked && (await settleProof(task, attempt, checked, needed));
+  if (trouble && (found === undefined || verdictOf(found.evidence) !== 'PASS')) {
     attempt.evidence = [{ verifier: 'agent', verdict: 'INCONCLUSIVE', detail: redact(trouble.detail) }];
-  } else attempt.evidence = found ?? [];
+  } else attempt.evidence = found?.evidence ?? [];
   attempt.verdict = verdictOf(attempt.evidence);
-  attempt.cause = attempt.verdict === 'INCONCLUSIVE' ? (trouble?.cause ?? 'check') : null;
+  attempt.proof = found?.proof;
+  attempt.cause = attempt.verdict === 'INCONCLUSIVE' ? (trouble?.cause ?? found?.cause ?? 'check') : null;
   attempt.ended_at = Date.now();
   task.save();
 }
 
-async function findings({ state, site, signal }: Task, attempt: Attempt, isDemanding: boolean): Promise<Evidence[]> {
+async function findings({ state, site, signal }: Task, attempt: Attempt, isDemanding: boolean): Promise<Findings> {
   const { summary, changes, answer, commit = site.base.commit } = attempt;
   if (!isDemanding && summary && summary.status !== 'completed') {
-    return [
-      {
-        verifier: 'agent',
-        verdict: 'FAIL',
-        detail: `the agent did not finish: it ${summary.stop ? 'was stopped' : 'failed'}`,
-      },
-    ];
+    const detail = `the agent did not finish: it ${summary.stop ? 'was stopped' : 'failed'}`;
+    return { evidence: [{ verifier: 'agent', verdict: 'FAIL', detail }] };
   }
   const trajectory = state.attempts
     .filter(({ workspace }) => workspace === attempt.workspace)
     .flatMap((each) => each.trajectory);
-  return verify(site, state.spec, { commit, changes, answer, trajectory }, signal);
+  const before = { evidence: state.baseline ?? [], tests: state.baselineTests ?? [] };
+  return verify(site, state.spec, { commit, changes, answer, trajectory }, { before, signal });
 }

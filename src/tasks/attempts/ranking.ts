@@ -1,7 +1,10 @@
+import { kindsOf } from '../proof/proof.js';
 import type { Attempt } from '../state.js';
 import { decisive } from '../verifiers/checks.js';
 
-/** The best of one round: by verdict, then cost, then the size of the diff. */
+const GOT_FAR: readonly unknown[] = ['command', 'review', 'proof'];
+
+/** The best of one round: by verdict and proof, then cost, then the size of the diff. */
 export function bestAttempt(attempts: readonly Attempt[]): Attempt | undefined {
   const usd = ({ summary }: Attempt): number => summary?.cost.usd ?? Number.MAX_VALUE;
   const size = ({ changes }: Attempt): number => changes.reduce((sum, { lines }) => sum + lines, 0);
@@ -15,7 +18,8 @@ export function bestUnverified(attempts: readonly Attempt[]): Attempt | undefine
 }
 
 /** A failure of the check itself got further than one of a policy, and work that was cut short says least. */
-function standing({ verdict, cause, evidence }: Attempt): number {
-  if (verdict === 'FAIL') return decisive(evidence)?.verifier === 'command' ? 2 : 1;
-  return verdict === 'PASS' ? 4 : cause === 'check' ? 3 : 0;
+function standing({ verdict, cause, evidence, proof }: Attempt): number {
+  if (verdict === 'FAIL') return GOT_FAR.includes(decisive(evidence)?.verifier) ? 2 : 1;
+  if (verdict === 'PASS') return kindsOf(proof).length > 0 ? 5 : 4;
+  return cause === 'check' ? 3 : 0;
 }

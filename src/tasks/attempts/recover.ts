@@ -1,5 +1,6 @@
 import { openForReading } from '../../store/database.js';
 import { eventsOf, findRun } from '../../store/run-queries.js';
+import { KINDS } from '../kinds.js';
 import type { Attempt, TaskState } from '../state.js';
 import type { Task } from '../task.js';
 import type { Site } from '../workspaces/site.js';
@@ -20,7 +21,10 @@ export function recoverSpend(home: string, state: TaskState): void {
     for (const event of run ? eventsOf(db, run) : []) witness.logged({ event });
     // The ledger has only the start of an answer, so work that is judged by its answer has to go on.
     const isDone =
-      run?.status === 'completed' && !witness.failure && state.spec.kind === 'change' && !state.spec.checks.schema;
+      run?.status === 'completed' &&
+      !witness.failure &&
+      !KINDS[state.spec.kind].needsAnswer &&
+      !state.spec.checks.schema;
     const summary = run?.summary && {
       ...run.summary,
       status: run.status === 'running' ? ('interrupted' as const) : run.status,
@@ -40,7 +44,7 @@ export async function salvageWork(site: Site, state: TaskState): Promise<void> {
     const before = state.attempts.findLast(
       ({ workspace, commit }) => workspace === attempt.workspace && commit !== undefined,
     );
-    const hasWorked = attempt.run !== null && state.spec.kind === 'change';
+    const hasWorked = attempt.run !== null && KINDS[state.spec.kind].changesFiles;
     const left = hasWorked ? await site.salvage(attempt.workspace, commitMessage(state)) : undefined;
     if (left === undefined) attempt.trouble = INTERRUPTED;
     await restoreStash(site.git, attempt.stash ?? [], attempt.trajectory);
@@ -48,12 +52,13 @@ export async function salvageWork(site: Site, state: TaskState): Promise<void> {
   }
 }
 
-/** Checks what an earlier process did not get to check. No agent runs. */
+/** Checks what an earlier process did not get to check. No agent runs, but for a review. */
 export async function judgeLeftovers(task: Task): Promise<void> {
-  const { attempts } = task.state;
+  const { attempts, spec } = task.state;
   for (const attempt of attempts) attempt.ended_at ??= attempt.kind === 'review' ? Date.now() : null;
   const isOpen = (attempt: Attempt): boolean =>
     attempt.verdict === null ||
+    (attempt.verdict === 'PASS' && attempt.proof === undefined && KINDS[spec.kind].changesFiles) ||
     (attempt.verdict === 'INCONCLUSIVE' && attempts.findLast(({ slot }) => slot === attempt.slot) === attempt);
   for (const attempt of attempts.filter((each) => each.kind !== 'review' && isOpen(each)))
     await judgeAttempt(task, attempt);

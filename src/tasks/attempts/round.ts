@@ -1,4 +1,5 @@
 import { RESUME_PROMPT } from '../../supervisor/supervise.js';
+import { KINDS } from '../kinds.js';
 import type { RungSpec } from '../spec.js';
 import { type Attempt, addAttempt } from '../state.js';
 import type { Task } from '../task.js';
@@ -88,10 +89,10 @@ async function work(task: Task, assignment: Assignment): Promise<Attempt> {
       : [unfinished && RESUME_PROMPT, repair, ...notes],
   );
   await invokeAgent(task, attempt, { rung, workspace, prompt, conversation, signal });
-  const isQuestion = state.spec.kind === 'question';
-  await recordWork(site, attempt, isQuestion ? site.base.commit : await workspace.snapshot(commitMessage(state)));
+  const { changesFiles } = KINDS[state.spec.kind];
+  await recordWork(site, attempt, changesFiles ? await workspace.snapshot(commitMessage(state)) : site.base.commit);
   task.save();
-  await judgeAttempt(task, attempt);
+  await judgeAttempt(task, attempt, signal);
   // A harness that cannot resume the conversation can still start a new one on the same files.
   const couldNotResume = conversation !== undefined && attempt.cause === 'agent' && !attempt.summary?.steps;
   return couldNotResume ? work(task, assignment) : attempt;

@@ -2,16 +2,22 @@ import { plainLine } from '../../system/text/plain-text.js';
 import { summaryLines } from '../../system/text/summary-text.js';
 import { formatTable } from '../../system/text/table.js';
 import { formatCost } from '../../system/text/units.js';
+import { UNPROVEN } from '../proof/proof.js';
 import { capAdvice } from '../results/cap-advice.js';
 import { savingsLine } from '../results/closing-text.js';
 import type { Savings } from '../results/savings.js';
+import { isUnproven } from '../results/task-summary.js';
 import type { BatchRow, StoredBatch } from './batch.js';
 
 export function batchTable({ tasks }: StoredBatch): string {
   return formatTable<BatchRow>(
     [
       { title: 'TASK', cell: ({ name }) => name, maxWidth: 24 },
-      { title: 'RESULT', cell: ({ summary }) => summary?.result.replace('_', ' ') ?? 'not started' },
+      {
+        title: 'RESULT',
+        cell: ({ summary }) =>
+          summary && isUnproven(summary) ? UNPROVEN : (summary?.result.replace('_', ' ') ?? 'not started'),
+      },
       { title: 'RUNG', cell: ({ summary }) => (summary?.cached ? 'reused' : (summary?.rung ?? '')) },
       { title: 'ATTEMPTS', cell: ({ summary }) => String(summary?.attempts.length ?? ''), align: 'right' },
       { title: 'COST', cell: ({ summary }) => (summary ? formatCost(summary.cost) : ''), align: 'right' },
@@ -36,6 +42,8 @@ export function batchLines(batch: StoredBatch): string[] {
     overhead_usd: total((each) => each.overhead_usd) ?? 0,
     net_usd: total((each) => each.net_usd),
   };
+  const unproven = started.filter(isUnproven).length;
+  const verified = started.filter(({ result }) => result === 'verified').length - unproven;
   const [totals, ...rest] = summaryLines(batch);
   return [
     ...started.flatMap(({ name, detail }) => (detail ? [`${name}: ${detail}`] : [])),
@@ -43,6 +51,7 @@ export function batchLines(batch: StoredBatch): string[] {
     ...rest,
     ...capAdvice(batch),
     ...(savings ? [savingsLine(batch.cost, savings)] : []),
-    `${started.filter(({ result }) => result === 'verified').length} of ${batch.tasks.length} tasks verified`,
+    ...(verified > 0 || unproven === 0 ? [`${verified} of ${batch.tasks.length} tasks verified`] : []),
+    ...(unproven > 0 ? [`${unproven} of ${batch.tasks.length} tasks ${UNPROVEN}`] : []),
   ].map(plainLine);
 }

@@ -1,11 +1,13 @@
 import { isModelAction } from '../../../protocol/actions.js';
 import type { MadeDecision } from '../../controller/advance.js';
 import { formatUsd } from '../../system/text/units.js';
+import { countReviews } from '../attempts/review.js';
 import { type Round, runRound } from '../attempts/round.js';
 import type { RungSpec } from '../spec.js';
 import type { Attempt } from '../state.js';
 import type { Conclusion, Task } from '../task.js';
 import { concludeAfter, haltedConclusion, passed } from './conclusions.js';
+import { sameOldFailures } from './old-failures.js';
 import { isWorthRepair } from './repair.js';
 import { askForNext, giveReceipt, reportVerdict } from './task-controller.js';
 
@@ -23,7 +25,7 @@ export async function climbLadder(task: Task, first?: MadeDecision): Promise<Con
   const { run, state } = task;
   const { bestOf, maxAttempts = Number.POSITIVE_INFINITY } = state.spec;
   const tried = new Set<string>();
-  let attemptsLeft = maxAttempts;
+  let started = 0;
   let position: Position | undefined;
   for (let made = first; ; made = undefined) {
     const hasMoreToTry =
@@ -36,6 +38,7 @@ export async function climbLadder(task: Task, first?: MadeDecision): Promise<Con
     made ??= askForNext(run, position === undefined);
     const round = nextRound(task, made, position, tried);
     const isNew = round !== undefined && round.retries === 0;
+    const attemptsLeft = maxAttempts - started - countReviews(state);
     if (round === undefined || (isNew && attemptsLeft <= 0)) {
       giveReceipt(
         run,
@@ -46,9 +49,11 @@ export async function climbLadder(task: Task, first?: MadeDecision): Promise<Con
       return round ? { status: 'stopped', stop } : endOfLadder(task, made, position, tried);
     }
     giveReceipt(run, made);
+    const remark = tried.has(round.rung.id) ? undefined : sameOldFailures(state);
+    if (remark) task.say(remark);
     tried.add(round.rung.id);
     if (isNew) round.width = round.after ? 1 : Math.min(bestOf, attemptsLeft);
-    if (isNew) attemptsLeft -= round.width;
+    if (isNew) started += round.width;
 
     const best = await runRound(task, round);
     const end = best.verdict === 'PASS' ? passed(task, best) : concludeAfter(task, best);
@@ -92,7 +97,7 @@ function endOfLadder(
   const tooDear = input?.candidates.find(
     ({ resource = '', next_usd = 0 }) => !tried.has(resource) && next_usd > usdLeft,
   );
-  if (tooDear === undefined) return { status: 'exhausted' };
+  if (tooDear === undefined) return { status: 'exhausted', detail: sameOldFailures(task.state) };
   const reason = task.budget.limits.max_cost === undefined ? 'max_daily_cost' : 'max_cost';
   return {
     status: 'stopped',

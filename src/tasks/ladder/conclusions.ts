@@ -1,3 +1,4 @@
+import { KINDS } from '../kinds.js';
 import type { Attempt } from '../state.js';
 import type { Conclusion, Task } from '../task.js';
 import { decisive } from '../verifiers/checks.js';
@@ -5,7 +6,7 @@ import { decisive } from '../verifiers/checks.js';
 const EXIT_NOT_STARTED = [126, 127];
 
 export function passed({ state }: Task, winner: Attempt): Conclusion {
-  return { status: state.spec.kind === 'question' ? 'answered' : 'verified', winner };
+  return { status: KINDS[state.spec.kind].success, winner };
 }
 
 /** The end that a signal, `aac stop` or a limit has put to the task, if any. */

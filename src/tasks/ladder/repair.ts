@@ -9,7 +9,9 @@ export function isWorthRepair({ spec, attempts }: TaskState, failed: Attempt): b
   const cannotBeUndone = failed.evidence.some(
     ({ verifier, verdict }) => verifier === 'trajectory' && verdict === 'FAIL',
   );
-  if (line.length > spec.repairs || cannotBeUndone || failed.summary?.stop) return false;
+  // Each rejection is paid for on the top rung, so the second one climbs.
+  const rejections = line.filter(({ evidence }) => decisive(evidence)?.verifier === 'review').length;
+  if (rejections > 1 || line.length > spec.repairs || cannotBeUndone || failed.summary?.stop) return false;
   const before = line.at(-2);
   if (before === undefined) return true;
   const isNewWork =

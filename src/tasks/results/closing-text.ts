@@ -1,10 +1,13 @@
 import { plainLine } from '../../system/text/plain-text.js';
 import { shortId, summaryLines } from '../../system/text/summary-text.js';
 import { formatCost, formatUsd, plural } from '../../system/text/units.js';
+import { proofText, UNPROVEN } from '../proof/proof.js';
+import { namesText } from '../test-results/labels.js';
 import { capAdvice } from './cap-advice.js';
 import type { Savings } from './savings.js';
-import type { TaskSummary } from './task-summary.js';
+import { isUnproven, type TaskSummary } from './task-summary.js';
 
+const LISTED_TESTS = 50;
 const HEADLINES: Record<TaskSummary['result'], string> = {
   verified: 'verified',
   answered: 'answered',
@@ -20,22 +23,37 @@ const HEADLINES: Record<TaskSummary['result'], string> = {
 export function closingLines(summary: TaskSummary): string[] {
   const { result, rung, cached, attempts, detail } = summary;
   const source = result === 'answered' ? ' from the cache' : ' from experience';
+  const hasSpent = attempts.some(({ run }) => run !== null);
   const by = cached
-    ? `${source}, with no model call`
+    ? `${source}${hasSpent ? '' : ', with no model call'}`
     : rung === null
       ? ''
       : ` on ${rung} after ${plural(attempts.length, 'attempt')}`;
-  const headline = `task ${shortId(summary.task)} ${HEADLINES[result]}${by}${detail ? `: ${detail}` : ''}`;
-  const hasSpent = attempts.some(({ run }) => run !== null);
+  const headline = `task ${shortId(summary.task)} ${isUnproven(summary) ? `${UNPROVEN},` : HEADLINES[result]}${by}${detail ? `: ${detail}` : ''}`;
   const [totals = '', ...rest] = summaryLines(summary);
   const figures = hasSpent ? [`in all: ${totals}`, ...rest] : rest.slice(2);
-  const savings = attempts.length > 0 ? [savingsLine(summary.cost, summary.savings)] : [];
-  return [...figures, ...capAdvice(summary), ...savings, headline, ...whereabouts(summary)].map(plainLine);
+  const savings = attempts.length > 0 ? [savingsLine(summary.cost, summary.savings, isUnproven(summary))] : [];
+  return [...figures, ...capAdvice(summary), ...savings, headline, ...proofLines(summary), ...whereabouts(summary)].map(
+    plainLine,
+  );
 }
 
-export function savingsLine(cost: TaskSummary['cost'], savings: Savings): string {
+function proofLines({ proof_details: details }: TaskSummary): string[] {
+  if (details === undefined) return [];
+  const listed = (what: string, names: readonly string[]): string[] =>
+    names.length > 0 ? [`${what}: ${namesText(names, LISTED_TESTS)}`] : [];
+  return [
+    proofText(details),
+    ...listed('tests that no longer run', details.removed_tests),
+    ...listed('tests that are still red', details.failing_tests),
+  ];
+}
+
+export function savingsLine(cost: TaskSummary['cost'], savings: Savings, hasNoProof = false): string {
   const { top_rung, top_rung_usd, priced_as, overhead_usd, net_usd } = savings;
   const spending = `spent ${cost.usd === null ? 'an unknown amount' : formatCost(cost)}`;
+  if (hasNoProof && (net_usd === null || net_usd >= -overhead_usd))
+    return `${spending}; unproven work claims no saving`;
   if (top_rung_usd === null) return `${spending}; there is no estimate for ${top_rung} alone`;
   if (savings.method === 'earlier_task') return `${spending}; a reused result claims no saving of its own`;
   const alone = `${top_rung} alone would cost an estimated ${formatUsd(top_rung_usd)}${priced_as ? ` (priced as ${priced_as})` : ''}`;

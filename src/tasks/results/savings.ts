@@ -16,8 +16,16 @@ export interface Savings {
   net_usd: number | null;
 }
 
-export function savingsOf(state: TaskState, top: TopRungCost | undefined, overhead_usd: number): Savings {
+/** Unproven work may have to be done again, so it can show a loss but never a saving. */
+export function savingsOf(
+  state: TaskState,
+  top: TopRungCost | undefined,
+  overhead_usd: number,
+  isUnproven: boolean,
+): Savings {
   const spent = wholeUsd(totalCost(summariesOf(state.attempts)));
+  const gross = top === undefined || spent === null ? undefined : top.usd - spent;
+  const claimed = gross !== undefined && isUnproven ? Math.min(gross, 0) : gross;
   return {
     estimate: true,
     top_rung: state.spec.ladder.at(-1)?.id ?? '',
@@ -25,6 +33,6 @@ export function savingsOf(state: TaskState, top: TopRungCost | undefined, overhe
     method: top?.method ?? null,
     priced_as: top?.standIn,
     overhead_usd,
-    net_usd: top === undefined || spent === null ? null : Number((top.usd - spent - overhead_usd).toFixed(12)),
+    net_usd: claimed === undefined ? null : Number((claimed - overhead_usd).toFixed(12)),
   };
 }

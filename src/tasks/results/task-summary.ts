@@ -1,9 +1,10 @@
 import type { Summary } from '../../../protocol/summary.js';
 import { timeCost } from '../../controller/cost.js';
-import type { AttemptRecord, TaskRecord, Verdict } from '../../store/task-records/records.js';
+import type { AttemptRecord, ProofKind, TaskRecord, Verdict } from '../../store/task-records/records.js';
 import { redact } from '../../system/redaction/redact.js';
 import { EXIT_SETUP, EXIT_STOPPED } from '../../system/setup-error.js';
 import { shortId } from '../../system/text/summary-text.js';
+import { kindsOf, type ProofDetails } from '../proof/proof.js';
 import { type Attempt, summariesOf, type TaskState } from '../state.js';
 import type { Conclusion } from '../task.js';
 import { verdictOf } from '../verifiers/checks.js';
@@ -36,6 +37,9 @@ export interface TaskSummary extends Summary, Pick<TaskRecord, 'experience' | 'b
   baseline: Verdict | null;
   attempts: Omit<AttemptRecord, 'task' | 'diff'>[];
   verdicts: (Verdict | null)[];
+  /** What shows that the result is right. A `verified` result with none has only passed. */
+  proof: ProofKind[];
+  proof_details?: ProofDetails;
   /** The rung whose work passed. */
   rung: string | null;
   changed_files: string[];
@@ -44,6 +48,8 @@ export interface TaskSummary extends Summary, Pick<TaskRecord, 'experience' | 'b
   answer?: string;
   /** Whether the result came from experience, with no model. */
   cached: boolean;
+  /** The experience that it came from. */
+  experience_id?: string;
   savings: Savings;
 }
 
@@ -57,6 +63,7 @@ export function summariseTask(
   const total = totalSummary(summariesOf(state.attempts), [own]);
   const ownTimeUsd = timeCost(Math.max(0, state.elapsedMs - total.duration_ms), hourlyRateUsd);
   const overhead = { ...total.overhead, usd: total.overhead.usd + ownTimeUsd };
+  const proof = kindsOf(winner?.proof);
   return {
     ...total,
     run: own.run,
@@ -79,6 +86,8 @@ export function summariseTask(
       return shown;
     }),
     verdicts: state.attempts.map(({ verdict }) => verdict),
+    proof,
+    proof_details: winner?.proof,
     rung: winner?.rung ?? null,
     changed_files: winner?.changes.map(({ path }) => path) ?? [],
     branch: state.branch ?? null,
@@ -86,9 +95,15 @@ export function summariseTask(
     applied: state.applied,
     answer: winner?.answer && redact(winner.answer),
     cached: winner?.kind === 'reuse',
+    experience_id: winner?.kind === 'reuse' ? state.reused?.id : undefined,
     experience: state.experience,
-    savings: savingsOf(state, top, overhead.usd),
+    savings: savingsOf(state, top, overhead.usd, isUnproven({ result: status, proof })),
   };
+}
+
+/** A summary that the first release stored has no `proof`, and keeps its word. */
+export function isUnproven({ result, proof }: Pick<TaskSummary, 'result' | 'proof'>): boolean {
+  return result === 'verified' && proof?.length === 0;
 }
 
 export function exitCodeOf({ result }: Pick<TaskSummary, 'result'>): number {
@@ -102,7 +117,7 @@ export function isOver({ status, attempts, spec }: TaskState): boolean {
 }
 
 export function attemptRecord({ id }: TaskState, attempt: Attempt): AttemptRecord {
-  const { slot, workspace, commit, changes, summary, answer, trajectory, trouble, stash, ...record } = attempt;
+  const { slot, workspace, commit, changes, summary, answer, trajectory, trouble, proof, stash, ...record } = attempt;
   return {
     task: id,
     ...record,

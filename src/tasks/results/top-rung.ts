@@ -14,10 +14,10 @@ export interface TopRungCost {
   standIn?: string;
 }
 
-export async function estimateTopRung(
+export function estimateTopRung(
   { state, context, keeper }: Task,
   winner: Attempt | undefined,
-): Promise<TopRungCost | undefined> {
+): TopRungCost | undefined {
   const top = state.spec.ladder.at(-1);
   const final = winner ?? state.attempts.findLast(({ rung, verdict }) => rung === top?.id && verdict === 'FAIL');
   if (top === undefined || final === undefined) return undefined;
@@ -30,7 +30,7 @@ export async function estimateTopRung(
   if (final.kind === 'reuse') return { usd: 0, method: 'earlier_task' };
   // The top rung is not assumed to need the repairs that a cheaper one did.
   const { tokens, models } = totalSummary(summariesOf(line.filter(({ slot }) => slot === line[0]?.slot)));
-  const priced = models.length > 0 ? await priceForEstimates(context.prices, top, state.topPrice) : undefined;
+  const priced = models.length > 0 ? priceForEstimates(context.prices, top, state.topPrice) : undefined;
   if (priced) return { usd: baseCost(toTokens(tokens), priced.price), method: 'repriced', standIn: priced.standIn };
   const usd = meanUsd(keeper.outcomes(state.spec.cwd).filter(({ rung }) => rung === top.id));
   return usd === undefined ? undefined : { usd, method: 'history' };

@@ -54,11 +54,13 @@ export function totalSummary(runs: readonly Summary[], controllers: readonly Sum
 export function totalCost(runs: readonly Summary[]): Summary['cost'] {
   const costs = runs.filter(mayHaveSpent).map((run) => run.cost);
   const usd = Number(costs.reduce((sum, cost) => sum + (cost.usd ?? 0), 0).toPrecision(12));
+  const standIns = costs.flatMap((cost) => Object.entries(cost.stand_ins ?? {}));
+  const stand_ins = standIns.length > 0 ? Object.fromEntries(standIns) : undefined;
   if (costs.every(isWhole))
-    return { usd, basis: costs.some((cost) => cost.basis === 'estimated') ? 'estimated' : 'reported' };
+    return { usd, basis: costs.some((cost) => cost.basis === 'estimated') ? 'estimated' : 'reported', stand_ins };
   const models = [...new Set(costs.flatMap((cost) => cost.unpriced ?? []))];
   const unpriced = models.length > 0 ? models : undefined;
-  return usd > 0 ? { usd, basis: 'partial', unpriced } : { usd: null, basis: 'unknown', unpriced };
+  return usd > 0 ? { usd, basis: 'partial', unpriced, stand_ins } : { usd: null, basis: 'unknown', unpriced };
 }
 
 /** The dollars, unless they are unknown or only a lower bound. */

@@ -1,3 +1,4 @@
+import type { RunContext } from '../../runs/context.js';
 import { type Database, openDatabase } from '../../store/database.js';
 import { readTree } from '../../store/experience/git-tree.js';
 import type { GoalScope, Tree } from '../../store/experience/records.js';
@@ -36,18 +37,23 @@ export async function withExperience<Result>(
 
 /** Fetches what the team knows about the goal, if it shares experience. */
 export async function pullFromTeam(task: Task, { repository, goal }: GoalScope): Promise<void> {
-  if (!sharesExperience(task)) return;
+  if (!sharesExperience(task.context)) return;
   const { pullExperience } = await import('../../runs/team/experience.js');
   for (const warning of await pullExperience(task.context, repository, goal)) task.run.warn(warning);
 }
 
 /** Tells the team of an experience that was stored or retired. */
 export async function pushToTeam(task: Task, id: string): Promise<void> {
-  if (!sharesExperience(task)) return;
-  const { pushExperience } = await import('../../runs/team/experience.js');
-  for (const warning of await pushExperience(task.context, id)) task.run.warn(warning);
+  for (const warning of await shareWithTeam(task.context, id)) task.run.warn(warning);
 }
 
-function sharesExperience({ context }: Task): boolean {
-  return context.settings.team.share_experience && teamUrl(context.env) !== undefined;
+/** The same outside a task. It gives the warnings. */
+export async function shareWithTeam(context: RunContext, id: string): Promise<string[]> {
+  if (!sharesExperience(context)) return [];
+  const { pushExperience } = await import('../../runs/team/experience.js');
+  return pushExperience(context, id);
+}
+
+function sharesExperience({ settings, env }: RunContext): boolean {
+  return settings.team.share_experience && teamUrl(env) !== undefined;
 }

@@ -4,6 +4,7 @@ import { hintText } from '../../store/experience/hint-text.js';
 import { findAnswer, lookUp } from '../../store/experience/look-up.js';
 import { retire } from '../../store/experience/write.js';
 import { commitMessage, judgeAttempt, recordWork } from '../attempts/judge.js';
+import { KINDS } from '../kinds.js';
 import { concludeAfter, passed } from '../ladder/conclusions.js';
 import { askForNext, giveReceipt, reportVerdict } from '../ladder/task-controller.js';
 import { taskFolder } from '../saved/task-folder.js';
@@ -52,7 +53,7 @@ async function findOffer(task: Task, { db, at, tree }: Past): Promise<Offer | un
   const { state, site, context } = task;
   const base = site.base.commit;
   state.experience = 'miss';
-  if (state.spec.kind === 'question') {
+  if (!KINDS[state.spec.kind].changesFiles) {
     const found = findAnswer(db, at, tree);
     return found && { id: found.id, task: found.task, commit: base, answer: found.text };
   }

@@ -1,5 +1,5 @@
 import { type Database, isBusy, openDatabase } from '../../store/database.js';
-import { rungOutcomes } from '../../store/task-records/queries.js';
+import { listTasks, proofOf, rungOutcomes } from '../../store/task-records/queries.js';
 import type { RungOutcome, TaskRecord } from '../../store/task-records/records.js';
 import { TASKS_SCHEMA } from '../../store/task-records/schema.js';
 import { writeTask } from '../../store/task-records/write.js';
@@ -27,6 +27,13 @@ export class TaskKeeper {
     writeTaskFile(this.home, state.id, 'state', state);
     const attempts = state.attempts.map((attempt) => attemptRecord(state, attempt));
     this.#use((db) => writeTask(db, taskRecord(state, summary), attempts));
+  }
+
+  /** Whether this rung, as the top of an earlier task's ladder, accepted its result. */
+  wasAcceptedBy(task: string, rung: string): boolean {
+    const isSo = (db: Database) =>
+      listTasks(db, { task })[0]?.ladder.at(-1) === rung && proofOf(db, task)?.includes('review');
+    return this.#use(isSo) ?? false;
   }
 
   /** Of the repository that holds a folder. */

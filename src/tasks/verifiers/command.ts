@@ -2,13 +2,16 @@ import { posix } from 'node:path';
 import { join as quoteForShell } from 'shlex';
 import type { Evidence } from '../../store/task-records/records.js';
 import { redact } from '../../system/redaction/redact.js';
-import { runShell, type ShellResult } from '../../system/shell-command.js';
+import { runShell, type ShellOptions, type ShellResult } from '../../system/shell-command.js';
 import { plainText } from '../../system/text/plain-text.js';
-import { formatDuration } from '../../system/text/units.js';
+import { formatDuration, plural } from '../../system/text/units.js';
+import { runTests } from '../test-results/run-tests.js';
+import { failedOf, type TestResult } from '../test-results/test-result.js';
 import { refuseOutsideImports } from '../workspaces/outside-imports.js';
 import { inUsersTerms } from '../workspaces/relocate.js';
 import type { Place, Site } from '../workspaces/site.js';
-import { type Candidate, type Checks, decisive, verdictOf } from './checks.js';
+import { type CheckRun, type Checks, decisive, mayStayRed, type ProposedChange, verdictOf } from './checks.js';
+import { failingText, failuresOf } from './test-policy.js';
 
 const KEPT_OUTPUT = 4000;
 /** Linux refuses to start a program with a longer variable. */
@@ -19,38 +22,64 @@ const EXIT_KILLED = 137;
 const NOTHING_TO_RUN =
   /^npm (ERR!|error) (Missing script|code ENOENT)|ERR_PNPM_NO_(SCRIPT|IMPORTER)|^error Command ".*" not found|^make: \*\*\* No (rule to make target '[^']*'\. |targets specified)|^\S*python[\d.]*: (No module named|can't open file)|^sh: \d+: (cannot open|Syntax error)|^\/bin\/sh: \d+: Syntax error/m;
 
-type Subject = Pick<Candidate, 'commit' | 'changes' | 'answer'>;
+type Subject = Pick<ProposedChange, 'commit' | 'changes' | 'answer'>;
+
+/** Where and how a check is run. */
+export interface Bench {
+  site: Site;
+  checks: Checks;
+  signal: AbortSignal;
+  /** The tests on the untouched files, once they are known. */
+  before?: readonly TestResult[];
+}
 
 /** Runs the set-up and the check's commands on a clean copy of a commit, up to the first that does not pass. */
-export function runCommands(site: Site, checks: Checks, subject: Subject, signal: AbortSignal): Promise<Evidence[]> {
+export function runCommands(bench: Bench, subject: Subject): Promise<CheckRun> {
+  const { site, checks, signal } = bench;
+  const paths = subject.changes.map(({ path }) => posix.relative(`/${site.base.prefix}`, `/${path}`));
+  const call = { paths, answer: subject.answer, timeoutMs: checks.timeoutMs, signal };
   return site.inspect(subject.commit, async (place) => {
-    const paths = subject.changes.map(({ path }) => posix.relative(`/${site.base.prefix}`, `/${path}`));
-    const evidence: Evidence[] = [];
-    const isUntouched = subject.commit === site.base.commit;
-    const steps = checks.commands.map((line) => ['command', line] as const);
-    for (const [verifier, line] of checks.setup === undefined ? steps : [['setup', checks.setup] as const, ...steps]) {
-      if (isUntouched && verifier === 'command') await refuseOutsideImports(site, place, line);
-      const call = { line, paths, answer: subject.answer, timeoutMs: checks.timeoutMs, signal };
-      evidence.push({ verifier, ...(await runCommand(place, call)) });
-      if (verdictOf(evidence) !== 'PASS') break;
+    const run: CheckRun = { evidence: [], tests: [] };
+    if (checks.setup !== undefined)
+      run.evidence.push({ verifier: 'setup', ...(await runCommand(place, { ...call, line: checks.setup })) });
+    for (const line of checks.commands) {
+      if (verdictOf(run.evidence) !== 'PASS') break;
+      if (subject.commit === site.base.commit) await refuseOutsideImports(site, place, line);
+      let tests: TestResult[] = [];
+      const found = await runCommand(place, { ...call, line }, async (expanded, options) => {
+        const result = await runTests(expanded, { ...options, root: place.root });
+        tests = result.tests;
+        return result;
+      });
+      run.evidence.push(withTests(bench, { verifier: 'command', ...found }, tests));
+      run.tests = run.tests.concat(tests);
     }
-    return evidence;
+    return run;
   });
 }
 
 /** A failure counts only when it comes twice, so that a flaky test does not climb the ladder. */
-export async function verifyCommands(
-  site: Site,
-  checks: Checks,
-  subject: Subject,
-  signal: AbortSignal,
-): Promise<Evidence[]> {
-  const first = await runCommands(site, checks, subject, signal);
-  if (verdictOf(first) === 'PASS' || signal.aborted) return first;
-  const second = await runCommands(site, checks, subject, signal);
-  const doubt = decisive(first);
-  if (doubt === undefined || verdictOf(second) !== 'PASS') return second;
-  return [...second, { ...doubt, verdict: 'PASS', detail: `flaky: ${doubt.detail} once, then passed` }];
+export async function verifyCommands(bench: Bench, subject: Subject): Promise<CheckRun> {
+  const first = await runCommands(bench, subject);
+  if (verdictOf(first.evidence) === 'PASS' || bench.signal.aborted) return first;
+  const second = await runCommands(bench, subject);
+  const doubt = decisive(first.evidence);
+  if (doubt === undefined || verdictOf(second.evidence) !== 'PASS') return second;
+  const remark: Evidence = { ...doubt, verdict: 'PASS', detail: `flaky: ${doubt.detail} once, then passed` };
+  return { evidence: [...second.evidence, remark], tests: second.tests, flaky: failedOf(first.tests) };
+}
+
+/** Names the tests behind a failure, which is none when each of them may stay red. */
+function withTests({ checks, before = [] }: Bench, found: Evidence, tests: readonly TestResult[]): Evidence {
+  const failed = failedOf(tests);
+  if (found.verdict !== 'FAIL' || failed.length === 0) return found;
+  const counted = failed.filter((test) => !mayStayRed(checks, test, before));
+  if (counted.length === 0) {
+    const detail = `\`${found.command}\` passed but for ${plural(failed.length, 'test')} that may stay red`;
+    return { ...found, verdict: 'PASS', detail };
+  }
+  const failures = failuresOf(counted, before);
+  return { ...found, detail: `${found.detail}; ${failingText(failures, counted.length)}`, failures };
 }
 
 interface Call {
@@ -61,14 +90,18 @@ interface Call {
   signal: AbortSignal;
 }
 
-export async function runCommand(place: Place, call: Call): Promise<Omit<Evidence, 'verifier'>> {
+export async function runCommand(
+  place: Place,
+  call: Call,
+  run: (line: string, options: ShellOptions) => Promise<ShellResult> = runShell,
+): Promise<Omit<Evidence, 'verifier'>> {
   const { line, paths = [], answer, timeoutMs, signal } = call;
   // The `./` keeps a file name that starts with a dash from being read as an option.
   const files = quoteForShell(paths.map((path) => (path.startsWith('-') ? `./${path}` : path)));
   const env = { ...place.env, AAC_CHANGED_FILES: asVariable(paths.join('\n')), AAC_ANSWER: asVariable(answer) };
   const began = performance.now();
   const expanded = place.relocate(line).replaceAll('{files}', () => files);
-  const result = await runShell(expanded, { cwd: place.cwd, env, timeoutMs, signal });
+  const result = await run(expanded, { cwd: place.cwd, env, timeoutMs, signal });
   const [verdict, what] = signal.aborted ? (['INCONCLUSIVE', 'was cancelled'] as const) : readResult(result, timeoutMs);
   return {
     verdict,

@@ -7,14 +7,14 @@ import { pathMatcher } from '../../system/path-patterns.js';
 import { plural } from '../../system/text/units.js';
 import { fileAt } from '../workspaces/changes.js';
 import type { Site } from '../workspaces/site.js';
-import type { Candidate, Checks } from './checks.js';
+import type { Checks, ProposedChange } from './checks.js';
 
 const NAMED_FILES = 5;
 const STARTS_SCRIPT = /(?:^|[;&|(])\s*(?:\w+=\S*\s+)*(?:(?:ba|z)?sh\s+([\w./][\w./-]*)|([\w.-]*\/[\w./-]+))/g;
 const STARTS_PACKAGE_SCRIPT = /\b(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:run(?:-script)?\s+(?:-\S+\s+)*)?([\w:.-]+)/g;
 
 /** Whether a change is of a shape that may be checked at all. */
-export async function verifyDiff(site: Site, checks: Checks, { changes, commit }: Candidate): Promise<Evidence> {
+export async function verifyDiff(site: Site, checks: Checks, { changes, commit }: ProposedChange): Promise<Evidence> {
   const result = (verdict: Evidence['verdict'], detail: string): Evidence => ({ verifier: 'diff', verdict, detail });
   const lines = changes.reduce((sum, file) => sum + file.lines, 0);
   if (changes.length === 0 && !checks.allowEmpty) return result('FAIL', 'no file was changed');

@@ -2,10 +2,11 @@ import type { Command } from '../../../../protocol/bridge.js';
 import { isObject } from '../../../../protocol/json.js';
 import type { RunContext } from '../../../runs/context.js';
 import { duration, wholeNumber } from '../../../settings/quantities.js';
-import { texts } from '../../../settings/sections/task.js';
+import { proofKinds, texts } from '../../../settings/sections/task.js';
 import { withheldNotice } from '../../../settings/withheld.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { readText, readTextOrStdin } from '../../../system/text/read-text.js';
+import { KINDS } from '../../../tasks/kinds.js';
 import { resolveLadder, withArguments } from '../../../tasks/ladder/rungs.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import { compileContract } from '../../../tasks/verifiers/output-contract.js';
@@ -28,11 +29,17 @@ export async function readSpec(context: RunContext, flags: RunFlags, args: Comma
     if (other) throw new SetupError(`--${flag} and --${other} cannot be used together`);
   }
   const { task, models } = context.settings;
-  const list = (flag: 'verify' | 'protect' | 'carry' | 'forbid-tool'): string[] =>
+  const list = (flag: 'verify' | 'protect' | 'carry' | 'forbid-tool' | 'allow-failing' | 'require'): string[] =>
     readFlag(`--${flag}`, texts, flags[flag]) ?? [];
   const ladder = flags.models === undefined ? models.map(({ id }) => id) : context.config.ladder;
   const split = (items: string[]): string[] =>
     items.flatMap((item) => (/[{(]/.test(item) ? item : item.split(',').map((part) => part.trim())));
+  const required = readFlag('--require', proofKinds, split(list('require'))) ?? [];
+  if (flags.ask && required.length > 0) throw new SetupError('--ask and --require cannot be used together');
+  const require = [...new Set([...task.require, ...required])];
+  const review = flags.review ?? task.review;
+  if (review === false && require.includes('review'))
+    throw new SetupError('a review is required, but --no-review or task.review turns reviews off');
   return {
     kind: flags.ask ? 'question' : 'change',
     cwd: context.cwd,
@@ -44,6 +51,9 @@ export async function readSpec(context: RunContext, flags: RunFlags, args: Comma
       protect: [...task.protect, ...split(list('protect'))].filter(Boolean),
       allowEmpty: flags['allow-empty'] ?? false,
       maxDiffLines: countFlag('--max-diff-lines', flags['max-diff-lines']) ?? task.max_diff_lines,
+      allowFailing: [...task.allow_failing, ...list('allow-failing')],
+      allowTestChanges: flags['allow-test-changes'],
+      require,
       schema: flags.schema === undefined ? undefined : await readSchema(flags.schema),
       forbiddenTools: [...task.forbid_tools, ...split(list('forbid-tool'))].filter(Boolean),
     },
@@ -52,7 +62,8 @@ export async function readSpec(context: RunContext, flags: RunFlags, args: Comma
     bestOf: countFlag('--best-of', flags['best-of'], MAX_CANDIDATES) ?? 1,
     repairs: readFlag('--repairs', wholeNumber, flags.repairs) ?? task.repairs,
     maxAttempts: countFlag('--max-attempts', flags['max-attempts']) ?? task.max_attempts,
-    review: flags.review ?? task.review,
+    review: review ?? false,
+    skipsReview: review === false,
     reuse: flags.reuse ?? task.reuse,
     delivery: deliveryOf(flags) ?? 'apply',
     limits: context.config.limits,
@@ -83,7 +94,7 @@ export function checkedSpec(context: RunContext, spec: TaskSpec): TaskSpec {
       `${which}the goal is over ${MAX_GOAL_BYTES} bytes; keep the details in a file, and name that in the goal`,
     );
   }
-  if (spec.kind === 'question' || spec.checks.commands.length > 0 || spec.checks.schema) return spec;
+  if (!KINDS[spec.kind].changesFiles || spec.checks.commands.length > 0 || spec.checks.schema) return spec;
   if (context.withheld.includes('task.verify'))
     throw new SetupError(`${which}there is no check: ${withheldNotice(context)}`);
   const suggestion = suggestCheck(spec.cwd);

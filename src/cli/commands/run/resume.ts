@@ -19,6 +19,7 @@ import { amendSpec, countFlag } from './read-spec.js';
 const FIXED_AT_THE_START: readonly (keyof RunFlags)[] = [
   ...(['models', 'goal-file', 'ask', 'repairs', 'review', 'best-of', 'reuse', 'policy', 'tasks', 'verify'] as const),
   ...(['protect', 'max-diff-lines', 'allow-empty', 'schema', 'forbid-tool', 'setup', 'carry', 'in-place'] as const),
+  ...(['allow-failing', 'allow-test-changes', 'require'] as const),
 ];
 
 /** Goes on with a task or a batch, in the folder where it began. */
