@@ -146,6 +146,17 @@ export function createState(): State {
   };
 }
 
+/** A state that an older aac saved, with whatever has been added since at its starting value. */
+export function withNewFields(saved: State): State {
+  for (const conversation of allConversations(saved)) {
+    const fresh = createConversation();
+    const { window, waste } = conversation;
+    const parts = { window: { ...fresh.window, ...window }, waste: { ...fresh.waste, ...waste } };
+    Object.assign(conversation, { ...fresh, ...conversation, ...parts });
+  }
+  return { ...createState(), ...saved, meter: { ...createMeter(), ...saved.meter } };
+}
+
 /** The first conversation that is named is the main one, which events with no name belong to as well. */
 export function conversationOf(state: State, id: string | undefined): Conversation {
   state.mainId ??= id;

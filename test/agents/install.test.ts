@@ -1,8 +1,9 @@
-import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { HARNESS_BRIDGES } from '../../bridges/index.js';
 import { checkHooks } from '../../src/setup/install/check.js';
+import { OLD_INSTALLS, OLD_TOP } from '../compatibility/old-install.js';
 import {
   type AgentCli,
   claude,
@@ -15,7 +16,7 @@ import {
   type Workspace,
 } from '../rig/index.js';
 import { makeTree } from '../setup/changes/tree.js';
-import { until } from '../support/aac.js';
+import { fixture, until } from '../support/aac.js';
 
 const NUDGE = /aac: You have run .*node test\.js/;
 // On a loaded machine a hook can take longer than its default budget.
@@ -135,7 +136,7 @@ describe.each(HARNESSES)(
       const replies = [1, 2, 3].map((step): Reply => ({ shell: `echo ${step} >> calls` }));
       const run = await workspace.run(command, { scenario: { replies: [...replies, DONE] }, env: data });
       expect(workspace.read('calls')).toBe('1\n2\n');
-      if (cli !== claude) expect(run.stdout + run.stderr + run.steps.at(-1)?.text).toContain('aac lift 1h');
+      expect(run.stdout + run.stderr + run.steps.at(-1)?.text).toContain('aac lift 1h');
 
       await workspace.run(`aac proxy --steer -- ${command}`, { scenario: { replies: [DONE] }, env: data });
       const { runs } = JSON.parse((await workspace.run('aac status --json', { env: data })).stdout);
@@ -188,4 +189,30 @@ test('trusts only its own hooks in Codex, keeps that trust, and notices when it 
   expect(await problems()).toEqual([{ problem: expect.stringContaining('not trusted'), remedy: 'aac install codex' }]);
   await workspace.run('aac install codex --yes');
   expect(await problems()).toEqual([]);
+});
+
+test.each(OLD_INSTALLS)('Codex still trusts and runs the hooks that version %s installed', async (release) => {
+  const workspace = await testWorkspace(codex);
+  // The hashes cover the commands, so today's build goes where those name it.
+  rmSync(OLD_TOP, { recursive: true, force: true });
+  mkdirSync(OLD_TOP);
+  onTestFinished(() => rmSync(OLD_TOP, { recursive: true }));
+  symlinkSync(process.execPath, join(OLD_TOP, 'node'));
+  symlinkSync(resolve('.'), join(OLD_TOP, 'package'));
+  const old = (name: string) => readFileSync(fixture(`compatibility/installs/${release}/home/.codex/${name}`), 'utf8');
+  workspace.write('~/.codex/hooks.json', old('hooks.json'));
+  const trust = old('config.toml').replaceAll(`${OLD_TOP}/home`, workspace.home);
+  workspace.write('~/.codex/config.toml', `${workspace.read('~/.codex/config.toml')}\n${trust}`);
+
+  const run = await workspace.run('codex exec "Fix the failing test."', { scenario: 'fix', env });
+  expect(await runsOf(workspace)).toMatchObject([{ source: 'hook', tokens: totalUsage(run.steps) }]);
+});
+
+test("a limit ends a Claude Code session that the user's own Stop hook keeps going", async () => {
+  const workspace = await installed(claude);
+  const again = { type: 'command', command: `echo '{"decision":"block","reason":"Keep going"}'` };
+  workspace.write('.claude/settings.json', { hooks: { Stop: [{ hooks: [again] }] } });
+  workspace.write('aac.yaml', 'limits: {max_steps: 3}');
+  const run = await workspace.run('claude -p Work --model $SMALL', { scenario: { replies: Array(9).fill(DONE) }, env });
+  expect([run.steps.length, run.stderr]).toEqual([3, expect.stringContaining('stopped at --max-steps 3')]);
 });

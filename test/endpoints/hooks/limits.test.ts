@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { claudeSession } from './session.js';
 
 test('warns near a limit, stops at it, and goes on only while it is lifted', async () => {
@@ -64,4 +64,39 @@ test("the status line falls back on the harness's own figure for an unpriced mod
   await step();
   const { stdout } = await box.run(['statusline'], { input: payloadOf('Status', { cost: { total_cost_usd: 0.42 } }) });
   expect(stdout).toMatch(/^aac: session \$0\.42 · today ≥/);
+});
+
+describe('a turn that another hook keeps going', () => {
+  const endTurn = (session, stop_hook_active) => {
+    session.reply('end_turn');
+    return session.hook('Stop', { stop_hook_active, last_assistant_message: 'Nothing is left to do.' });
+  };
+
+  test('is ended at a limit, and a headless user is told why on stderr', async () => {
+    const session = claudeSession('limits: {max_steps: 2}');
+    await session.prompt();
+    expect(await endTurn(session, false)).toBeUndefined();
+    expect(await endTurn(session, true)).toMatchObject({ continue: false });
+    const options = { input: session.payloadOf('SessionEnd'), env: { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' } };
+    const { exitCode, stdout, stderr } = await session.box.run(['hook', 'claude'], options);
+    expect([exitCode, stdout, stderr]).toEqual([0, '', expect.stringMatching(/^aac: stopped at --max-steps 2/)]);
+  });
+
+  test('is not one that ends by itself at the limit', async () => {
+    const session = claudeSession('limits: {max_steps: 1}');
+    await session.prompt();
+    expect(await endTurn(session, false)).toBeUndefined();
+    await session.hook('SessionEnd', {}, { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' });
+    expect(await session.runs()).toMatchObject([{ status: 'completed', steps: 1 }]);
+  });
+
+  test('is ended at the sixth same reply, where loops are stopped', async () => {
+    const session = claudeSession('controller: {stop_loops: true}');
+    await session.prompt();
+    for (let turn = 0; turn < 5; turn += 1) expect(await endTurn(session, turn > 0)).toBeUndefined();
+    expect(await endTurn(session, true)).toEqual({
+      continue: false,
+      stopReason: expect.stringContaining('same reply'),
+    });
+  });
 });
