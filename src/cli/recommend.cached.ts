@@ -1,7 +1,7 @@
+import { dispatch } from './dispatch.js';
 import { runAndExit } from './exit.js';
 import { RECOMMEND } from './groups/recommend.js';
-import { startCommand } from './start.js';
 
 export function main(argv: readonly string[]): Promise<never> {
-  return runAndExit(() => startCommand(RECOMMEND, argv));
+  return runAndExit(() => dispatch([{ title: 'Commands', commands: [RECOMMEND] }], argv));
 }

@@ -15,6 +15,8 @@ const ASK = {
 
 test.each([
   ['pro', ['proxy']],
+  ['adapter', ['adapters', 'adapter']],
+  ['stack plan --js', ['--json']],
   ['adapter ', ['install', 'list', 'remove']],
   ['proxy --max-c', ['--max-cost']],
   ['proxy --no-v', ['--no-view']],

@@ -4,5 +4,5 @@ import { baseParser } from '../../src/cli/parse.js';
 /** A command's definition, and its real parser over these arguments. */
 export async function parserOf(entry: CommandEntry, args: string[] = []) {
   const { default: definition } = await entry.load();
-  return { definition, parser: definition.options(baseParser(entry, args)) };
+  return { definition, parser: definition.options(baseParser(args).strictOptions()) };
 }

@@ -1,0 +1,34 @@
+import { SetupError } from '../system/setup-error.js';
+import type { CommandGroup } from './command.js';
+import { print } from './output.js';
+import { baseParser, parseCommandLine } from './parse.js';
+
+/** Runs the command that a command line names, or prints the help that it asks for. */
+export async function dispatch(groups: readonly CommandGroup[], argv: readonly string[]): Promise<number | undefined> {
+  if (argv[0] === 'help') return dispatch(groups, [...argv.slice(1), '--help']);
+  const commands = groups.flatMap((group) => group.commands);
+  const { path, unknown, output, run, isHelp } = await parseCommandLine(commands, argv);
+  if (run) return run();
+  if (output && !isHelp) return print(output);
+  const stray = unknown ?? (isHelp ? undefined : argv[path.length]);
+  if (stray !== undefined) {
+    const [name, help] = [
+      [...path, stray],
+      ['aac', ...path, '--help'],
+    ];
+    throw new SetupError(`there is no command "${name.join(' ')}"; \`${help.join(' ')}\` lists them`);
+  }
+  if (path.length === 0) return print(await overview(groups));
+  return isHelp ? print(output) : dispatch(groups, [...path, '--help']);
+}
+
+/** yargs has no headings for commands, so it lists each group apart. */
+async function overview(groups: readonly CommandGroup[]): Promise<string> {
+  const sections = groups.map(async ({ title, commands }) => {
+    const listing = baseParser().help(false);
+    for (const { name, summary } of commands) listing.command(name, summary);
+    return (await listing.getHelp()).replace(/^.*?Commands:/s, `${title}:`).trimEnd();
+  });
+  const intro = 'aac meters, limits and steers coding agents.\n\naac COMMAND [OPTIONS]';
+  return [intro, ...(await Promise.all(sections)), '`aac COMMAND --help` has the options.'].join('\n\n');
+}
