@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import type { Decision } from '../../../protocol/decision.js';
@@ -7,6 +7,7 @@ import { withNewFields } from '../../controller/state.js';
 import type { LedgerWrite } from '../../store/ledger-writer.js';
 import type { RunSnapshot } from '../../supervisor/loop/summarise.js';
 import { VERSION } from '../../system/package/paths.js';
+import { writeAtomically } from '../../system/write-atomically.js';
 import type { HookSettings } from './hook-settings.js';
 
 /** Raise it when a field changes its meaning. A session of a later format starts anew. */
@@ -71,6 +72,5 @@ function upgraded(session: HookSession): HookSession {
 
 /** Under the session's lock. A reader sees the old file or the new one. */
 export function writeSession(path: string, session: HookSession): void {
-  writeFileSync(`${path}.draft`, serialize(session), { mode: 0o600 });
-  renameSync(`${path}.draft`, path);
+  writeAtomically(path, serialize(session));
 }
