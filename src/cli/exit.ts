@@ -1,4 +1,5 @@
 import type { Writable } from 'node:stream';
+import { honourNohup } from '../system/processes/nohup.js';
 import { takeTeamUrl } from '../system/redaction/team-url.js';
 import { codeOf, EXIT_SETUP, SetupError } from '../system/setup-error.js';
 import { plainText } from '../system/text/plain-text.js';
@@ -8,6 +9,7 @@ const FLUSH_AFTER_SIGNAL_MS = 1000;
 /** Runs one command line and exits. This is the boundary at which errors become messages. */
 export async function runAndExit(command: () => Promise<number | undefined>): Promise<never> {
   takeTeamUrl();
+  honourNohup();
   // A reader that has seen enough, as `head` has, is no error.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', reportUnlessBrokenPipe);
   let exitCode = EXIT_SETUP;

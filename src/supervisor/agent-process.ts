@@ -140,7 +140,7 @@ export class AgentProcess {
   /** Asks the agent to end, and ends its whole tree if it has not done so within the grace period. */
   terminate(): void {
     if (this.#hasExited) return;
-    this.child.tree.sample();
+    this.child.tree.signal(0);
     const signal = this.connection.guard.session?.stopSignal ?? 'SIGTERM';
     // A shell around the agent passes no signal on, so the whole tree gets it unless the agent itself was started.
     if (this.connection.guard.wasDetected || this.connection.guard.bridge === undefined)
@@ -154,7 +154,7 @@ export class AgentProcess {
   }
 
   killAfterGrace(): void {
-    this.child.tree.sample();
+    this.child.tree.signal(0);
     this.#later(() => this.child.tree.signal('SIGKILL'));
   }
 

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { uptime } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isAlive, sampleTree, unlessGone } from './process-table.js';
+import { identityOf, isAlive, unlessGone } from './process-table.js';
 
 export type LockAttempt = { release(): void; holder?: undefined } | { holder: number };
 
@@ -70,8 +70,4 @@ function otherClaimants(prefix: string): number[] {
 function isOwnClaim(claim: string, pid: number): boolean {
   const identity = readFileSync(claim, 'utf8');
   return identity ? identity === identityOf(pid) : statSync(claim).mtimeMs > Date.now() - uptime() * 1000;
-}
-
-function identityOf(pid: number): string {
-  return sampleTree(pid)[0]?.identity ?? '';
 }

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../../protocol/bridge.js';
-import { startChild } from './child.js';
+import { type ProgramOptions, startChild } from './child.js';
+import { afterAwakeTime } from './processes/suspension.js';
 
 const KEPT_CHARACTERS = 64 * 1024;
 const GRACE_MS = 500;
@@ -30,9 +31,8 @@ export async function runShell(line: string, options: ShellOptions): Promise<She
   const keep = (text: string): void => {
     output = (output + text).slice(-KEPT_CHARACTERS);
   };
-  const command =
-    process.platform === 'win32' ? [env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', line] : ['/bin/sh', '-c', line];
-  const child = startChild({ mark: randomUUID(), command, cwd, env, stdio: ['ignore', 'pipe', 'pipe'], warn: keep });
+  const shell = shellFor(line, env, process.platform);
+  const child = startChild({ ...shell, mark: randomUUID(), cwd, env, stdio: ['ignore', 'pipe', 'pipe'], warn: keep });
   if (child instanceof Promise)
     return child.then(({ exitCode, message }) => ({ exitCode, cutOff: false, output: message }));
 
@@ -45,10 +45,10 @@ export async function runShell(line: string, options: ShellOptions): Promise<She
   const closed = new Promise((resolve) => child.process.once('close', resolve));
   const cutOff = await new Promise<boolean>((resolve) => {
     const cut = (): void => resolve(true);
-    const timer = setTimeout(cut, signal?.aborted ? 0 : timeoutMs);
+    const cancelTimer = afterAwakeTime(signal?.aborted ? 0 : timeoutMs, cut);
     signal?.addEventListener('abort', cut);
     void child.exited.then(() => {
-      clearTimeout(timer);
+      cancelTimer();
       signal?.removeEventListener('abort', cut);
       resolve(false);
     });
@@ -56,4 +56,15 @@ export async function runShell(line: string, options: ShellOptions): Promise<She
   await child.reap(GRACE_MS);
   await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
   return { exitCode: (await child.exited).code, cutOff, output };
+}
+
+/** cmd.exe reads its command line raw, so Node must not escape the quotes in it. `/s` takes off the outer pair. */
+export function shellFor(
+  line: string,
+  env: Environment,
+  platform: NodeJS.Platform,
+): Pick<ProgramOptions, 'command' | 'windowsVerbatimArguments'> {
+  if (platform !== 'win32') return { command: ['/bin/sh', '-c', line] };
+  const cmd = env.ComSpec ?? env.COMSPEC ?? 'cmd.exe';
+  return { command: [cmd, '/d', '/s', '/c', `"${line}"`], windowsVerbatimArguments: true };
 }

@@ -1,7 +1,7 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
 import { constants } from 'node:os';
-import { unlessGone } from './process-table.js';
+import { execa, type Subprocess } from 'execa';
+import { ignoresHangUp } from './processes/nohup.js';
+import { hasTerminal } from './processes/terminal.js';
 
 const ENDING: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
 const PASSING: readonly NodeJS.Signals[] = ['SIGUSR1', 'SIGUSR2', 'SIGALRM'];
@@ -63,20 +63,16 @@ export function forwardSignals({ received, deliver }: SignalHandlers): () => voi
  * Ctrl-C goes to the whole process group, so the agent has it already, and a second one would mean "quit now".
  * Node cannot tell who sent a signal, but an idle process in the group dies of exactly those that the group got.
  */
-function startWitness(): ChildProcess {
-  const witness = spawn('/bin/sh', ['-c', 'ulimit -c 0; exec cat'], { stdio: ['pipe', 'ignore', 'ignore'] });
+function startWitness(): Subprocess {
   // Without a witness, every signal is forwarded.
-  witness.on('error', () => undefined).unref();
+  const options = { stdio: ['pipe', 'ignore', 'ignore'], reject: false, cleanup: false } as const;
+  const witness = execa('/bin/sh', ['-c', 'ulimit -c 0; trap "" HUP; exec cat'], options);
+  witness.unref();
   return witness;
 }
 
-function hasTerminal(): boolean {
-  const terminal = unlessGone(() => openSync('/dev/tty', 'r'));
-  if (terminal !== undefined) closeSync(terminal);
-  return terminal !== undefined;
-}
-
-function listen(signals: readonly NodeJS.Signals[], listener: (signal: NodeJS.Signals) => void): () => void {
+function listen(wanted: readonly NodeJS.Signals[], listener: (signal: NodeJS.Signals) => void): () => void {
+  const signals = wanted.filter((signal) => signal !== 'SIGHUP' || !ignoresHangUp());
   for (const signal of signals) process.on(signal, listener);
   return () => {
     for (const signal of signals) process.off(signal, listener);

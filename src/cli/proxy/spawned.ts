@@ -1,9 +1,8 @@
-import { spawn } from 'node:child_process';
 import type { Command } from '../../../protocol/bridge.js';
 import type { RunContext } from '../../runs/context.js';
 import { remainingLimits } from '../../runs/remaining-limits.js';
 import { superviseAgent } from '../../supervisor/supervise.js';
-import { codeOf } from '../../system/setup-error.js';
+import { startProgram } from '../../system/child.js';
 import { catchInterruption, exitCodeOfSignal, forwardSignals } from '../../system/signals.js';
 import { note } from '../output.js';
 import { MAX_QUOTA_WAITS, waitForQuota } from '../quota-wait.js';
@@ -40,14 +39,14 @@ export async function proxyCommand(
 }
 
 /** `AAC_DISABLE=1`: the command runs as if aac were not there. */
-export function runUntouched([file = '', ...args]: Command): Promise<number> {
-  const child = spawn(file, args, { stdio: 'inherit' });
-  forwardSignals({ received: () => undefined, deliver: (signal) => child.kill(signal) });
-  return new Promise((resolve) => {
-    child.once('exit', (code, signal) => resolve(signal ? exitCodeOfSignal(signal) : (code ?? 0)));
-    child.once('error', (error) => {
-      note(`${file}: ${error.message}`);
-      resolve(codeOf(error) === 'ENOENT' ? 127 : 126);
-    });
-  });
+export async function runUntouched(command: Command): Promise<number> {
+  const stdio = ['inherit', 'inherit', 'inherit'] as const;
+  const program = startProgram({ command, cwd: process.cwd(), env: process.env, stdio });
+  if (program instanceof Promise) {
+    const { exitCode, message } = await program;
+    note(message);
+    return exitCode;
+  }
+  forwardSignals({ received: () => undefined, deliver: (signal) => program.process.kill(signal) });
+  return (await program.exited).code;
 }

@@ -1,5 +1,6 @@
 import { isBetweenTurns } from '../../controller/advance.js';
 import { allConversations } from '../../controller/state.js';
+import { awakeClock } from '../../system/processes/suspension.js';
 import { type Run, steadyClock } from './run.js';
 
 /** Timers overflow above this. */
@@ -17,20 +18,21 @@ export interface Deadlines {
 /** Time reaches the controller as a tick, and only when a limit may be due. */
 export function watchDeadlines(run: Run, isWaitingForUs: () => boolean = () => false): Deadlines {
   const { max_time = Number.POSITIVE_INFINITY, max_idle = Number.POSITIVE_INFINITY } = run.state.config.limits;
-  let lastActive = steadyClock();
+  let lastActive = awakeClock();
   let timer: NodeJS.Timeout | undefined;
-  const msUntilDue = (): number => Math.min(run.state.startedAt + max_time, lastActive + max_idle) - steadyClock();
+  const msUntilDue = (): number =>
+    Math.min(lastActive + max_idle - awakeClock(), run.state.startedAt + max_time - steadyClock());
 
   const schedule = (): void => {
     if (run.state.stop || !Number.isFinite(msUntilDue())) return;
     timer = setTimeout(check, Math.min(MAX_DELAY_MS, Math.max(MIN_DELAY_MS, msUntilDue())));
   };
   const check = (): void => {
-    if (isWaitingForUs()) lastActive = steadyClock();
+    if (isWaitingForUs()) lastActive = awakeClock();
     if (msUntilDue() <= 0) {
-      const idle_ms = steadyClock() - lastActive;
+      const idle_ms = Math.round(awakeClock() - lastActive);
       run.record({ type: 'tick', idle_ms });
-      if (idle_ms >= max_idle) lastActive = steadyClock();
+      if (idle_ms >= max_idle) lastActive = awakeClock();
     }
     schedule();
   };
@@ -38,7 +40,7 @@ export function watchDeadlines(run: Run, isWaitingForUs: () => boolean = () => f
   const stopWatchingCaps = watchCrossedCaps(run);
   return {
     touch: () => {
-      lastActive = steadyClock();
+      lastActive = awakeClock();
     },
     cancel() {
       clearTimeout(timer);
