@@ -16,7 +16,8 @@ export async function deliver(task: Task, { status, winner }: Conclusion): Promi
         'your files changed meanwhile; the result was merged into them, and the check has not seen the two together',
       );
   }
-  Object.assign(state, { branch: undefined, patch: undefined }, state.applied ? {} : await site.keep(attempt.commit));
+  const nowhere = { branch: undefined, patch: undefined, take_command: undefined, rests_on: undefined };
+  Object.assign(state, nowhere, state.applied ? {} : await site.keep(attempt.commit));
 }
 
 async function isWanted({ state, site, approve }: Task, commit: string): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Environment } from '../../protocol/bridge.js';
 import { preview } from '../supervisor/loop/digest.js';
@@ -6,7 +6,9 @@ import { recoverSpend, salvageWork } from './attempts/recover.js';
 import { unfinishedBatches } from './batches/unfinished.js';
 import { claimTask, holderOf, readTaskFile, storedIds, taskFolder, writeTaskFile } from './saved/task-folder.js';
 import type { TaskState } from './state.js';
-import { WorktreeSite, worktreeNames } from './workspaces/worktree-site.js';
+import { removePath } from './workspaces/files/disk.js';
+import { upgradeBase } from './workspaces/first-release.js';
+import { WorktreeSite, worktreeNames } from './workspaces/worktrees/worktree-site.js';
 
 /** A task, or a batch, that is not over. */
 export interface Unfinished {
@@ -45,25 +47,28 @@ export async function cleanTask(
   home: string,
   env: Environment,
   id: string,
-  { forget }: { forget: boolean },
+  { forget, warn }: { forget: boolean; warn(message: string): void },
 ): Promise<void> {
   const release = claimTask(home, id);
   try {
     const state = readTaskFile<TaskState>(home, id, 'state');
     const folder = taskFolder(home, id);
-    if (state && !state.base.inPlace) {
-      const site = new WorktreeSite({ task: id, base: state.base, folder, env, carried: [] });
-      if (!forget && existsSync(state.base.gitFolder)) {
-        recoverSpend(home, state);
+    if (state && !state.base.inPlace && existsSync(state.base.gitFolder)) {
+      recoverSpend(home, state);
+      state.base = await upgradeBase(state, folder, env);
+      const options = { task: id, base: state.base, home, folder, env, warn, say: warn };
+      const site = new WorktreeSite({ ...options, carried: [], spareBytes: 0 });
+      if (!forget) {
         await salvageWork(site, state);
         writeTaskFile(home, id, 'state', state);
       }
       await site.close(forget);
     }
+    await removePath(folder, 'worktrees');
     const batch = state?.spec.batch;
     const owners =
       batch !== undefined && existsSync(taskFolder(home, batch)) && !holderOf(home, batch) ? [id, batch] : [id];
-    if (forget) for (const owner of owners) rmSync(taskFolder(home, owner), { recursive: true, force: true });
+    if (forget) for (const owner of owners) await removePath(taskFolder(home, owner));
   } finally {
     release();
   }

@@ -36,8 +36,9 @@ export async function runTask(around: Surroundings, state: TaskState): Promise<T
   const { id, spec } = state;
   const stopping = new AbortController();
   const signal = AbortSignal.any([around.interrupted, stopping.signal]);
-  const site = await openSite(context, state, signal);
   const tell = (text: string): void => progress.board.note(spec.name === undefined ? text : `${spec.name}: ${text}`);
+  const say = (text: string): unknown => progress.quiet || tell(text);
+  const site = await openSite(context, state, signal, { say, warn: (message) => run.warn(message) });
   const learning = await startLearning(context, {
     id,
     ladder: spec.ladder.map((rung) => rung.id),
@@ -67,7 +68,7 @@ export async function runTask(around: Surroundings, state: TaskState): Promise<T
     keeper.save(state);
     progress.update(state);
   };
-  const task: Task = { ...around, state, site, keeper, run, signal, save, say: (text) => progress.quiet || tell(text) };
+  const task: Task = { ...around, state, site, keeper, run, signal, save, say };
   return closeTask(task, await conclude(task), () => learn(task, learning, hadFault));
 }
 
@@ -114,7 +115,6 @@ async function solve(task: Task): Promise<Conclusion> {
   if (state.spec.batch === undefined) task.say(`${state.hasBegun ? 'resuming ' : ''}task ${shortId(state.id)}`);
   Object.assign(state, { status: 'running', hasBegun: true });
   task.save();
-  await site.pin(site.base.commit);
   await salvageWork(site, state);
   const unready = state.attempts.length > 0 ? await checkBeforehand(task) : undefined;
   if (unready) return unready;

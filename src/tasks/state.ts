@@ -6,7 +6,7 @@ import type { TaskSpec } from './spec.js';
 import type { TestResult } from './test-results/test-result.js';
 import type { ToolCall } from './verifiers/checks.js';
 import type { ChangedFile } from './workspaces/changes.js';
-import type { Base } from './workspaces/site.js';
+import type { Base, Kept } from './workspaces/site.js';
 
 /** What kept an agent from doing its work. */
 export interface Trouble {
@@ -28,12 +28,12 @@ export interface Attempt extends Omit<AttemptRecord, 'task' | 'usd' | 'changed_f
   trouble?: Trouble;
   /** For a change that passed. */
   proof?: ProofDetails;
-  /** The user's stash when the agent started. */
+  /** Saved by release 0.1.0: the user's stash when the agent started. */
   stash?: string[];
 }
 
 /** All that is needed to go on with a task in another process. */
-export interface TaskState extends Pick<TaskRecord, 'id' | 'status' | 'started_at' | 'experience' | 'applied'> {
+export interface TaskState extends Kept, Pick<TaskRecord, 'id' | 'status' | 'started_at' | 'experience' | 'applied'> {
   spec: TaskSpec;
   base: Base;
   /** Whether its first run has been opened. */
@@ -53,8 +53,6 @@ export interface TaskState extends Pick<TaskRecord, 'id' | 'status' | 'started_a
   reused?: { id: string; task: string | null };
   /** The user saw the result under `--approve`, and did not take it. */
   declined?: boolean;
-  branch?: string;
-  patch?: string;
 }
 
 export function newTaskState(id: string, spec: TaskSpec, base: Base): TaskState {

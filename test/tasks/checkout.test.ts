@@ -126,7 +126,7 @@ test('runs none of the user’s hooks, signs nothing, and can itself run inside 
   expect([existsSync(p.outside('hooked')), p.gitState().index]).toEqual([false, index]);
 });
 
-test('puts back a stash entry that the agent popped, since worktrees share the stash', async () => {
+test('keeps the user’s stash out of reach of the agent’s `git stash pop`', async () => {
   const p = project({ small: [{ shell: `git stash; git stash pop; git checkout .; ${FIX.shell}` }] });
   p.sh('echo old > notes; git add notes; git commit -qm notes; echo precious > notes; git stash -q');
   const before = p.gitState();

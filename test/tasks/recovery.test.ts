@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { openForReading } from '../../src/store/database.js';
 import { until } from '../support/aac.js';
-import { CHECK, FIX, FIXED, LARGE_USD, pause, project, SMALL_USD, WRONG } from './project.js';
+import { BROKEN, CHECK, FIX, FIXED, LARGE_USD, pause, project, SMALL_USD, WRONG } from './project.js';
+import { killedAt } from './workspaces/checkout.js';
 
 type Project = ReturnType<typeof project>;
 
@@ -80,18 +80,11 @@ test.each([
 });
 
 test('finishes applying a result after a kill in the middle of it', async () => {
-  const p = project({ small: [{ shell: `${FIX.shell}; echo new > a; echo new > z.slow` }] });
-  p.write('.gitattributes', '*.slow filter=slow\n');
-  p.write(p.outside('smudge.sh'), `if [ "$PWD" = "${p.cwd}" ]; then ${pause('applying')}; fi; cat`);
-  p.sh('git config filter.slow.smudge "sh $OUT/smudge.sh"');
-  const { child, result } = p.startTask();
-  await p.reached('applying');
-  child.kill('SIGKILL');
-  p.letGo('applying');
-  await result;
-  await until(() => existsSync(p.path('z.slow')) && p.read('z.slow') === 'new\n');
+  const p = project({ small: [{ shell: `${FIX.shell}; echo new > a; echo new > z` }] });
+  expect((await p.task([], { env: killedAt(2, p.cwd) })).exitCode).toBeNull();
+  expect([p.read('a'), p.read('sum.js')]).toEqual(['new\n', BROKEN]);
   expect(await p.raw(['--resume', 'last'])).toMatchObject({ exitCode: 0, summary: { applied: true } });
-  expect([p.read('sum.js'), p.read('a'), p.calls().length]).toEqual([FIXED, 'new\n', 1]);
+  expect([p.files(), p.calls().length]).toEqual([{ 'sum.js': `644 ${FIXED}`, a: '644 new\n', z: '644 new\n' }, 1]);
 });
 
 test('lists and cleans a dead task’s worktrees without losing its work, and leaves a live one alone', async () => {
@@ -110,7 +103,7 @@ test('lists and cleans a dead task’s worktrees without losing its work, and le
   expect((await p.json(['worktrees', 'clean'])).removed).toEqual(worktrees);
   expect(p.sh('git gc -q --prune=now; git worktree list').trim().split('\n')).toHaveLength(1);
   expect((await p.raw(['--resume', task])).summary.changed_files).toEqual(['half', 'sum.js']);
-  expect(await p.json(['worktrees', 'list'])).toEqual({ tasks: [] });
+  expect((await p.json(['worktrees', 'list'])).tasks).toEqual([]);
   expect(await p.raw(['--resume', task])).toMatchObject({
     exitCode: 0,
     stderr: expect.stringContaining('already over'),

@@ -5,12 +5,14 @@ import { defineCommand } from '../command.js';
 import { RUN_OPTIONS } from './run/options.js';
 import { resume } from './run/resume.js';
 import { start } from './run/start.js';
+import { undo } from './run/undo.js';
 
 export default defineCommand({
   usage: [
     'GOAL --agent NAME --verify COMMAND [OPTIONS] [-- AGENT_ARGS...]',
     '--tasks FILE [--jobs N] [OPTIONS]',
     '--resume ID',
+    '--undo ID',
   ],
   words: { min: 0, max: 1 },
   options: (parser) =>
@@ -18,6 +20,7 @@ export default defineCommand({
       .options(RUN_OPTIONS)
       .example('aac run "Fix the failing test" --agent claude --models haiku,opus --verify "npm test"', ''),
   async run(flags, { words: [goal], afterDashes }) {
+    if (flags.undo !== undefined) return undo(flags.undo, goal, flags);
     if (flags.resume !== undefined && goal !== undefined) throw new SetupError('give a goal or --resume, not both');
     const path = flags['dry-run'] ? undefined : flags.summary;
     const output = { flags, summaryFile: path === undefined ? undefined : summaryFile(resolve(path)) };

@@ -18,12 +18,12 @@ export const TASKS: readonly CommandEntry[] = [
   },
   {
     name: 'worktrees list',
-    summary: 'Unfinished tasks, and the worktrees that they left',
+    summary: 'Unfinished tasks, their worktrees, and the warm workspaces',
     load: () => import('../commands/worktrees-list.js'),
   },
   {
     name: 'worktrees clean',
-    summary: 'Remove leftover worktrees, keeping the work in them',
+    summary: 'Remove leftover and warm worktrees, keeping the work in them',
     load: () => import('../commands/worktrees-clean.js'),
   },
 ];

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { duration } from '../quantities.js';
+import { bytes, duration } from '../quantities.js';
 
 /** One text, or a list of them. */
 export const texts = z.preprocess(
@@ -20,6 +20,10 @@ export const TASK_SETTINGS = {
       verify_timeout: duration.prefault('10m'),
       setup: z.string().min(1).optional().describe('Makes a new worktree able to run the checks'),
       carry: texts.default([]).describe('Ignored files to copy into each worktree'),
+      warm_disk: z
+        .union([z.literal(0), bytes])
+        .prefault('10GB')
+        .describe('The most disk that warm workspaces use; 0 keeps none'),
       protect: texts.default([]).describe('Paths that an attempt may not change'),
       forbid_tools: texts.default([]),
       allow_failing: texts.default([]).describe('Tests that may stay red, by part of their name or file'),

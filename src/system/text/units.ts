@@ -24,6 +24,10 @@ export function formatCompact(count: number): string {
   return `${Number((count / size).toPrecision(3))}${suffix}`;
 }
 
+export function formatBytes(bytes: number): string {
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
 export function formatDuration(ms: number): string {
   if (ms < 10) return `${Number(ms.toPrecision(2))}ms`;
   if (ms < 1000) return `${Math.round(ms)}ms`;

@@ -13,7 +13,6 @@ import type { Attempt } from '../state.js';
 import type { Task } from '../task.js';
 import { inUsersTerms } from '../workspaces/relocate.js';
 import type { Workspace } from '../workspaces/site.js';
-import { listStash, restoreStash } from '../workspaces/stash-guard.js';
 import { driveAcp } from './acp-client.js';
 import { CANCELLED, INTERRUPTED, troubleOf } from './trouble.js';
 import { Witness } from './witness.js';
@@ -36,7 +35,6 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
   const command = commandFor(bridge, rung, prompt, conversation);
   const witness = new Witness(workspace.root);
   let display: Display | undefined;
-  attempt.stash = await listStash(task.site.git);
   attempt.run = randomUUID();
   task.save();
 
@@ -79,7 +77,6 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
   budget.release(run, summary);
   const top = state.spec.ladder.at(-1)?.model;
   if (top !== undefined) state.topPrice ??= priceOf(run.state, top);
-  await restoreStash(task.site.git, attempt.stash, witness.trajectory);
 
   const error = outcome.error ?? editor?.refusal;
   const refusal = error === undefined ? editor && witness.refusal : ({ cause: 'agent', detail: error } as const);

@@ -18,7 +18,6 @@ export async function recordWork(site: Site, attempt: Attempt, commit: string): 
   const [changes, diff] = await Promise.all([
     changedFiles(git, base.commit, commit),
     readableDiff(git, base.commit, commit),
-    site.pin(commit),
   ]);
   const kept = redact(diff.slice(0, KEPT_DIFF)) + (diff.length > KEPT_DIFF ? '\n[cut]\n' : '');
   Object.assign(attempt, { commit, changes, diff: kept || null });

@@ -4,7 +4,6 @@ import { KINDS } from '../kinds.js';
 import type { Attempt, TaskState } from '../state.js';
 import type { Task } from '../task.js';
 import type { Site } from '../workspaces/site.js';
-import { restoreStash } from '../workspaces/stash-guard.js';
 import { commitMessage, judgeAttempt, recordWork } from './judge.js';
 import { INTERRUPTED } from './trouble.js';
 import { Witness } from './witness.js';
@@ -45,9 +44,10 @@ export async function salvageWork(site: Site, state: TaskState): Promise<void> {
       ({ workspace, commit }) => workspace === attempt.workspace && commit !== undefined,
     );
     const hasWorked = attempt.run !== null && KINDS[state.spec.kind].changesFiles;
-    const left = hasWorked ? await site.salvage(attempt.workspace, commitMessage(state)) : undefined;
+    const left = hasWorked
+      ? await site.salvage(attempt.workspace, commitMessage(state), attempt.trajectory)
+      : undefined;
     if (left === undefined) attempt.trouble = INTERRUPTED;
-    await restoreStash(site.git, attempt.stash ?? [], attempt.trajectory);
     await recordWork(site, attempt, left ?? before?.commit ?? site.base.commit);
   }
 }

@@ -4,7 +4,7 @@ import { readVerdict } from '../proof/review-verdict.js';
 import type { RungSpec } from '../spec.js';
 import { type Attempt, addAttempt, type TaskState } from '../state.js';
 import type { Task } from '../task.js';
-import { treeOf } from '../workspaces/snapshot.js';
+import { treeOf } from '../workspaces/changes.js';
 import { invokeAgent } from './invoke.js';
 import { advicePrompt, reviewPrompt } from './prompts.js';
 

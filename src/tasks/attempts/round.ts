@@ -90,7 +90,11 @@ async function work(task: Task, assignment: Assignment): Promise<Attempt> {
   );
   await invokeAgent(task, attempt, { rung, workspace, prompt, conversation, signal });
   const { changesFiles } = KINDS[state.spec.kind];
-  await recordWork(site, attempt, changesFiles ? await workspace.snapshot(commitMessage(state)) : site.base.commit);
+  await recordWork(
+    site,
+    attempt,
+    changesFiles ? await workspace.snapshot(commitMessage(state), attempt.trajectory) : site.base.commit,
+  );
   task.save();
   await judgeAttempt(task, attempt, signal);
   // A harness that cannot resume the conversation can still start a new one on the same files.

@@ -7,6 +7,7 @@ import { capAdvice } from '../results/cap-advice.js';
 import { savingsLine } from '../results/closing-text.js';
 import type { Savings } from '../results/savings.js';
 import { isUnproven } from '../results/task-summary.js';
+import { branchLines } from '../results/whereabouts.js';
 import type { BatchRow, StoredBatch } from './batch.js';
 
 export function batchTable({ tasks }: StoredBatch): string {
@@ -47,6 +48,7 @@ export function batchLines(batch: StoredBatch): string[] {
   const [totals, ...rest] = summaryLines(batch);
   return [
     ...started.flatMap(({ name, detail }) => (detail ? [`${name}: ${detail}`] : [])),
+    ...branchLines(started),
     `in all: ${totals}`,
     ...rest,
     ...capAdvice(batch),

@@ -75,7 +75,7 @@ export function summariseBatch(
     resume_command: isOver ? undefined : `aac run --resume ${shortId(batch.id)}`,
     duration_ms: batch.elapsedMs,
     batch: batch.id,
-    base: batch.base.commit,
+    base: batch.base.head ?? batch.base.commit,
     tasks: batch.tasks.map(({ id, spec }) => ({
       name: spec.name ?? id,
       goal: preview(spec.goal),

@@ -3,8 +3,10 @@ import { EXIT_STOPPED } from '../../system/setup-error.js';
 import { recoverSpend } from '../attempts/recover.js';
 import { exitCodeOf, type TaskSummary } from '../results/task-summary.js';
 import { runTask } from '../run-task.js';
-import { claimTask, writeTaskFile } from '../saved/task-folder.js';
+import { claimTask, taskFolder, writeTaskFile } from '../saved/task-folder.js';
 import type { Surroundings } from '../task.js';
+import { SNAPSHOTS } from '../workspaces/base.js';
+import { removePath } from '../workspaces/files/disk.js';
 import { type Batch, type BatchSummary, readProgress, spendOf, summariseBatch } from './batch.js';
 
 /** What has ended one task for one of these reasons would end the next ones too. */
@@ -47,6 +49,7 @@ export async function runBatch(
   const stop = fatal?.stop ?? reached ?? ended.find((summary) => summary.stop)?.stop;
   const ending = summariseBatch(batch, progress, { stop, wasInterrupted: interrupted.aborted });
   save({ ending, tasks: ending.resume_command ? batch.tasks : batch.tasks.map(withoutSecrets) });
+  if (!ending.resume_command) await removePath(taskFolder(home, batch.id), SNAPSHOTS);
   return { summary: ending, exitCode: Math.max(reached ? EXIT_STOPPED : 0, ...ended.map(exitCodeOf)) };
 }
 

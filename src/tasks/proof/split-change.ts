@@ -1,9 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileAt } from '../workspaces/changes.js';
+import { commitTree, fileAt } from '../workspaces/changes.js';
 import type { Site } from '../workspaces/site.js';
-import { commitTree } from '../workspaces/snapshot.js';
 import { testsIn, withTestsOf } from './rust-tests.js';
 
 /** A change, taken apart into what it does to the tests and what it does to the code. */

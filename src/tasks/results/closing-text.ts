@@ -6,6 +6,7 @@ import { namesText } from '../test-results/labels.js';
 import { capAdvice } from './cap-advice.js';
 import type { Savings } from './savings.js';
 import { isUnproven, type TaskSummary } from './task-summary.js';
+import { whereabouts } from './whereabouts.js';
 
 const LISTED_TESTS = 50;
 const HEADLINES: Record<TaskSummary['result'], string> = {
@@ -61,14 +62,4 @@ export function savingsLine(cost: TaskSummary['cost'], savings: Savings, hasNoPr
   const balance =
     net_usd === 0 ? 'no saving' : `an estimated ${net_usd < 0 ? 'loss' : 'saving'} of ${formatUsd(Math.abs(net_usd))}`;
   return `${spending}; ${alone}: ${balance}, net of ${formatUsd(overhead_usd)} overhead`;
-}
-
-function whereabouts({ result, applied, branch, patch, changed_files, attempts }: TaskSummary): string[] {
-  const what = result === 'verified' ? 'the result' : 'your files are unchanged; the best attempt';
-  if (applied) return [`${plural(changed_files.length, 'changed file')} in your working tree, uncommitted`];
-  if (branch !== null) return [`${what} is on the branch ${branch}; see it with: git show ${branch}`];
-  if (patch !== undefined) return [`${what} is in ${patch}; take it with: git apply`];
-  return result === 'exhausted' && attempts.length > 0
-    ? ['no attempt changed a file, so there is no best attempt to keep']
-    : [];
 }

@@ -8,6 +8,7 @@ import { kindsOf, type ProofDetails } from '../proof/proof.js';
 import { type Attempt, summariesOf, type TaskState } from '../state.js';
 import type { Conclusion } from '../task.js';
 import { verdictOf } from '../verifiers/checks.js';
+import type { Kept } from '../workspaces/site.js';
 import { type Savings, savingsOf } from './savings.js';
 import type { TopRungCost } from './top-rung.js';
 import { totalCost, totalSummary, wholeUsd } from './total-summary.js';
@@ -28,7 +29,10 @@ const ENDINGS: Record<Conclusion['status'], [Summary['status'], number]> = {
 };
 
 /** The usual keys, totalled over the attempts, and the task's own. */
-export interface TaskSummary extends Summary, Pick<TaskRecord, 'experience' | 'branch' | 'applied'> {
+export interface TaskSummary
+  extends Summary,
+    Omit<Kept, 'branch'>,
+    Pick<TaskRecord, 'experience' | 'branch' | 'applied'> {
   task: string;
   name?: string;
   result: Conclusion['status'];
@@ -43,8 +47,8 @@ export interface TaskSummary extends Summary, Pick<TaskRecord, 'experience' | 'b
   /** The rung whose work passed. */
   rung: string | null;
   changed_files: string[];
-  /** In the place of a branch, for a task that worked in place. */
-  patch?: string;
+  /** Set once `--undo` has taken the result back. */
+  undone?: boolean;
   answer?: string;
   /** Whether the result came from experience, with no model. */
   cached: boolean;
@@ -92,6 +96,8 @@ export function summariseTask(
     changed_files: winner?.changes.map(({ path }) => path) ?? [],
     branch: state.branch ?? null,
     patch: state.patch,
+    take_command: state.take_command,
+    rests_on: state.rests_on,
     applied: state.applied,
     answer: winner?.answer && redact(winner.answer),
     cached: winner?.kind === 'reuse',

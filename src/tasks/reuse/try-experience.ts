@@ -10,7 +10,7 @@ import { askForNext, giveReceipt, reportVerdict } from '../ladder/task-controlle
 import { taskFolder } from '../saved/task-folder.js';
 import { addAttempt } from '../state.js';
 import type { Conclusion, Task } from '../task.js';
-import { commitTree } from '../workspaces/snapshot.js';
+import { commitTree } from '../workspaces/changes.js';
 import { type Past, pullFromTeam, pushToTeam, withExperience } from './experience-store.js';
 import { settleReuse } from './keep-experience.js';
 

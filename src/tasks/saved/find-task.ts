@@ -11,14 +11,20 @@ import { readTaskFile, storedIds, taskFolder } from './task-folder.js';
 
 /** The ID of a task or a batch, from the start of it or of one of its runs. `last` is this project's latest unfinished one. */
 export function findTask(home: string, cwd: string, name: string): string {
-  const ids = storedIds(home);
-  const [id, other] = name === 'last' ? latestHere(home, cwd, ids) : ids.filter((known) => known.startsWith(name));
-  if (other !== undefined) throw new SetupError(`several tasks start with ${name}; give more of the ID`);
-  const found = id ?? (name === 'last' ? undefined : taskOfRunNamed(home, name));
-  if (found === undefined || !ids.includes(found)) {
+  const found = name === 'last' ? latestHere(home, cwd, storedIds(home))[0] : taskNamed(home, name);
+  if (found === undefined) {
     throw new SetupError(`there is no task ${name} to resume; \`aac worktrees list\` shows the unfinished ones`);
   }
   return readTaskFile<TaskState>(home, found, 'state')?.spec.batch ?? found;
+}
+
+/** The stored task or batch whose ID, or one of whose runs' IDs, starts so. */
+export function taskNamed(home: string, name: string): string | undefined {
+  const ids = storedIds(home);
+  const [id, other] = ids.filter((known) => known.startsWith(name));
+  if (other !== undefined) throw new SetupError(`several tasks start with ${name}; give more of the ID`);
+  const found = id ?? taskOfRunNamed(home, name);
+  return ids.find((known) => known === found);
 }
 
 function latestHere(home: string, cwd: string, ids: readonly string[]): string[] {

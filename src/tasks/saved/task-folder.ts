@@ -9,6 +9,8 @@ import { writeAtomically } from '../../system/write-atomically.js';
 export type TaskFile = 'state' | 'result' | 'batch';
 
 const CLAIM = 'held-by-';
+/** What outlasts a task: the record for `--undo`, and the folder of work that no result can hold. */
+export const [UNDO, KEPT] = ['undo', 'kept'];
 
 /** A task's, or a batch's, own folder: its state and its worktrees. */
 export function taskFolder(home: string, id: string): string {
@@ -33,11 +35,11 @@ export function writeTaskFile(home: string, id: string, file: TaskFile, content:
   writeAtomically(join(taskFolder(home, id), `${file}.json`), JSON.stringify(content));
 }
 
-/** Deletes all but the result and any patches. */
+/** Deletes all but the result, any patches and what else outlasts the task. */
 export function emptyTaskFolder(home: string, id: string): void {
   const folder = taskFolder(home, id);
   for (const name of readdirSync(folder).filter(
-    (entry) => !/^result\.json$|\.patch$/.test(entry) && !entry.startsWith(CLAIM),
+    (entry) => !['result.json', UNDO, KEPT].includes(entry) && !entry.endsWith('.patch') && !entry.startsWith(CLAIM),
   )) {
     rmSync(join(folder, name), { recursive: true, force: true });
   }

@@ -1,15 +1,19 @@
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
 import type { Environment } from '../../../protocol/bridge.js';
 import { SetupError } from '../../system/setup-error.js';
-
+import { laterOnDisk, pathText, rawPath } from './files/disk.js';
+import { differences, isSameToGit, SUBMODULE, setEntry } from './files/entries.js';
 import { Git } from './git.js';
+import { recordFolder } from './record.js';
 import { pathWithin } from './relocate.js';
 import type { Base } from './site.js';
-import { commitFolder, type Folder } from './snapshot.js';
+import { Snapshots } from './snapshots.js';
 import { surveyCheckout } from './survey.js';
+import { Spares } from './worktrees/spares.js';
 
 const NEVER_RESTORED = ['node_modules', '.venv', 'venv', '__pycache__'];
+export const SNAPSHOTS = 'snapshots.git';
 
 export interface BaseRequest {
   cwd: string;
@@ -20,51 +24,86 @@ export interface BaseRequest {
   inPlace: boolean;
 }
 
-/** Records the user's files, uncommitted work included, as a commit that no branch, index or stash knows of. */
+export type Location = Pick<Base, 'root' | 'prefix' | 'gitFolder'>;
+
+/** Records the user's files, uncommitted work included. Nothing is written to their repository. */
 export async function takeBase({ cwd, env, home, folder, inPlace }: BaseRequest): Promise<Base> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const location = inPlace ? await privateRepository(cwd, env, folder) : await locateCheckout(cwd, env);
-  const git = gitAt(location, env);
+  const location = inPlace
+    ? { root: cwd, prefix: '', gitFolder: join(folder, SNAPSHOTS) }
+    : await locateCheckout(cwd, env);
+  const { root, prefix } = location;
+  const history = await startSnapshots(new Git(root, env), folder, env, inPlace);
+  const takenAt = await laterOnDisk(folder);
   const nothing = { patterns: [], dependencies: false, harnesses: [] };
-  const { leftBehind } = await surveyCheckout(git, location.prefix, home, nothing);
-  const ownData = pathWithin(location.root, realpathSync(home))?.replaceAll(sep, '/');
-  const base = { ...location, inPlace, leftOut: ownData ? [...leftBehind, ownData] : leftBehind };
-  const head = (await git.attempt(['rev-parse', '--verify', '--quiet', 'HEAD'])).stdout.trim() || undefined;
-  return { ...base, commit: await commitFolder(usersFolder(base, env, folder), head, 'Uncommitted work') };
+  const { carried, leftBehind, submodules, isDirty } = await surveyCheckout(
+    gitAt(location, env),
+    prefix,
+    home,
+    nothing,
+  );
+  const ownData = pathWithin(root, realpathSync(home))?.replaceAll(sep, '/');
+  const leftOut = [...leftBehind, ...carried.filter((path) => !submodules.has(path)), ...(ownData ? [ownData] : [])];
+
+  const snapshots = new Snapshots({ root, ...history }, env);
+  const [committed, spares] = [await snapshots.filesOf(history.head), new Spares(home, root)];
+  const seen = inPlace ? undefined : spares.sightings();
+  const skipped = new Set([...leftOut, ...submodules.keys()].map(rawPath));
+  const { files, nested, read } = await recordFolder(snapshots, { root, leftOut: skipped, stored: committed, seen });
+  if (seen) spares.saveSightings(files, seen, read);
+  for (const [path, id] of submodules) setEntry(files, rawPath(path), { mode: SUBMODULE, id });
+
+  const parent = inPlace ? undefined : history.head;
+  const commit =
+    parent !== undefined && differences(committed, files).every(({ from, to }) => isSameToGit(from, to))
+      ? snapshots.describe(parent, files)
+      : await snapshots.commit(parent, files, 'Uncommitted work');
+  return { ...location, ...history, commit, inPlace, isDirty, takenAt, leftOut: [...leftOut, ...nested.map(pathText)] };
 }
 
-export type Location = Pick<Base, 'root' | 'prefix' | 'gitFolder'>;
+/** Makes a task's private repository, which borrows from the user's if `git` runs in one. */
+export async function startSnapshots(
+  git: Git,
+  folder: string,
+  env: Environment,
+  inPlace: boolean,
+): Promise<Pick<Base, 'snapshots' | 'objects' | 'head'>> {
+  const questions = ['--show-object-format', '--git-path', 'objects', '--git-path', 'info/exclude'];
+  const { stdout } = await git.attempt([
+    'rev-parse',
+    ...questions,
+    '--verify',
+    '--quiet',
+    inPlace ? 'HEAD:./' : 'HEAD',
+  ]);
+  const [format, objects, exclude, head] = stdout.split('\n').map((line) => line || undefined);
+  const personal = (await git.attempt(['config', '--path', 'core.excludesFile'])).stdout.trim() || undefined;
+  const rules = [personal, exclude].flatMap((file) =>
+    file && existsSync(resolve(git.cwd, file)) ? readFileSync(resolve(git.cwd, file), 'utf8') : [],
+  );
+  const snapshots = join(folder, SNAPSHOTS);
+  await Snapshots.create(snapshots, env, format ?? 'sha1', [...rules, ...(inPlace ? NEVER_RESTORED : [])].join('\n'));
+  return { snapshots, objects: objects && resolve(git.cwd, objects), head };
+}
 
 export async function locateCheckout(cwd: string, env: Environment): Promise<Location> {
   const git = new Git(cwd, env, { LC_ALL: 'C' });
-  if ((await git.attempt(['rev-parse', '--git-dir'])).stderr.includes('not a git repository')) {
+  const { exitCode, stdout, stderr } = await git.attempt([
+    'rev-parse',
+    '--show-toplevel',
+    '--show-prefix',
+    '--absolute-git-dir',
+  ]);
+  if (stderr.includes('not a git repository')) {
     throw new SetupError(
       `${cwd} is not in a git repository, so attempts cannot be isolated; run \`git init\`, or add --in-place`,
     );
   }
-  const ask = (flag: string): Promise<string> => git.line(['rev-parse', flag]);
-  const [root, prefix, gitFolder] = await Promise.all([
-    ask('--show-toplevel'),
-    ask('--show-prefix'),
-    ask('--absolute-git-dir'),
-  ]);
+  if (exitCode !== 0) throw new SetupError(`git rev-parse failed in ${cwd}: ${stderr.trim()}`);
+  const [root = '', prefix = '', gitFolder = ''] = stdout.split('\n');
   return { root: realpathSync(root), prefix, gitFolder };
 }
 
 export function gitAt({ root, gitFolder }: Location, env: Environment): Git {
   return new Git(root, env, { GIT_DIR: gitFolder, GIT_WORK_TREE: root });
-}
-
-export function usersFolder(base: Omit<Base, 'commit'>, env: Environment, scratch: string): Folder {
-  return { git: gitAt(base, env), index: join(base.gitFolder, 'index'), scratch, leftOut: base.leftOut };
-}
-
-/** For snapshots that leave nothing in the folder, and never reach above it. */
-async function privateRepository(cwd: string, env: Environment, folder: string): Promise<Location> {
-  const gitFolder = join(folder, 'snapshots.git');
-  await new Git(folder, env).run(['init', '--quiet', '--bare', '--template=', gitFolder]);
-  mkdirSync(join(gitFolder, 'info'), { recursive: true });
-  writeFileSync(join(gitFolder, 'info/exclude'), `${NEVER_RESTORED.join('\n')}\n`);
-  writeFileSync(join(gitFolder, 'info/attributes'), '* -text -filter -ident -working-tree-encoding\n');
-  return { root: cwd, gitFolder, prefix: '' };
 }

@@ -33,3 +33,13 @@ export async function fileAt(git: Git, commit: string, path: string): Promise<st
   const { exitCode, stdout } = await git.attempt(['cat-file', 'blob', `${commit}:${path}`]);
   return exitCode === 0 ? stdout : undefined;
 }
+
+/** A commit of a tree, or `parent` itself when nothing differs. */
+export async function commitTree(git: Git, tree: string, parent: string, message: string): Promise<string> {
+  if (tree === (await treeOf(git, parent))) return parent;
+  return git.line(['commit-tree', '--no-gpg-sign', '-p', parent, tree], { input: `${message.replaceAll('\0', '')}\n` });
+}
+
+export function treeOf(git: Git, commit: string): Promise<string> {
+  return git.line(['rev-parse', `${commit}^{tree}`]);
+}

@@ -3,13 +3,16 @@ import type { Environment } from '../../../protocol/bridge.js';
 import { SetupError } from '../../system/setup-error.js';
 
 /** Set when aac itself runs in a git hook. They would point every command at the user's index. */
-const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE)$/;
+const LOCATION_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES)$/;
 const NO_SIDE_EFFECTS = [
-  'core.hooksPath=/dev/null',
+  // No hook can lie below a file. On Windows `/dev/null` is a folder that anybody may make.
+  `core.hooksPath=${process.execPath}`,
   'core.fsmonitor=false',
   'core.splitIndex=false',
   'core.safecrlf=false',
   'core.ignoreStat=false',
+  'core.untrackedCache=false',
   'core.quotePath=false',
   'submodule.recurse=false',
   'rerere.enabled=false',
@@ -24,10 +27,18 @@ const OWN_VARIABLES = {
   GIT_COMMITTER_EMAIL: 'aac@localhost',
 };
 
+export const RAW = { encoding: 'latin1' } as const;
+
 interface CallOptions {
-  input?: string;
+  input?: string | Buffer;
   /** `latin1` carries any bytes, such as a file name that is not UTF-8, out and back in unchanged. */
   encoding?: 'utf8' | 'latin1';
+}
+
+interface Ending<Output> {
+  exitCode: number;
+  stdout: Output;
+  stderr: string;
 }
 
 /** Git with no hooks, no need of an identity, and no write to the user's index on the side. */
@@ -44,10 +55,17 @@ export class Git {
   }
 
   /** The whole output. A failure throws. */
-  async run(args: readonly string[], options?: CallOptions): Promise<string> {
-    const { exitCode, stdout, stderr } = await this.attempt(args, options);
-    if (exitCode !== 0) throw new SetupError(`git ${args[0]} failed in ${this.cwd}: ${stderr.trim()}`);
+  async bytes(args: readonly string[], options?: CallOptions): Promise<Buffer> {
+    const { exitCode, stdout, stderr } = await this.#call(args, options);
+    if (exitCode !== 0)
+      throw new SetupError(
+        `git ${args.find((word) => /^[a-z][a-z-]*$/.test(word))} failed in ${this.cwd}: ${stderr.trim()}`,
+      );
     return stdout;
+  }
+
+  async run(args: readonly string[], options?: CallOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString(options?.encoding);
   }
 
   async line(args: readonly string[], options?: CallOptions): Promise<string> {
@@ -59,28 +77,38 @@ export class Git {
     return (await this.run(args, options)).split('\0').slice(0, -1);
   }
 
-  async attempt(
-    args: readonly string[],
-    { input = '', encoding = 'utf8' }: CallOptions = {},
-  ): Promise<{ exitCode: number; stdout: string; stderr: string }> {
+  async attempt(args: readonly string[], options?: CallOptions): Promise<Ending<string>> {
+    const ending = await this.#call(args, options);
+    return { ...ending, stdout: ending.stdout.toString(options?.encoding) };
+  }
+
+  async #call(args: readonly string[], { input = '', encoding }: CallOptions = {}): Promise<Ending<Buffer>> {
     const result = await execa('git', [...NO_SIDE_EFFECTS, ...args], {
       cwd: this.cwd,
       env: { ...withoutGitLocation(this.env), ...OWN_VARIABLES, ...this.variables },
       extendEnv: false,
-      input: Buffer.from(input, encoding),
+      input: typeof input === 'string' ? Buffer.from(input, encoding) : input,
       encoding: 'buffer',
       stripFinalNewline: false,
-      maxBuffer: 2 ** 29,
+      maxBuffer: 2 ** 31,
       reject: false,
       // Out of reach of Ctrl-C, so that no file is left half written.
       detached: process.platform !== 'win32',
     });
     if (result.exitCode === undefined) throw new SetupError(`git could not be run: ${result.shortMessage}`);
-    const [stdout, stderr] = [Buffer.from(result.stdout).toString(encoding), Buffer.from(result.stderr).toString()];
-    return { exitCode: result.exitCode, stdout, stderr };
+    return {
+      exitCode: result.exitCode,
+      stdout: Buffer.from(result.stdout),
+      stderr: Buffer.from(result.stderr).toString(),
+    };
   }
 }
 
 export function withoutGitLocation(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name)));
+}
+
+/** As git reads a path from a list, or a value from its settings. */
+export function quotePath(path: string): string {
+  return `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 }

@@ -1,38 +1,51 @@
 import type { Environment } from '../../../protocol/bridge.js';
-import { SetupError } from '../../system/setup-error.js';
+import type { RunContext } from '../../runs/context.js';
 import { taskFolder } from '../saved/task-folder.js';
 import type { TaskSpec } from '../spec.js';
 import type { TaskState } from '../state.js';
 import { runCommand } from '../verifiers/command.js';
 import { gitAt, type Location } from './base.js';
+import { upgradeBase } from './first-release.js';
 import { InPlaceSite } from './in-place-site.js';
-import type { Place, Site } from './site.js';
+import type { Place, Site, SiteOptions } from './site.js';
 import { type Survey, surveyCheckout } from './survey.js';
-import { WorktreeSite } from './worktree-site.js';
+import { WorktreeSite } from './worktrees/worktree-site.js';
 
 interface Machine {
   home: string;
   env: Environment;
 }
 
-export async function openSite({ home, env }: Machine, state: TaskState, signal: AbortSignal): Promise<Site> {
-  const { id, base, spec, attempts } = state;
-  const options = { task: id, base, env, folder: taskFolder(home, id), carried: [] };
-  if (base.inPlace) {
+export async function openSite(
+  { home, env, settings }: RunContext,
+  state: TaskState,
+  signal: AbortSignal,
+  voice: Pick<SiteOptions, 'warn' | 'say'>,
+): Promise<Site> {
+  const { id, spec, attempts } = state;
+  const folder = taskFolder(home, id);
+  state.base = await upgradeBase(state, folder, env);
+  const options = { task: id, base: state.base, home, env, folder, ...voice };
+  if (state.base.inPlace) {
     const site = new InPlaceSite(options);
     const wasAtWork = attempts.some(
       ({ run, commit, kind }) => run !== null && commit === undefined && kind !== 'review',
     );
-    if (!wasAtWork) await site.refuseUnlessAt(attempts.flatMap(({ commit }) => commit ?? []));
+    await site.begin({ wasAtWork, commits: attempts.flatMap(({ commit }) => commit ?? []) });
     return site;
   }
   const { setup: line, timeoutMs } = spec.checks;
-  const setUp = async (place: Place): Promise<void> => {
+  const setUp = async (place: Place): Promise<string | undefined> => {
     const { verdict, detail, output } = await runCommand(place, { line: line ?? '', timeoutMs, signal });
-    if (verdict !== 'PASS' && !signal.aborted) throw new SetupError(`--setup: ${detail}: ${output}`);
+    return verdict === 'PASS' || signal.aborted ? undefined : `${detail}: ${output}`;
   };
-  const { carried } = await surveyFor({ home, env }, base, spec);
-  return new WorktreeSite({ ...options, carried, setUp: line === undefined ? undefined : setUp });
+  const { carried } = await surveyFor({ home, env }, state.base, spec);
+  return new WorktreeSite({
+    ...options,
+    carried,
+    spareBytes: settings.task.warm_disk,
+    setUp: line === undefined ? undefined : setUp,
+  });
 }
 
 export function surveyFor({ home, env }: Machine, location: Location, spec: TaskSpec): Promise<Survey> {

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { SetupError } from '../../system/setup-error.js';
-import { NAMES_PATHS } from './carry.js';
 import { mentionsOf } from './relocate.js';
 import type { Place, Site } from './site.js';
+import { NAMES_PATHS } from './worktrees/carry.js';
 
 const PYTHON_PROJECT = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg)$/;
 /** These make or choose an environment for the folder that they run in. */

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import type { Environment } from '../../../protocol/bridge.js';
+import { ancestry } from './files/entries.js';
 import { withoutGitLocation } from './git.js';
-import { ancestry } from './snapshot.js';
 
 /** From the user's checkout, under each name that it goes by, to a worktree. */
 export interface Move {

@@ -35,6 +35,7 @@ export const RUN_OPTIONS = {
   carry: repeatable('Ignored files to copy into each worktree, such as .env', FILES),
   apply: toggle('--no-apply leaves the result on a branch', FILES),
   approve: toggle('Show the diff that passed and ask before applying it', FILES),
+  undo: textFlag('Take back an applied result, keeping later edits; `last` is the latest', FILES),
   'in-place': toggle('Work in this folder itself, as outside git', FILES),
   ...LIMIT_OPTIONS,
   ...QUOTA_OPTION,
