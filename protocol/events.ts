@@ -17,6 +17,8 @@ function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
   });
 }
 
+const SERVICE_TIERS = ['fast', 'priority', 'flex', 'batch'] as const;
+
 const hello = () =>
   event('hello', {
     agent: text().optional(),
@@ -32,6 +34,7 @@ const hello = () =>
     pinned_model: text().optional().describe('A model that the user chose: no decision moves away from it'),
     billing: z.enum(['plan', 'key']).optional(),
     provider: text().optional().describe('Who serves the models, such as `azure` or `ollama`, for their prices'),
+    tier: z.enum(SERVICE_TIERS).optional().describe('The tier of usage that names none'),
   }).describe('What the agent offers. A later `hello` replaces only the fields that it has');
 
 const conversation = () =>
@@ -68,8 +71,6 @@ const step = () =>
   event('step', {
     tokens: count().optional().describe('At least this many, of kinds not known yet. Only the token limit counts them'),
   }).describe('One step of a stream that has no usage for each request');
-
-export const SERVICE_TIERS = ['fast', 'priority', 'flex', 'batch'] as const;
 
 const usage = () =>
   event('usage', {

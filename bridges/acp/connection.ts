@@ -9,6 +9,7 @@ const OPENS_SESSION = /^session\/(new|load|resume|fork)$/;
 const FOLLOWED = /^session\/(new|load|resume|fork|close|prompt|set_model|set_config_option)$/;
 /** JSON-RPC's own codes for a request that was never carried out. */
 const PROTOCOL_ERRORS = new Set<unknown>([-32700, -32600, -32601, -32602]);
+const PROTOCOL_VERSION = 1;
 const MAX_UNANSWERED = 1024;
 
 interface Request {
@@ -19,6 +20,8 @@ interface Request {
 /** Follows both sides of a connection, or the agent's side alone, and hands each message to its session. */
 export class Connection {
   dialect: Dialect;
+  /** False once the two sides have agreed on a version of the protocol that aac does not speak. */
+  isUnderstood = true;
   private readonly conversations = new Map<string, Conversation>();
   /** Each side numbers its requests by itself, so they are kept apart. */
   private readonly editorRequests = new Map<unknown, Request>();
@@ -36,12 +39,13 @@ export class Connection {
     this.commandModel = line.value('--model', ...(this.dialect.switchesMidTurn ? ['-m'] : []));
   }
 
-  conversation(id: string, cwd?: string): Conversation {
+  conversation(id: string, cwd?: string, parent?: Conversation): Conversation {
     const known = this.conversations.get(id);
     if (known) return known;
     const conversation = new Conversation(id, this.host, this.dialect);
     this.conversations.set(id, conversation);
-    conversation.emit({ type: 'conversation', cwd });
+    conversation.parent = parent;
+    conversation.emit({ type: 'conversation', cwd, parent: parent?.id });
     return conversation;
   }
 
@@ -88,25 +92,41 @@ export class Connection {
     const conversation = this.named(params);
     const update = asObject(params.update);
     if (!conversation || !update) return;
-    this.latest = conversation;
+    if (!conversation.parent) this.latest = conversation;
     if (update.sessionUpdate === 'config_option_update') conversation.readMenu(update);
-    if (update.sessionUpdate === 'user_message_chunk' && !conversation.isInTurn) this.replaying = conversation;
-    // What comes outside a turn is the history of a loaded session: that work was done, and paid for, before.
-    const isLive = this.seesEditor ? conversation.isInTurn : this.replaying !== conversation;
-    if (isLive) conversation.update(update);
+    if (update.sessionUpdate === 'user_message_chunk' && !conversation.isInTurn && !conversation.parent)
+      this.replaying = conversation;
+    const childId = update.sessionUpdate === 'subagent_update' ? asString(update.sessionId) : undefined;
+    const child = childId === undefined ? undefined : this.conversation(childId, undefined, conversation);
+    if (child?.parent && (child.isInTurn || this.isLive(conversation))) child.updateState(asObject(update.state));
+    else if (this.isLive(conversation)) conversation.update(update);
+  }
+
+  /** What comes outside a turn is the history of a loaded session: that work was done, and paid for, before. */
+  private isLive(conversation: Conversation): boolean {
+    if (conversation.isInTurn || !this.isUnderstood) return true;
+    if (conversation.parent) return this.isLive(conversation.parent);
+    return !this.seesEditor && this.replaying !== conversation;
   }
 
   private answered(response: JsonObject): void {
     const request = this.editorRequests.get(response.id);
     this.editorRequests.delete(response.id);
     const result = asObject(response.result) ?? {};
-    if (typeof result.protocolVersion === 'number') this.greet(asObject(result.agentInfo) ?? {});
+    if (typeof result.protocolVersion === 'number')
+      this.greet(result.protocolVersion, asObject(result.agentInfo) ?? {});
     else if (!this.seesEditor) this.answeredUnseen(response, result);
     else if (request?.method === 'session/prompt') this.named(request.params)?.endTurn(response);
     else if (request && response.error === undefined) this.succeeded(request, result);
   }
 
-  private greet(info: JsonObject): void {
+  private greet(version: number, info: JsonObject): void {
+    this.isUnderstood = version === PROTOCOL_VERSION;
+    if (!this.isUnderstood) {
+      const reason = `The agent speaks version ${version} of ACP, and aac only version ${PROTOCOL_VERSION}`;
+      this.host.warn(`${reason}, so it is only observed, and any limit but --max-time may be blind.`);
+      this.host.emit({ type: 'gap', reason });
+    }
     const agent = asString(info.name);
     if (agent !== undefined) this.dialect = dialectNamed(agent);
     this.host.emit({ type: 'hello', agent, version: asString(info.version), pinned_model: this.commandModel });
@@ -133,7 +153,9 @@ export class Connection {
     this.replaying = undefined;
     const error = asObject(response.error);
     if (error ? !PROTOCOL_ERRORS.has(error.code) : result.stopReason !== undefined) {
-      const busy = this.latest?.isInTurn ? this.latest : [...this.conversations.values()].find((c) => c.isInTurn);
+      const busy = this.latest?.isInTurn
+        ? this.latest
+        : [...this.conversations.values()].find((c) => c.isInTurn && !c.parent);
       (busy ?? this.latest)?.endTurn(response);
       return;
     }

@@ -39,6 +39,12 @@ export class Conversation {
   onToolCall: (() => void) | undefined;
   /** Called when every tool call so far has its result. */
   onToolsDone: (() => void) | undefined;
+  /** The session that started it, if it is a sub-agent. */
+  parent: Conversation | undefined;
+  /** What its sub-agents have said they cost. */
+  private readonly childCosts = new Map<string, number>();
+  private ownCost = 0;
+  private excludesChildren = false;
   private turn: Turn | undefined;
   private message = '';
   private readonly calls = new Map<string, ToolCall>();
@@ -84,7 +90,14 @@ export class Conversation {
     else if (type === 'agent_message_chunk') {
       this.beginTurn().hasUncountedOutput = true;
       if (this.message.length < MAX_MESSAGE_LENGTH) this.message += asString(asObject(update.content)?.text) ?? '';
-    } else if (type === 'subagent_update') this.emit({ type: 'gap', reason: GAPS.subagent });
+    }
+  }
+
+  /** What its parent says of a sub-agent. */
+  updateState(state: JsonObject | undefined): void {
+    this.emit({ type: 'gap', reason: GAPS.subagent });
+    if (state?.state !== 'idle') this.beginTurn();
+    else if (this.isInTurn) this.endTurn({ result: state });
   }
 
   refuseTool(id: string): void {
@@ -125,7 +138,7 @@ export class Conversation {
       this.totals.set(model, total);
       this.emit({ type: 'usage', scope: 'run', model, ...total });
     }
-    if (turn.cost) this.emit({ type: 'usage', scope: 'conversation', cost_usd: turn.cost });
+    if (turn.cost) this.reportCost(turn.cost);
 
     const wasRefusedAtOnce = response?.error !== undefined && turn.steps === 0;
     if (usage.length === 0 && !wasRefusedAtOnce) this.emit({ type: 'gap', reason: GAPS.unreported });
@@ -142,7 +155,20 @@ export class Conversation {
     if (this.dialect.updatesEachRequest) this.countStep(asCount(update.used));
     if (dollars === undefined) return;
     if (this.turn && this.dialect.reportsCost) this.turn.cost = dollars;
-    else this.emit({ type: 'usage', scope: 'conversation', cost_usd: dollars });
+    else this.reportCost(dollars);
+  }
+
+  /** The protocol leaves open whether a session's cost includes its sub-agents'. It cannot, once it is the lower. */
+  private reportCost(own?: number): void {
+    const children = [...this.childCosts.values()].reduce((sum, cost) => sum + cost, 0);
+    if (own !== undefined) {
+      this.excludesChildren ||= own < children;
+      this.ownCost = this.excludesChildren ? own : own - children;
+    }
+    const cost_usd = this.ownCost + children;
+    this.parent?.childCosts.set(this.id, cost_usd);
+    if (this.parent) this.parent.reportCost();
+    else this.emit({ type: 'usage', scope: 'conversation', cost_usd });
   }
 
   private updateTool(update: JsonObject): void {

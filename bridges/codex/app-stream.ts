@@ -1,18 +1,20 @@
 import type { LineVerdict } from '../../protocol/bridge.js';
+import type { ServiceTier } from '../../protocol/events.js';
 import { asObject, asString, asTime, type JsonObject } from '../../protocol/json.js';
-import type { Tokens } from '../../protocol/tokens.js';
+import { type Count, closeCounts, countSpend, type Spend } from '../kit/running-counts.js';
 import { AppModels } from './app-models.js';
 import { type Decoder, type Emit, PER_REQUEST } from './decoder.js';
 import { abortedRequest, failureEvents, readFailure, retryEvents } from './failures.js';
 import { OpenCalls } from './open-calls.js';
 import { PlanUsage } from './quota.js';
 import { contentText, itemCall, itemResult } from './tools.js';
-import { readTokens, requestAt, spendSince } from './usage.js';
+import { readTier, readTokens } from './usage.js';
 
 interface Thread {
   id: string;
   calls: OpenCalls;
-  total?: Tokens;
+  counts: Count[];
+  tier?: ServiceTier;
   /** `loaded` lasts from a start or resume to the next turn. A total that comes then is history. */
   phase: 'loaded' | 'turn' | 'compacting' | 'between';
   /** Whether the model has run a tool since the last usage, and so is not in a request. */
@@ -67,7 +69,7 @@ export class AppStream implements Decoder {
     const version = /^[^/]*\/(\S+)/.exec(asString(result.userAgent) ?? '')?.[1];
     if (version) this.emit({ type: 'hello', agent: 'codex', version });
     // Reading or listing a thread returns it too, but without a model: that thread is not part of this run.
-    if (typeof result.model === 'string') this.loadThread(asObject(result.thread) ?? {}, result.model);
+    if (typeof result.model === 'string') this.loadThread(asObject(result.thread) ?? {}, result);
     this.readBilling(asObject(result.account)?.type);
     this.plan.read(result.rateLimits);
   }
@@ -97,6 +99,7 @@ export class AppStream implements Decoder {
         break;
       case 'thread/settings/updated':
         this.models.setForThread(id, asString(asObject(params.threadSettings)?.model));
+        this.thread(id).tier = readTier(asObject(params.threadSettings)?.serviceTier);
         break;
       case 'model/rerouted':
         this.models.use(id, asString(params.toModel));
@@ -110,7 +113,7 @@ export class AppStream implements Decoder {
     }
   }
 
-  private loadThread(fields: JsonObject, model = asString(fields.model)): void {
+  private loadThread(fields: JsonObject, settings = fields): void {
     const id = asString(fields.id);
     if (id === undefined) return;
     if (!this.threads.has(id)) {
@@ -119,7 +122,9 @@ export class AppStream implements Decoder {
     }
     const thread = this.thread(id);
     if (thread.phase === 'between' && asObject(fields.status)?.type !== 'active') thread.phase = 'loaded';
-    this.models.setForThread(id, model);
+    if ('serviceTier' in settings) thread.tier = readTier(settings.serviceTier);
+    if (typeof settings.modelProvider === 'string') this.emit({ type: 'hello', provider: settings.modelProvider });
+    this.models.setForThread(id, asString(settings.model));
   }
 
   private readItem(thread: Thread, item: JsonObject, completed: boolean): void {
@@ -155,20 +160,22 @@ export class AppStream implements Decoder {
     const usage = asObject(params.tokenUsage);
     const total = readTokens(usage?.total);
     if (!total) return;
-    const spend = spendSince(thread.total, total, readTokens(usage?.last));
-    thread.total = total;
-    if (thread.phase === 'loaded') return;
-    const conversation = thread.id;
-    if (spend) {
-      const request = requestAt(asString(params.turnId), total);
-      this.emit({ type: 'usage', conversation, request, model: this.models.current(conversation), ...spend });
-    }
-    this.models.endRequest(conversation);
+    const spend = countSpend(thread.counts, total, readTokens(usage?.last));
+    if (thread.phase === 'loaded') return void closeCounts(thread.counts);
+    this.report(thread, asString(params.turnId), spend);
+    this.models.endRequest(thread.id);
     if (thread.calls.size === 0) thread.inTools = false;
+  }
+
+  /** A request with no ID is named alike here, in the log and in a fork's copy of the log. */
+  private report({ id: conversation, tier }: Thread, turn: string | undefined, spend: Spend | undefined): void {
+    const [request, model] = [turn && `${turn}:${spend?.at}`, this.models.current(conversation)];
+    if (spend) this.emit({ type: 'usage', conversation, request, model, tier, ...spend.tokens });
   }
 
   private completeTurn(thread: Thread, turn: JsonObject): void {
     const conversation = thread.id;
+    this.report(thread, asString(turn.id), closeCounts(thread.counts));
     const failure = turn.status === 'failed' ? readFailure(turn.error) : undefined;
     if (turn.status === 'interrupted' && !thread.inTools && !this.cancelled) this.emit(abortedRequest(conversation));
     this.cancelled = false;
@@ -188,7 +195,14 @@ export class AppStream implements Decoder {
   private thread(id: string): Thread {
     let thread = this.threads.get(id);
     if (!thread) {
-      thread = { id, calls: new OpenCalls(this.emit, id), phase: 'between', inTools: false, hasGoal: false };
+      thread = {
+        id,
+        calls: new OpenCalls(this.emit, id),
+        counts: [],
+        phase: 'between',
+        inTools: false,
+        hasGoal: false,
+      };
       this.threads.set(id, thread);
     }
     return thread;

@@ -81,7 +81,7 @@ class Observer implements Session {
 
   private open(format: Format | undefined): Decoder | undefined {
     if (format === 'exec') return new ExecStream(this.emit, this.model);
-    if (format === 'rollout') return new Rollout(this.emit, this.model);
+    if (format === 'rollout') return new Rollout(this.emit, { model: this.model });
     return format && new AppStream(this.emit);
   }
 }

@@ -1,12 +1,13 @@
 import type { LineVerdict } from '../../protocol/bridge.js';
+import type { ServiceTier } from '../../protocol/events.js';
 import { asObject, asString, asTime, type JsonObject } from '../../protocol/json.js';
-import type { Tokens } from '../../protocol/tokens.js';
+import { type Count, closeCounts, countSpend, type Spend } from '../kit/running-counts.js';
 import { type Decoder, type Emit, PER_REQUEST } from './decoder.js';
 import { abortedRequest, type Failure, failureEvents, readFailure, retryEvents } from './failures.js';
 import { PlanUsage } from './quota.js';
 import { RolloutTools } from './rollout-tools.js';
 import { contentText } from './tools.js';
-import { readTokens, requestAt, spendSince } from './usage.js';
+import { readTier, readTokens } from './usage.js';
 
 const ITEM_OF_EVENT = new Map([
   ['exec_command', 'command_execution'],
@@ -19,7 +20,10 @@ const ADDED_CONTEXT = /^\s*(<\w+[\s>]|# AGENTS\.md)/;
 export interface RolloutMark {
   model?: string;
   turn?: string;
-  total?: Tokens;
+  tier?: ServiceTier;
+  counts?: Count[];
+  record?: { id: unknown; at: unknown; request: string | undefined };
+  /** A log with a `token_usage_record` for each request only repeats them in its counts. */
   hasRecords?: boolean;
 }
 
@@ -32,9 +36,6 @@ export class Rollout implements Decoder {
   private line: JsonObject = {};
   private conversation: string | undefined;
   private forkedFrom: string | undefined;
-  private turn: string | undefined;
-  private total: Tokens | undefined;
-  private hasRecords = false;
   /** Whether the model has spoken since the last usage. */
   private owesUsage = false;
   private failure: Failure | undefined;
@@ -43,7 +44,7 @@ export class Rollout implements Decoder {
 
   constructor(
     emit: Emit,
-    private model?: string,
+    public mark: RolloutMark = {},
   ) {
     this.emit = (event) => {
       event.ts = asTime(this.line.timestamp);
@@ -52,14 +53,6 @@ export class Rollout implements Decoder {
     };
     this.plan = new PlanUsage(this.emit);
     this.tools = new RolloutTools(this.emit, undefined);
-  }
-
-  get mark(): RolloutMark {
-    return { model: this.model, turn: this.turn, total: this.total, hasRecords: this.hasRecords };
-  }
-
-  set mark({ model, turn, total, hasRecords = false }: RolloutMark) {
-    Object.assign(this, { model, turn, total, hasRecords });
   }
 
   decode(line: JsonObject): LineVerdict {
@@ -75,6 +68,7 @@ export class Rollout implements Decoder {
   }
 
   finish(): void {
+    this.report(closeCounts(this.mark.counts ?? []));
     if (this.owesUsage) this.emit({ type: 'gap', reason: 'The log has no usage for its last requests' });
     this.owesUsage = false;
   }
@@ -100,23 +94,25 @@ export class Rollout implements Decoder {
     this.tools.endTurn();
     this.conversation = id;
     this.tools = new RolloutTools(this.emit, id);
-    this.turn = this.total = undefined;
-    this.hasRecords = false;
+    this.mark = { model: this.mark.model };
     const spawn = asObject(asObject(asObject(meta.source)?.subagent)?.thread_spawn);
     const parent = asString(meta.parent_thread_id ?? spawn?.parent_thread_id);
-    this.emit({ type: 'hello', agent: 'codex', version: asString(meta.cli_version) });
+    this.emit({
+      type: 'hello',
+      agent: 'codex',
+      version: asString(meta.cli_version),
+      provider: asString(meta.model_provider),
+    });
     this.emit({ type: 'conversation', parent, cwd: asString(meta.cwd), model: asString(meta.model) });
   }
 
+  /** Whatever line names the turn, the model or the tier sets it from there on. */
   private readContext(context: JsonObject): void {
-    this.turn = asString(context.turn_id) ?? this.turn;
-    this.useModel(asString(context.model));
-  }
-
-  private useModel(model: string | undefined): void {
-    if (model === undefined || model === this.model) return;
-    this.model = model;
-    this.emit({ type: 'conversation', model });
+    const { mark } = this;
+    const model = asString(context.model) ?? mark.model;
+    const tier = 'service_tier' in context ? readTier(context.service_tier) : mark.tier;
+    if (model !== mark.model || tier !== mark.tier) this.emit({ type: 'conversation', model });
+    Object.assign(mark, { turn: asString(context.turn_id) ?? mark.turn, model, tier });
   }
 
   private readResponseItem(item: JsonObject): boolean {
@@ -147,8 +143,11 @@ export class Rollout implements Decoder {
       case 'session_configured':
         this.startThread(event);
         break;
+      case 'thread_settings_applied':
+        this.readContext({ service_tier: null, ...asObject(event.thread_settings) });
+        break;
       case 'task_started':
-        this.turn = asString(event.turn_id);
+        this.mark.turn = asString(event.turn_id);
         this.failure = undefined;
         break;
       case 'stream_error':
@@ -180,35 +179,46 @@ export class Rollout implements Decoder {
   private readRecord(record: JsonObject): void {
     const tokens = readTokens(record.usage);
     if (!tokens) return;
-    this.hasRecords = true;
+    const { mark } = this;
+    const [id, at] = [
+      asString(record.response_id),
+      asObject(record.thread_token_usage)?.total_tokens ?? this.line.timestamp,
+    ];
+    // A relay may give every response one ID.
+    const request = id && id === mark.record?.id ? (at === mark.record.at ? mark.record.request : `${id}:${at}`) : id;
+    Object.assign(mark, { hasRecords: true, record: { id, at, request } });
     this.owesUsage = false;
-    this.useModel(asString(record.model));
-    this.emit({ type: 'usage', request: asString(record.response_id), model: this.model, ...tokens });
+    this.readContext(record);
+    this.emit({ type: 'usage', request, model: mark.model, tier: mark.tier, ...tokens });
   }
 
   private readCount(event: JsonObject): void {
     const info = asObject(event.info);
     const total = readTokens(info?.total_token_usage);
+    if ('service_tier' in event) this.readContext(event);
+    this.mark.counts ??= [];
+    if (total) this.report(countSpend(this.mark.counts, total, readTokens(info?.last_token_usage)));
     // The earliest versions give each request's own counts, and no total.
-    const own = 'input_tokens' in event ? readTokens(event) : undefined;
-    const spend = total ? spendSince(this.total, total, readTokens(info?.last_token_usage)) : own;
-    this.total = total ?? this.total;
-    if (spend && !this.hasRecords) {
-      this.owesUsage = false;
-      const request = total && requestAt(this.turn ?? asString(this.line.timestamp), total);
-      this.emit({ type: 'usage', request, model: this.model, ...spend });
-    }
+    else if ('input_tokens' in event) this.report({ tokens: readTokens(event) });
     if (event.rate_limits) this.plan.read(event.rate_limits, asTime(this.line.timestamp));
+  }
+
+  private report({ tokens, at }: Partial<Spend> = {}): void {
+    const { turn = asString(this.line.timestamp), model, tier, hasRecords } = this.mark;
+    if (!tokens || hasRecords) return;
+    this.owesUsage = false;
+    this.emit({ type: 'usage', request: turn && at ? `${turn}:${at}` : undefined, model, tier, ...tokens });
   }
 
   private say(type: 'goal' | 'message', text: string): void {
     if (text === '' || this.said[type] === text) return;
     this.said[type] = text;
-    this.owesUsage ||= type === 'message' && this.total === undefined && !this.hasRecords;
+    this.owesUsage ||= type === 'message' && !this.mark.counts?.length && !this.mark.hasRecords;
     this.emit({ type, text });
   }
 
   private endTurn(failure: Failure | undefined, ok: true | undefined): void {
+    this.report(closeCounts(this.mark.counts ?? []));
     this.tools.endTurn();
     this.said = {};
     this.failure = undefined;

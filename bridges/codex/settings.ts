@@ -12,8 +12,8 @@ export function pinnedModel(invocation: Invocation): string | undefined {
   return invocation.value('-m', '--model') ?? asString(overrides(invocation).get('model'));
 }
 
-/** The model of the highest settings layer that names one: trusted project, profile, user. */
-export function configuredModel(invocation: Invocation, { cwd, env }: Pick<Host, 'cwd' | 'env'>): string | undefined {
+/** Each key as the highest layer has it: command line, trusted project, profile, user. */
+export function settingsOf(invocation: Invocation, { cwd, env }: Pick<Host, 'cwd' | 'env'>): JsonObject {
   const home = resolve(cwd, codexHome(env));
   const user = invocation.has('--ignore-user-config') ? {} : readToml(join(home, 'config.toml'));
   const profile = invocation.value('-p', '--profile') ?? asString(overrides(invocation).get('profile') ?? user.profile);
@@ -21,8 +21,8 @@ export function configuredModel(invocation: Invocation, { cwd, env }: Pick<Host,
     ? [readToml(join(home, `${profile}.config.toml`)), asObject(user.profiles)?.[profile]]
     : [];
   const folder = resolve(cwd, invocation.value('-C', '--cd') ?? '.');
-  const layers = [...projectLayers(folder, user), ...profileLayers, user];
-  return layers.map((layer) => asString(asObject(layer)?.model)).find((model) => model !== undefined);
+  const layers = [Object.fromEntries(overrides(invocation)), ...projectLayers(folder, user), ...profileLayers, user];
+  return Object.assign({}, ...layers.map(asObject).reverse());
 }
 
 /** The `-c key=value` options. As in Codex, a value that is not TOML is a string. */

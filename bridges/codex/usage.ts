@@ -1,5 +1,6 @@
+import type { ServiceTier } from '../../protocol/events.js';
 import { asCount, asObject } from '../../protocol/json.js';
-import { type Tokens, tokenGrowth, toTokens, totalTokens } from '../../protocol/tokens.js';
+import { type Tokens, toTokens } from '../../protocol/tokens.js';
 
 /** Codex counts cache reads and writes as part of the input; aac's buckets are disjoint. */
 export function readTokens(value: unknown): Tokens | undefined {
@@ -13,17 +14,7 @@ export function readTokens(value: unknown): Tokens | undefined {
   return toTokens({ input: prompt - read - written, cache_read: read, cache_write: written, output, reasoning });
 }
 
-/**
- * Codex repeats a thread's running total after an interrupt, so only the growth is new spend. Without an earlier total,
- * or after the count began again, the last request is all that is known to be new.
- */
-export function spendSince(previous: Tokens | undefined, total: Tokens, last: Tokens | undefined): Tokens | undefined {
-  const continues = previous !== undefined && totalTokens(total) >= totalTokens(previous);
-  const spend = continues ? tokenGrowth(previous, total) : (last ?? total);
-  return totalTokens(spend) > 0 ? spend : undefined;
-}
-
-/** Names a request that has no ID, alike in the app server's stream, in the log and in a fork's copy of the log. */
-export function requestAt(turn: string | undefined, total: Tokens): string | undefined {
-  return turn === undefined ? undefined : `${turn}:${totalTokens(total)}`;
+/** Codex calls its fast mode `priority` in a request, and `fast` in its settings. */
+export function readTier(value: unknown): ServiceTier | undefined {
+  return value === 'priority' || value === 'fast' || value === 'flex' ? value : undefined;
 }

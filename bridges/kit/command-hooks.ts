@@ -1,6 +1,4 @@
 // What the harnesses that run a command at each hook have in common.
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { AgentEvent } from '../../protocol/events.js';
 import type { HookHost, HookPlace } from '../../protocol/hooks.js';
 import { asString, type JsonObject } from '../../protocol/json.js';
@@ -46,11 +44,4 @@ export async function answerStop(payload: JsonObject, host: HookHost, conversati
 export function ofThisRun(events: AgentEvent[], { joinsLate, since }: HookHost): AgentEvent[] {
   if (joinsLate) return events.slice(events.findLastIndex(({ type }) => type === 'goal') + 1);
   return events.filter(({ ts }) => (ts ?? since) >= since);
-}
-
-/** The logs in a folder that have been written to since a time. */
-export function logsIn(folder: string, since: number): string[] {
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.jsonl')) : [];
-  const paths = names.map((name) => join(folder, name));
-  return paths.filter((path) => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since);
 }

@@ -75,6 +75,7 @@ function usageOf(rule: Rule<'usage'>, read: Read): AgentEvent {
     cost_usd: asAmount(read(rule.cost_usd)),
     request: idOf(read(rule.request)),
     scope: rule.scope,
+    provisional: [rule.input, rule.output].some((path) => path && asAmount(read(path)) === undefined) || undefined,
   };
 }
 

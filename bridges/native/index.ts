@@ -1,6 +1,7 @@
 import type { Bridge, Host, LineVerdict, Session } from '../../protocol/bridge.js';
 import type { Lever } from '../../protocol/capabilities.js';
 import type { JsonObject } from '../../protocol/json.js';
+import { withOwnNames } from './foreign-usage.js';
 import { readEvent } from './read-event.js';
 
 const ANSWERED_LEVERS: readonly Lever[] = ['follow', 'meter', 'switch', 'nudge', 'veto', 'stop'];
@@ -21,7 +22,8 @@ function observeNative(host: Host): Session {
     levers: host.answers ? ANSWERED_LEVERS : ['follow', 'meter'],
     launch: host.command && { command: host.command, stdin: 'relay' },
     decode(line: JsonObject): LineVerdict {
-      const event = line.aac === 1 ? readEvent(line, host) : undefined;
+      const event =
+        line.aac === 1 ? readEvent(line.type === 'usage' ? withOwnNames(line, host) : line, host) : undefined;
       if (event === undefined) return 'foreign';
       if (event.type === 'decide') asks = true;
       if (event.type === 'decide' || event.type === 'tool') awaitsUsage = true;

@@ -96,8 +96,10 @@ export function meterRequest(meter: Meter, { usage, account, model, price }: Rea
   const before = key === undefined ? undefined : recall(meter.counted, key);
   const growth = before ? tokenGrowth(before.tokens, toTokens(usage)) : toTokens(usage);
   const tokens = before ? addTokens(before.tokens, growth) : growth;
-  const provisional = usage.provisional === true && before?.provisional !== false;
   const { usd, basis } = costOf(tokens, usage.cost_usd, before, price);
+  // No request is really empty.
+  const isPlaceholder = usage.provisional === true || (totalTokens(tokens) === 0 && basis !== 'reported');
+  const provisional = isPlaceholder && before?.provisional !== false;
 
   const payer = accountOf(meter, account);
   const provisionalChange = Number(provisional) - Number(before?.provisional ?? false);
@@ -162,7 +164,8 @@ export function standIns(meter: Meter): Record<string, string> | undefined {
 
 export function costSummary(meter: Meter): Summary['cost'] {
   const tallies = talliesByModel(meter).map(([, tally]) => tally);
-  if (tallies.length === 0) return { usd: null, basis: 'unknown' };
+  const hasNoFigure = tallies.every(({ basis, tokens }) => basis === 'estimated' && totalTokens(tokens) === 0);
+  if (hasNoFigure && meter.usd === 0) return { usd: null, basis: 'unknown' };
   const isEstimate = tallies.some(({ basis }) => basis !== 'reported');
   const cost = judgeCost(Number(Math.max(0, meter.usd).toPrecision(12)), isEstimate, unpricedModels(meter));
   const stand_ins = standIns(meter);

@@ -8,9 +8,11 @@ import { withoutContextSize } from './model-names.js';
 import type { Emit, Place } from './place.js';
 import { billingOf, quotasOfEvent } from './plan.js';
 import { Recent } from './recent.js';
-import { Requests } from './requests.js';
+import { type Report, Requests } from './requests.js';
 import { textOf } from './tools.js';
 import { Totals } from './totals.js';
+
+const ELSEWHERE = 'The requests of sub-agents are in transcripts of their own';
 
 /** Decodes `stream-json`, the `json` result and transcripts, which share their messages. */
 export class Decoder {
@@ -31,9 +33,11 @@ export class Decoder {
     private readonly emit: Emit,
     /** What the user's command or settings call the first model. */
     private alias?: string,
+    /** Each conversation's latest request, for a decoder that goes on where another left off. */
+    latest?: Map<string, Report>,
   ) {
     this.conversations = new Conversations(emit);
-    this.requests = new Requests(emit, this.conversations);
+    this.requests = new Requests(emit, this.conversations, latest);
     this.messages = new Messages(emit, this.conversations, this.requests);
   }
 
@@ -52,6 +56,9 @@ export class Decoder {
       case 'assistant':
       case 'user':
         return this.message(line);
+      case 'progress':
+        this.progress(line, asObject(line.data) ?? {});
+        return 'known';
       case 'stream_event':
         this.streamEvent(line);
         return 'known';
@@ -84,8 +91,8 @@ export class Decoder {
 
   finish(): void {
     if (this.turn !== 'closed') this.gap('Claude Code ended before it reported the totals of its turn');
-    if ([...this.messages.mentionedAgents.keys()].some((agent) => !this.conversations.has(agent))) {
-      this.gap('The requests of sub-agents are in transcripts of their own');
+    for (const conversation of this.messages.mentionedAgents.keys()) {
+      if (!this.conversations.has(conversation)) this.emit({ type: 'gap', conversation, reason: ELSEWHERE });
     }
   }
 
@@ -99,17 +106,23 @@ export class Decoder {
     return 'known';
   }
 
+  /** Some versions keep a sub-agent's lines only here, wrapped, in its caller's transcript. */
+  private progress({ sessionId, cwd, timestamp }: JsonObject, { type, message, agentId }: JsonObject): void {
+    if (type === 'agent_progress')
+      this.decode({ timestamp, ...asObject(message), sessionId, cwd, agentId, isSidechain: true });
+  }
+
   private reply(message: JsonObject, line: JsonObject, place: Place): void {
     if (this.troubled.delete(place.conversation ?? '')) this.emit({ type: 'outcome', ...place, ok: true });
-    this.requests.message(message, line, place);
+    const request = this.requests.message(message, line, place);
     this.messages.assistant(message, place);
     const isMain = this.conversations.isMain(place);
     if (isMain) this.justSwitched = false;
     if (!isTranscript(line)) this.turn = 'spending';
     else if (isMain && message.stop_reason === 'end_turn' && textOf(message.content)) {
       // A transcript has no results, and repeats the stop reason on each block.
-      if (message.id === undefined || message.id !== this.endedReply) this.emit({ type: 'end', ...place, ok: true });
-      this.endedReply = message.id;
+      if (request === undefined || request !== this.endedReply) this.emit({ type: 'end', ...place, ok: true });
+      this.endedReply = request;
     }
   }
 

@@ -6,4 +6,4 @@ export const QUIET_TYPES = names(`
   keep_alive prompt_suggestion tool_progress tool_use_summary
   agent-name ai-title api-request api-request-blob api-request-route api-request-shape atis-latch attachment
   bridge-session call-started custom-title file-history-snapshot frame-link last-prompt mode permission-mode pr-link
-  progress queue-operation relocated started summary tag tools-used worktree-state`);
+  queue-operation relocated started summary tag tools-used worktree-state`);

@@ -34,6 +34,7 @@ export class Messages {
   }
 
   user(message: JsonObject, line: JsonObject, place: Place): void {
+    this.requests.answered(place);
     const results = asObjects(message.content).filter(({ type }) => type === 'tool_result');
     for (const block of results) {
       this.noteSubagent(line, asString(block.tool_use_id), place);

@@ -3,16 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent } from '../../../protocol/events.js';
 import { type HookHost, type HookReader, STDERR_KEY } from '../../../protocol/hooks.js';
 import { asAmount, asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
-import {
-  answerPrompt,
-  answerStop,
-  locateHook,
-  logsIn,
-  ofThisRun,
-  withContext,
-  withWarnings,
-} from '../../kit/command-hooks.js';
+import { answerPrompt, answerStop, locateHook, ofThisRun, withContext, withWarnings } from '../../kit/command-hooks.js';
+import { logsIn } from '../../kit/log-files.js';
 import { Decoder } from '../decode/decoder.js';
+import type { Report } from '../decode/requests.js';
 import { textOf, toolCall, toolResult } from '../decode/tools.js';
 
 /** Claude Code writes its transcript in batches, and no hook follows a turn's last reply until the next prompt. */
@@ -24,6 +18,7 @@ const TITLE_GAP = "Claude Code's transcript has no usage for the request that ti
 
 interface Memory {
   subagents: Set<string>;
+  latest?: Map<string, Report>;
   /** Why the latest hook halted the turn, if it did. */
   halt?: string;
 }
@@ -105,7 +100,8 @@ function readUsage(payload: JsonObject, host: HookHost<Memory>): boolean {
 function eventsIn(path: string, host: HookHost<Memory>): AgentEvent[] {
   const { lines, isFirst } = host.readLog(path);
   const events: AgentEvent[] = [];
-  const decoder = new Decoder((event) => void events.push(event));
+  host.memory.latest ??= new Map();
+  const decoder = new Decoder((event) => void events.push(event), undefined, host.memory.latest);
   for (const line of lines) decoder.decode(line);
   if (lines.some(({ type }) => type === 'ai-title')) host.emit({ type: 'gap', reason: TITLE_GAP });
   return isFirst ? ofThisRun(events, host) : events;

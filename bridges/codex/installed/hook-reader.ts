@@ -80,8 +80,7 @@ async function beforeTool(payload: JsonObject, thread: HookedThread, host: HookH
 function readLog(path: string, thread: HookedThread, mark: RolloutMark, host: HookHost<Memory>): RolloutMark {
   const { lines, isFirst } = host.readLog(path);
   const events: AgentEvent[] = [];
-  const rollout = new Rollout((event) => void events.push(event));
-  rollout.mark = mark;
+  const rollout = new Rollout((event) => void events.push(event), mark);
   for (const line of lines) {
     const payload = asObject(line.payload) ?? {};
     const decoded = events.length;

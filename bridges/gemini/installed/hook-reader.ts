@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import type { HookHost, HookReader } from '../../../protocol/hooks.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
-import { answerPrompt, locateHook, logsIn, withWarnings } from '../../kit/command-hooks.js';
+import { answerPrompt, locateHook, withWarnings } from '../../kit/command-hooks.js';
+import { logsIn } from '../../kit/log-files.js';
 import { changedRequest } from '../steer/changed-request.js';
 import { createTranscriptMemory, type TranscriptMemory, TranscriptReader } from '../steer/transcript.js';
 

@@ -65,7 +65,8 @@ export class PriceEvents {
   }
 
   #terms(at = 0, tier?: Terms['tier']): Terms {
-    return { at: at - (at % PRICE_PERIOD_MS), tier, provider: this.#state.offered.provider };
+    const { offered } = this.#state;
+    return { at: at - (at % PRICE_PERIOD_MS), tier: tier ?? offered.tier, provider: offered.provider };
   }
 
   #lookUp(model: string, fullName: string, terms: Terms): void {
