@@ -35,13 +35,16 @@ export function checkoutOf(folder: string): string | undefined {
 
 /** The SSH and HTTPS addresses of one repository give one name, with no user or password in it. */
 export function normaliseRemote(url: string): string {
-  return url
-    .trim()
-    .replace(/^[a-z+]+:\/\//i, '')
+  const address = url.trim().replace(/^"(.*)"$/, '$1');
+  const bare = address.replace(/^[a-z+]+:\/\//i, '');
+  // Only an address with a scheme can have a port. In `host:360/shop` the number is the owner.
+  const afterHost = bare === address ? /^(\[.*?\]|[^/:]+):/ : /^(\[.*?\]|[^/:]+):(?:\d+\/)?/;
+  return bare
     .replace(/^[^/]*@/, '')
-    .replace(/^([^/:]+):(?:\d+\/)?/, '$1/')
-    .replace(/(\.git)?\/*$/, '')
-    .toLowerCase();
+    .replace(afterHost, '$1/')
+    .replace(/\/{2,}/g, '/')
+    .toLowerCase()
+    .replace(/\/?(\.git)?\/*$/, '');
 }
 
 function commonFolder(dotGit: string): string {

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { onTestFinished } from 'vitest';
 
 export const PASSWORD = 'c4nary/p@ss word';
 const DEBIAN = '/usr/lib/postgresql';
@@ -50,8 +51,22 @@ export async function startPostgres() {
     if (!hasEnded() && server.kill('SIGQUIT')) await once(server, 'exit');
   }
 
+  /** As a paused machine or a stalled disk: connections are taken, and nothing answers. Gives the function that ends it. */
+  function freeze() {
+    server.kill('SIGSTOP');
+    const backends = String(execFileSync('ps', ['-o', 'pid=', '--ppid', String(server.pid)])).match(/\d+/g) ?? [];
+    for (const pid of backends) process.kill(Number(pid), 'SIGSTOP');
+    const thaw = () => {
+      for (const pid of backends.splice(0)) process.kill(Number(pid), 'SIGCONT');
+      server.kill('SIGCONT');
+    };
+    onTestFinished(thaw);
+    return thaw;
+  }
+
   await start();
   return {
+    freeze,
     start,
     crash,
     query: (text: string, values?: unknown[]) => query(urlOf('postgres'), text, values),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FIX, FIXED, LARGE_USD, project, SMALL_USD, type Turn, WRONG } from '../tasks/project.js';
+import { FIX, FIXED, LARGE_USD, NOTHING, project, SMALL_USD, type Turn, WRONG } from '../tasks/project.js';
 import { PATIENT, SHOP, usePostgres } from './team.js';
 
 const newTeam = usePostgres();
@@ -42,6 +42,23 @@ test("a teammate's patch that fails the local check is not accepted, and is reti
   strict.sh('git checkout -q .');
   await strict.task();
   expect(strict.calls().length).toBeGreaterThan(1);
+});
+
+test('a retired patch returns once it is verified afresh, also to a machine that had retired its copy', async () => {
+  const team = await newTeam();
+  const first = checkout(team.url, { small: [FIX] });
+  await first.task();
+  await checkout(team.url, { small: [NOTHING] }).task(['--verify', 'false', '--repairs', '0']);
+  first.sh('git checkout -q .');
+  await first.task(['--verify', 'false', '--repairs', '0']);
+  const results =
+    "SELECT data IS NULL AS retired FROM aac.experiences WHERE coalesce(data ->> 'kind', 'result') = 'result'";
+  expect(await team.query(results)).toEqual([{ retired: true }]);
+
+  expect((await checkout(team.url, { small: [FIX] }).task()).summary.cached).toBe(false);
+  for (const runner of [first, checkout(team.url, { small: [WRONG] })]) {
+    expect((await runner.task()).summary).toMatchObject({ result: 'verified', cached: true });
+  }
 });
 
 test('a result from an outage is shared later, and a shared patch that leaves the repository is refused', async () => {

@@ -2,7 +2,8 @@ import { asObject } from '../../../protocol/json.js';
 import type { Database } from '../../store/database.js';
 import { importExperience } from '../../store/experience/exchange.js';
 import { goalKey } from '../../store/experience/matching/same-goal.js';
-import { retire } from '../../store/experience/write.js';
+import { getExperience } from '../../store/experience/queries.js';
+import { forget, retire } from '../../store/experience/write.js';
 import { redact } from '../../system/redaction/redact.js';
 import { messageOf } from '../../system/setup-error.js';
 import { type TeamDatabase, teamDatabase } from './database/connection.js';
@@ -28,9 +29,15 @@ export function pullExperience(place: TeamPlace, repository: string, goal: strin
         ORDER BY added_at DESC LIMIT ${FOR_HINTS})`,
       [sharedIdentity(repository), goalKey(redact(goal)), `"goal":${JSON.stringify(redact(goal))}`],
     );
-    for (const { id, retired_reason } of listed) if (retired_reason !== null) retire(db, id, retired_reason);
-    const isKnown = db.prepare('SELECT 1 FROM team_experiences WHERE id = ?');
-    const wanted = listed.filter(({ id, retired_reason }) => retired_reason === null && !isKnown.get(id));
+    const isSent = db.prepare<[string], number>('SELECT done FROM team_experiences WHERE id = ?').pluck();
+    for (const { id, retired_reason } of listed) {
+      // One that waits to be sent was verified here since.
+      if (retired_reason !== null && isSent.get(id) !== 0) retire(db, id, retired_reason);
+    }
+    const mayBeBack = (id: string): boolean => isSent.get(id) === 1 && Boolean(getExperience(db, id)?.retired_at);
+    const wanted = listed.filter(
+      ({ id, retired_reason }) => retired_reason === null && (isSent.get(id) === undefined || mayBeBack(id)),
+    );
     if (wanted.length === 0) return [];
     const rows = await team.query<{ id: string; data: unknown }>(
       'SELECT id, data FROM aac.experiences WHERE id = ANY ($1) AND data IS NOT NULL ORDER BY added_at',
@@ -40,6 +47,9 @@ export function pullExperience(place: TeamPlace, repository: string, goal: strin
       try {
         const given = asObject(data);
         if (given?.kind === 'answer') throw new Error('an answer cannot be verified');
+        const own = getExperience(db, id);
+        const isVerifiedAfresh = own?.retired_at && own.created_at !== given?.created_at;
+        if (isVerifiedAfresh) forget(db, [id]);
         importExperience(db, { ...given, id, repository }, repository);
         markExperience(db, id, team.name, 'done');
         return [];

@@ -1,6 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { hostname } from 'node:os';
+import { execaSync } from 'execa';
+import { normaliseRemote } from '../../system/repository.js';
 
+const LOOK_UP_MS = 30_000;
 const LOCAL = 'path:';
 const known = new Map<string, string>();
 
@@ -9,15 +11,37 @@ const known = new Map<string, string>();
  * remote goes by its first commit, and a folder outside git is this machine's alone.
  */
 export function sharedIdentity(identity: string): string {
-  if (!identity.startsWith(LOCAL)) return identity;
-  const folder = identity.slice(LOCAL.length);
-  const shared = known.get(folder) ?? firstCommitOf(folder) ?? `${LOCAL}${hostname()}:${folder}`;
-  known.set(folder, shared);
+  const shared = known.get(identity) ?? (identity.startsWith(LOCAL) ? localName(identity) : remoteName(identity));
+  known.set(identity, shared);
   return shared;
 }
 
-function firstCommitOf(folder: string): string | undefined {
-  const args = ['-C', folder, 'rev-list', '--first-parent', '--max-parents=0', 'HEAD'];
-  const { status, stdout } = spawnSync('git', args, { encoding: 'utf8', windowsHide: true });
-  return status === 0 && stdout.trim() !== '' ? `commit:${stdout.trim()}` : undefined;
+function localName(identity: string): string {
+  const folder = identity.slice(LOCAL.length);
+  const first = outputOf('git', ['-C', folder, 'rev-list', '--first-parent', '--max-parents=0', 'HEAD']);
+  return first ? `commit:${first}` : `${LOCAL}${hostname()}:${folder}`;
+}
+
+/** Forges give SSH another host or path than HTTPS. Each is brought to its HTTPS form. */
+function remoteName(identity: string): string {
+  return withRealHost(identity)
+    .replace(/^(?:ssh\.dev\.azure|vs-ssh\.visualstudio)\.com\/v3\/([^/]+\/[^/]+)\//, 'dev.azure.com/$1/_git/')
+    .replace(/^([^/.]+)\.visualstudio\.com\/(?:defaultcollection\/)?/, 'dev.azure.com/$1/')
+    .replace(/^(?:www|ssh|altssh)\.(?=[^/.]+\.)/, '');
+}
+
+/** A host with no domain is usually this machine's own short name for one, from git's `insteadOf` or SSH's `Host`. */
+function withRealHost(identity: string): string {
+  const [, host, path] = /^(\w[\w-]*|[\w.]+\.[a-z]+-[\w-]+)\/(.+)/.exec(identity) ?? [];
+  if (host === undefined) return identity;
+  const rewritten = normaliseRemote(outputOf('git', ['ls-remote', '--get-url', `${host}:${path}`]) || identity);
+  if (rewritten !== identity) return rewritten;
+  const real = /^hostname (.+\.[a-z]+)$/im.exec(outputOf('ssh', ['-G', host]))?.[1];
+  return `${real?.toLowerCase() ?? host}/${path}`;
+}
+
+/** Empty when the program fails or is missing. */
+function outputOf(program: string, args: string[]): string {
+  const { failed, stdout } = execaSync(program, args, { reject: false, stdin: 'ignore', timeout: LOOK_UP_MS });
+  return failed ? '' : stdout.trim();
 }

@@ -44,6 +44,7 @@ function projectNamed(name: string): string {
   if (name !== '' && existsSync(name)) return sharedIdentity(repositoryOf(resolve(name)).identity);
   if (/^(commit|path):/.test(name)) return name;
   const identity = normaliseRemote(name);
-  if (/^[^./][^/]*\/./.test(identity) && (name.includes(':') || /^[^/]*\./.test(identity))) return identity;
+  if (/^[^./][^/]*\/./.test(identity) && (name.includes(':') || /^[^/]*\./.test(identity)))
+    return sharedIdentity(identity);
   throw new SetupError(`--project "${name}": expected a checkout, or a repository such as github.com/acme/shop`);
 }

@@ -1,5 +1,5 @@
 import { teamDatabase } from '../../../runs/team/database/connection.js';
-import { withdrawExperience } from '../../../runs/team/uploads/experiences.js';
+import { FORGOTTEN, withdrawExperience } from '../../../runs/team/uploads/experiences.js';
 import { SetupError } from '../../../system/setup-error.js';
 import { plainLine } from '../../../system/text/plain-text.js';
 import { defineCommand } from '../../command.js';
@@ -16,7 +16,7 @@ export default defineCommand({
     const [found, other] = await team.query<{ id: string }>(query, [name]);
     if (found === undefined) throw new SetupError(`the team has no experience ${name}`);
     if (other !== undefined) throw new SetupError(`several experiences start with ${name}; give more of the ID`);
-    await withdrawExperience(team, found.id, 'withdrawn with aac team forget');
+    await withdrawExperience(team, found.id, FORGOTTEN);
     return print(
       `Withdrew ${plainLine(found.id)}. Machines that have a copy retire it before their next task for that goal.`,
     );

@@ -1,6 +1,6 @@
 import { type Column, formatTable } from '../../../system/text/table.js';
-import { formatTime, formatUsd } from '../../../system/text/units.js';
-import { type Budget, PERIOD_NAMES } from './budget.js';
+import { formatUsd } from '../../../system/text/units.js';
+import { type Budget, formatReset, PERIOD_NAMES } from './budget.js';
 
 const COLUMNS: Column<Budget>[] = [
   { title: 'FOR', cell: ({ repository }) => repository || 'the team' },
@@ -8,7 +8,7 @@ const COLUMNS: Column<Budget>[] = [
   { title: 'CAP', align: 'right', cell: ({ cap }) => formatUsd(cap) },
   { title: 'SPENT', align: 'right', cell: ({ spent }) => formatUsd(spent) },
   { title: 'LEASED', align: 'right', cell: ({ leased }) => formatUsd(leased) },
-  { title: 'RESETS', cell: ({ resets_at }) => formatTime(resets_at).slice(0, 16) },
+  { title: 'RESETS', cell: ({ resets_at }) => formatReset(resets_at) },
 ];
 
 export function budgetTable(budgets: readonly Budget[]): string {

@@ -1,5 +1,5 @@
 import type { Stop } from '../../../../protocol/summary.js';
-import { formatTime, formatUsd } from '../../../system/text/units.js';
+import { formatUsd } from '../../../system/text/units.js';
 
 export type Period = 'day' | 'month';
 
@@ -25,6 +25,11 @@ export type Grant =
 
 export const PERIOD_NAMES: Record<Period, string> = { day: 'daily', month: 'monthly' };
 
+/** In UTC, like the days and months of the caps. */
+export function formatReset(ms: number): string {
+  return `${new Date(ms).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}
+
 export function spentStop({ repository, period, cap, spent, resets_at }: Budget): Stop {
   const whose = repository === '' ? "the team's" : `${repository}'s`;
   return {
@@ -35,7 +40,7 @@ export function spentStop({ repository, period, cap, spent, resets_at }: Budget)
     resets_at,
     detail:
       `${whose} ${PERIOD_NAMES[period]} budget is spent, ${formatUsd(spent)} of ${formatUsd(cap)}; ` +
-      `it resets at ${formatTime(resets_at)}`,
+      `it resets at ${formatReset(resets_at)}`,
   };
 }
 

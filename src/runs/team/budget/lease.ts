@@ -5,6 +5,8 @@ import type { Grant } from './budget.js';
 const RENEWALS_A_LEASE = 6;
 /** New spend is reported within this time, so a runner that dies takes little with it. */
 const REPORT_MS = 1000;
+/** While the database is down, so that the caps hold again soon after it is back. */
+export const RETRY_AFTER_FAILURE_MS = 400;
 const ROUNDING = 1e-9;
 
 export interface LeaseOptions extends Pick<Settings['team'], 'slice' | 'lease_time'> {
@@ -99,7 +101,8 @@ export class Lease {
       this.failure = messageOf(error);
     }
     this.#renewing = undefined;
-    this.#renewBy(performance.now() + lease_time / RENEWALS_A_LEASE);
+    const pauseMs = this.failure === undefined ? lease_time / RENEWALS_A_LEASE : RETRY_AFTER_FAILURE_MS;
+    this.#renewBy(performance.now() + pauseMs);
     if (this.#unreported > ROUNDING) this.spent();
     renewed();
   }

@@ -4,9 +4,9 @@ import { codeOf, messageOf, SetupError } from '../../../system/setup-error.js';
 import type { TeamPlace } from '../place.js';
 import { type Address, teamAddress } from './address.js';
 import { migrate } from './migrate.js';
+import { Outage } from './outage.js';
+import { remedyFor } from './remedies.js';
 
-/** After a timeout, calls fail at once for this long, so that a silent server is not waited for again and again. */
-const REST_MS = 10_000;
 /** PostgreSQL's classes for a value that it will never take: bad data, a broken constraint, too large. */
 const BAD_VALUE = /^(22|23|54)/;
 
@@ -15,8 +15,8 @@ export interface TeamDatabase {
   name: string;
   /** One statement, which is one transaction: a runner that freezes or dies can never be holding a lock. */
   query<Row>(text: string, values?: unknown[]): Promise<Row[]>;
-  /** Connects, and creates nothing. */
-  ping(): Promise<void>;
+  /** As `query`, but it creates nothing first. */
+  inspect<Row>(text: string, values?: unknown[]): Promise<Row[]>;
 }
 
 const connections = new Map<string, TeamDatabase>();
@@ -31,7 +31,10 @@ export function teamDatabase({ env, settings }: Pick<TeamPlace, 'env' | 'setting
 
 /** Whether the database works, and refused only what this statement gave it. */
 export function isRefusedValue(error: unknown): boolean {
-  const cause = error instanceof SetupError ? error.cause : undefined;
+  return error instanceof SetupError && isBadValue(error.cause);
+}
+
+function isBadValue(cause: unknown): boolean {
   return cause instanceof pg.DatabaseError && BAD_VALUE.test(cause.code ?? '');
 }
 
@@ -47,19 +50,21 @@ function connect({ url, name }: Address, timeoutMs: number): TeamDatabase {
   // The pool drops an idle connection that breaks, and the next statement reports the cause if it lasts.
   pool.on('error', () => undefined);
   let migrated: Promise<void> | undefined;
-  let resting: { until: number; failure: SetupError } | undefined;
+  let outage: Outage | undefined;
 
   async function attempt<Result>(action: () => Promise<Result>): Promise<Result> {
+    const doubted = outage;
+    if (doubted && !(await doubted.isOver())) throw doubted.failure;
+    outage = undefined;
     const began = performance.now();
-    if (resting && began < resting.until) throw resting.failure;
     try {
       return await action();
     } catch (cause) {
       migrated = undefined;
       const why = redact(messageOf(cause) || (codeOf(cause) ?? 'no reason given'));
-      const failure = new SetupError(`cannot use the team's database at ${name}: ${why}`, { cause });
-      const now = performance.now();
-      if (now - began >= timeoutMs * 0.9) resting = { until: now + REST_MS, failure };
+      const remedy = isBadValue(cause) ? '' : ` (${remedyFor(cause)})`;
+      const failure = new SetupError(`cannot use the team's database at ${name}: ${why}${remedy}`, { cause });
+      if (performance.now() - began >= timeoutMs * 0.9) outage = new Outage(failure, url, timeoutMs);
       throw failure;
     }
   }
@@ -72,6 +77,7 @@ function connect({ url, name }: Address, timeoutMs: number): TeamDatabase {
         await migrated;
         return (await pool.query(text, values)).rows as Row[];
       }),
-    ping: async () => void (await attempt(() => pool.query('SELECT 1'))),
+    inspect: <Row>(text: string, values?: unknown[]) =>
+      attempt(async () => (await pool.query(text, values)).rows as Row[]),
   };
 }

@@ -7,10 +7,7 @@ import { teamAddress } from '../database/address.js';
 import { withLocalStore } from '../local-store.js';
 import type { TeamPlace } from '../place.js';
 import { enqueue, type OutboxEntry } from '../uploads/outbox.js';
-import { claimSync, readStanding, type SyncOrder } from './standing.js';
-
-/** What was learned longer ago than this stops nothing: the cap may have been raised, or the database be back. */
-const BELIEVED_FOR_MS = 300_000;
+import { claimSync, isBelieved, readStanding, type SyncOrder } from './standing.js';
 
 /** A hook has no time for the network. It goes by what the last background sync learned, and starts the next. */
 export function join({ home, env, settings }: TeamPlace, run: Run, entry: OutboxEntry): string[] {
@@ -21,10 +18,12 @@ export function join({ home, env, settings }: TeamPlace, run: Run, entry: Outbox
     if (claimSync(db, entry, now)) startSync({ ...entry, url: teamAddress(env).url, home, settings }, run);
     return standing;
   });
-  if (now - nextSyncAt > BELIEVED_FOR_MS) return [];
-  if (failure !== undefined && settings.team.when_unreachable === 'continue') return [unreachableWarning(failure)];
+  if (!isBelieved({ nextSyncAt }, now)) return [];
+  // An outage does not bring back a budget that was known to be spent.
   const isSpent = spent !== undefined && spent.resets_at > now;
-  const stop = failure === undefined ? isSpent && spentStop(spent) : unreachableStop(failure);
+  const mayGoOn = !isSpent && settings.team.when_unreachable === 'continue';
+  if (failure !== undefined && mayGoOn) return [unreachableWarning(failure)];
+  const stop = isSpent ? spentStop(spent) : failure !== undefined && unreachableStop(failure);
   run.gate = () => {
     if (stop && !run.state.stop) run.record({ type: 'halt', stop });
     return undefined;

@@ -6,6 +6,9 @@ import type { OutboxEntry } from '../uploads/outbox.js';
 /** Hooks start at most one background sync for a repository in this time. */
 export const SYNC_WINDOW_MS = 5000;
 
+/** What was learned longer ago than this stops nothing: the cap may have been raised. */
+const BELIEVED_FOR_MS = 300_000;
+
 export type StandingKey = Pick<OutboxEntry, 'team' | 'repository'>;
 
 /** What a background sync is told, on its stdin: an environment can be read by other processes. */
@@ -33,6 +36,10 @@ export function readStanding(db: Database, key: StandingKey): Standing {
     .get(key);
   const spent = row?.spent_budget ? (JSON.parse(row.spent_budget) as Budget) : undefined;
   return { spent, failure: row?.failure ?? undefined, nextSyncAt: row?.next_sync_at ?? 0 };
+}
+
+export function isBelieved({ nextSyncAt }: Standing, now: number): boolean {
+  return now - nextSyncAt <= BELIEVED_FOR_MS;
 }
 
 export function writeStanding(db: Database, key: StandingKey, learned: Omit<Standing, 'nextSyncAt'>): void {

@@ -7,6 +7,9 @@ import { messageOf } from '../../../system/setup-error.js';
 import { isRefusedValue, type TeamDatabase } from '../database/connection.js';
 import { sharedIdentity } from '../repository.js';
 
+/** The reason of a withdrawal that a person asked for. It may have held a secret, so that one lasts. */
+export const FORGOTTEN = 'withdrawn with aac team forget';
+
 /** Notes that an experience has to be sent to the team, or that it is there. */
 export function markExperience(db: Database, id: string, team: string, state: 'waiting' | 'done'): void {
   const put = db.prepare('INSERT OR REPLACE INTO team_experiences VALUES (?, ?, ?)');
@@ -31,9 +34,10 @@ export async function uploadExperiences(db: Database, team: TeamDatabase): Promi
   return refused;
 }
 
-/** Deletes its content from the team's database, and keeps it from being shared again. */
+/** Deletes its content from the team's database. It returns once it is verified afresh, unless the reason is `FORGOTTEN`. */
 export async function withdrawExperience(team: TeamDatabase, id: string, reason: string): Promise<void> {
-  await team.query('UPDATE aac.experiences SET data = NULL, retired_reason = $2 WHERE id = $1', [id, reason]);
+  const update = 'UPDATE aac.experiences SET data = NULL, retired_reason = $2 WHERE id = $1';
+  await team.query(`${update} AND retired_reason IS DISTINCT FROM $3`, [id, reason, FORGOTTEN]);
 }
 
 async function upload(team: TeamDatabase, experience: StoredExperience): Promise<void> {
@@ -42,7 +46,9 @@ async function upload(team: TeamDatabase, experience: StoredExperience): Promise
   const repository = sharedIdentity(experience.repository);
   const data = JSON.stringify({ ...exportExperience(experience), repository });
   await team.query(
-    'INSERT INTO aac.experiences (id, repository, goal_key, bytes, data) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING',
-    [id, repository, goalKey(goal), Buffer.byteLength(data), data],
+    `INSERT INTO aac.experiences (id, repository, goal_key, bytes, data) VALUES ($1, $2, $3, $4, $5)
+     ON CONFLICT (id) DO UPDATE SET goal_key = $3, bytes = $4, data = $5, retired_reason = NULL, added_at = now()
+     WHERE experiences.retired_reason <> $6`,
+    [id, repository, goalKey(goal), Buffer.byteLength(data), data, FORGOTTEN],
   );
 }
