@@ -2,11 +2,13 @@ import type { EventOf, ToolKind } from '../../../protocol/events.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
 import type { Place } from './place.js';
 
+/** One tool, under its present name and its former one. */
+export const DELEGATING_TOOLS = ['Agent', 'Task'];
 const TOOLS_BY_KIND = {
   read: ['Read', 'NotebookRead', 'Glob', 'Grep', 'LS'],
   edit: ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'],
   shell: ['Bash', 'PowerShell'],
-  delegate: ['Agent', 'Task'],
+  delegate: DELEGATING_TOOLS,
 };
 const KINDS = new Map(
   Object.entries(TOOLS_BY_KIND).flatMap(([kind, names]) => names.map((name) => [name, kind as ToolKind] as const)),
@@ -14,7 +16,7 @@ const KINDS = new Map(
 const DENIAL =
   /^(Claude requested permissions? to|Permission (to use|denied by user)|The user doesn't want to proceed)/;
 
-export function kindOf(tool: string): ToolKind {
+function kindOf(tool: string): ToolKind {
   return KINDS.get(tool) ?? 'other';
 }
 

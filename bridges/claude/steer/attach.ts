@@ -1,9 +1,11 @@
 import type { Launch, Session, SteeringHost } from '../../../protocol/bridge.js';
 import { parseRung } from '../../../protocol/rungs.js';
+import { option } from '../../kit/command-line.js';
+import { observeOnly } from '../../kit/pilot.js';
 import { Invocation } from '../command-line.js';
 import { announce } from '../observe.js';
 import { configuredModel } from '../settings.js';
-import { SteeredSession } from './session.js';
+import { SteeredSession, TITLE } from './session.js';
 import { STATE_EVENTS } from './traffic.js';
 
 const FORMATS = ['text', 'json', 'stream-json'];
@@ -14,26 +16,22 @@ const INPUT_PATIENCE_MS = 3000;
 /** Turns a headless command into one that speaks the control protocol. */
 export async function attach(host: SteeringHost): Promise<Session | undefined> {
   const invocation = Invocation.of(host.command);
-  if (!invocation?.headless) return observeOnly(host, 'only a headless run can be steered: give it -p and a prompt');
+  if (!invocation?.headless)
+    return observeOnly(host, TITLE, 'only a headless run can be steered: give it -p and a prompt');
   const obstacle = obstacleIn(invocation);
-  if (obstacle) return observeOnly(host, obstacle);
+  if (obstacle) return observeOnly(host, TITLE, obstacle);
 
   const prompt = invocation.duplex ? undefined : await readPrompt(host, invocation);
-  if (prompt?.trim() === '') return observeOnly(host, 'there is no prompt');
+  if (prompt?.trim() === '') return observeOnly(host, TITLE, 'there is no prompt');
   const first = firstModel(host, invocation);
   announce(host, invocation, first ?? configuredModel(invocation, host));
   const model = first ?? invocation.value('--model');
   return new SteeredSession(host, { invocation, launch: launchOf(invocation, first), prompt, model });
 }
 
-function observeOnly(host: SteeringHost, reason: string): undefined {
-  host.warn(`Claude Code runs unsteered, because ${reason}.`);
-  return undefined;
-}
-
 function obstacleIn(invocation: Invocation): string | undefined {
   const { outputFormat, duplex, doubtfulOption } = invocation;
-  const other = NOT_A_LOCAL_RUN.find((option) => invocation.has(option));
+  const [other] = invocation.pick(...NOT_A_LOCAL_RUN);
   if (other) return `${other} starts no run here`;
   if (!(duplex ? ['stream-json'] : FORMATS).includes(outputFormat)) return `its output format is ${outputFormat}`;
   if (!doubtfulOption) return undefined;
@@ -58,7 +56,7 @@ function launchOf(invocation: Invocation, model: string | undefined): Launch {
     ...(invocation.has('-p', '--print') ? [] : ['-p']),
     ...['--input-format', 'stream-json', '--output-format', 'stream-json'],
     ...(invocation.outputFormat === 'stream-json' ? [] : ['--verbose']),
-    ...(model === undefined ? [] : ['--model', model]),
+    ...option('--model', model),
   ];
   return {
     command: invocation.rewrite({ drop: ['--input-format', '--output-format'], add: added, prompt: [] }),

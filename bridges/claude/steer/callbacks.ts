@@ -1,14 +1,11 @@
-import type { SteeringHost } from '../../../protocol/bridge.js';
 import { asObject, asObjects, type JsonObject } from '../../../protocol/json.js';
 import { Recent } from '../decode/recent.js';
-import { LEVERS } from '../levers.js';
-import type { Channel } from './channel.js';
-import { HELD_EVENTS, type Holds } from './holds.js';
-import type { WorkingLevers } from './working-levers.js';
+import { DELEGATING_TOOLS } from '../decode/tools.js';
+import { answerHook, HELD_EVENTS } from './holds.js';
+import type { Parts } from './parts.js';
 
 /** A callback that times out crashes Claude Code, so its limit is far above aac's own. */
 const HARNESS_PATIENCE_S = 3600;
-const PATIENCE_MS = 600_000;
 
 /** Registers aac's hooks, answers each of their calls exactly once, and notices when they are not called. */
 export class Callbacks {
@@ -16,18 +13,13 @@ export class Callbacks {
   private readonly events = new Set<unknown>();
   private replyWithTools: unknown;
 
-  constructor(
-    private readonly host: Pick<SteeringHost, 'warn' | 'mayVeto'>,
-    private readonly channel: Channel,
-    private readonly holds: Holds,
-    private readonly levers: WorkingLevers,
-  ) {}
+  constructor(private readonly parts: Parts) {}
 
   /** Each `initialize` replaces all callbacks, so ours are added to those of the user's request. */
   addTo(request: JsonObject): JsonObject {
     const theirs = asObject(request.hooks) ?? {};
-    const ours = { hookCallbackIds: [`${this.channel.prefix}hook`], timeout: HARNESS_PATIENCE_S };
-    const matcher = this.host.mayVeto ? undefined : 'Agent|Task';
+    const ours = { hookCallbackIds: [this.parts.channel.own.newId()], timeout: HARNESS_PATIENCE_S };
+    const matcher = this.parts.host.mayVeto ? undefined : DELEGATING_TOOLS.join('|');
     const merged = HELD_EVENTS.map((event) => [
       event,
       [...asObjects(theirs[event]), event === 'PreToolUse' ? { ...ours, matcher } : ours],
@@ -37,25 +29,18 @@ export class Callbacks {
 
   /** Returns whether this `control_request` is one of ours. */
   take(line: JsonObject): boolean {
-    const request = asObject(line.request);
-    if (!this.channel.isOurs(request?.callback_id)) return false;
-    const hook = asObject(request?.input) ?? {};
-    this.calls.set(String(line.request_id), true);
-    this.events.add(hook.hook_event_name);
-    void this.answerInTime(hook).then((output) => this.channel.answer(line.request_id, output));
-    return true;
+    const { callback_id, input } = asObject(line.request) ?? {};
+    const hook = asObject(input) ?? {};
+    if (!this.parts.channel.own.isOurs(callback_id)) return false;
+    return this.receive(line.request_id, hook.hook_event_name, () => answerHook(hook, this.parts));
   }
 
   /** The same for a line of which only the start is known. Claude Code would wait for its answer for an hour. */
   takeUnread(start: string): boolean {
     const field = (key: string): string | undefined => new RegExp(`"${key}":"([^"]*)"`).exec(start)?.[1];
-    const requestId = field('request_id');
-    if (field('type') !== 'control_request' || !this.channel.isOurs(field('callback_id'))) return false;
-    this.calls.set(String(requestId), true);
-    this.events.add(field('hook_event_name'));
-    this.host.warn('A hook call was above runtime.max_line_bytes, so Claude Code went on with no decision.');
-    this.channel.answer(requestId, {});
-    return true;
+    if (field('type') !== 'control_request' || !this.parts.channel.own.isOurs(field('callback_id'))) return false;
+    this.parts.host.warn('A hook call was above runtime.max_line_bytes, so Claude Code went on with no decision.');
+    return this.receive(field('request_id'), field('hook_event_name'), async () => ({}));
   }
 
   wasOurs(requestId: unknown): boolean {
@@ -70,22 +55,15 @@ export class Callbacks {
   }
 
   giveUp(): void {
-    if (this.events.size === 0) this.levers.giveUp(LEVERS, 'calls no hooks in this mode');
-    else this.levers.giveUp(['meter', 'switch', 'effort', 'nudge', 'stop'], 'has no PostToolBatch hook');
+    const { pilot } = this.parts;
+    if (this.events.size === 0) pilot.giveUp('calls no hooks in this mode');
+    else pilot.giveUp('has no PostToolBatch hook', ['meter', 'switch', 'effort', 'nudge', 'stop']);
   }
 
-  private async answerInTime(hook: JsonObject): Promise<JsonObject> {
-    let timer: NodeJS.Timeout | undefined;
-    const noOpinion = new Promise<JsonObject>((resolve) => {
-      timer = setTimeout(resolve, PATIENCE_MS, {}).unref();
-    });
-    try {
-      return await Promise.race([this.holds.answer(hook), noOpinion]);
-    } catch (error) {
-      this.host.warn(`Steering Claude Code failed, and it goes on by itself: ${error}`);
-      return {};
-    } finally {
-      clearTimeout(timer);
-    }
+  private receive(requestId: unknown, event: unknown, output: () => Promise<JsonObject>): true {
+    this.calls.set(String(requestId), true);
+    this.events.add(event);
+    void this.parts.pilot.attempt(output).then((answer) => this.parts.channel.answer(requestId, answer ?? {}));
+    return true;
   }
 }

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import type { SteeringHost } from '../../../protocol/bridge.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
+import { OwnRequests } from '../../kit/own-requests.js';
 
 export type Reply = { ok: true; body: JsonObject } | { ok: false; error: string; code: string | undefined };
 
@@ -9,43 +9,16 @@ const PATIENCE_MS = 60_000;
 
 /** Requests and replies on Claude Code's stdin and stdout, which the user's own control traffic may share. */
 export class Channel {
-  /** Starts the ID of every request and callback of ours. */
-  readonly prefix = `aac-${randomUUID().slice(0, 8)}-`;
-  private readonly waiting = new Map<string, (reply: Reply) => void>();
-  private count = 0;
+  readonly own = new OwnRequests();
 
   constructor(private readonly host: Pick<SteeringHost, 'send'>) {}
 
-  /** Never rejects: silence is an error like any other. */
-  request(request: JsonObject, patienceMs = PATIENCE_MS): Promise<Reply> {
-    return this.forward({ type: 'control_request', request_id: `${this.prefix}${++this.count}`, request }, patienceMs);
-  }
-
-  /** Sends a whole request line, which may be the user's, and listens for its reply. */
-  forward(line: JsonObject, patienceMs = PATIENCE_MS): Promise<Reply> {
-    const id = String(line.request_id);
-    return new Promise((resolve) => {
-      const settle = (reply: Reply): void => {
-        clearTimeout(timer);
-        this.waiting.delete(id);
-        resolve(reply);
-      };
-      const timer = setTimeout(settle, patienceMs, { ok: false, error: 'no answer', code: 'timeout' }).unref();
-      this.waiting.set(id, settle);
-      this.host.send(line);
-    });
-  }
-
-  receive(response: JsonObject): void {
-    this.waiting.get(String(response.request_id))?.(
-      response.subtype === 'success'
-        ? { ok: true, body: asObject(response.response) ?? {} }
-        : { ok: false, error: asString(response.error) ?? 'refused', code: asString(response.error_code) },
-    );
-  }
-
-  isOurs(id: unknown): boolean {
-    return asString(id)?.startsWith(this.prefix) ?? false;
+  /** Never rejects: silence is an error like any other. With an ID, it is the user's request that goes on. */
+  async request(request: JsonObject, patienceMs = PATIENCE_MS, id?: unknown): Promise<Reply> {
+    const send = (request_id: unknown): void => this.host.send({ type: 'control_request', request_id, request });
+    const reply = (await this.own.ask(send, patienceMs, id)) ?? { error: 'no answer', error_code: 'timeout' };
+    if (reply.subtype === 'success') return { ok: true, body: asObject(reply.response) ?? {} };
+    return { ok: false, error: asString(reply.error) ?? 'refused', code: asString(reply.error_code) };
   }
 
   answer(request_id: unknown, response: JsonObject): void {

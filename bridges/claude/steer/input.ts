@@ -1,28 +1,10 @@
-import type { LineVerdict, SteeringHost } from '../../../protocol/bridge.js';
+import type { LineVerdict } from '../../../protocol/bridge.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
-import type { Decoder } from '../decode/decoder.js';
 import { billingOf } from '../decode/plan.js';
 import { textOf } from '../decode/tools.js';
-import { LEVERS } from '../levers.js';
 import type { Callbacks } from './callbacks.js';
-import type { Channel, Reply } from './channel.js';
-import type { Holds } from './holds.js';
-import type { LiveUsage } from './live-usage.js';
-import type { Rungs } from './rungs.js';
-import type { Traffic } from './traffic.js';
-import type { WorkingLevers } from './working-levers.js';
-
-interface Parts {
-  host: SteeringHost;
-  channel: Channel;
-  callbacks: Callbacks;
-  decoder: Decoder;
-  holds: Holds;
-  levers: WorkingLevers;
-  rungs: Rungs;
-  traffic: Traffic;
-  usage: LiveUsage;
-}
+import type { Reply } from './channel.js';
+import type { Parts } from './parts.js';
 
 const NOBODY_ANSWERS = 'Stream closed';
 
@@ -41,7 +23,10 @@ export class Input {
   private usersHooks: unknown;
   private readonly askedOfUser = new Set<unknown>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly parts: Parts,
+    private readonly callbacks: Callbacks,
+  ) {}
 
   take(line: JsonObject): LineVerdict {
     const request = asObject(line.request);
@@ -91,48 +76,46 @@ export class Input {
   }
 
   private async begin(): Promise<void> {
-    const { host, channel, callbacks, holds, usage } = this.parts;
-    try {
-      this.initialized ??= channel
-        .request(callbacks.addTo({ subtype: 'initialize' }))
-        .then((reply) => this.greet(reply));
-      await this.initialized;
+    const { host, pilot, usage } = this.parts;
+    await pilot.attempt(async () => {
+      await (this.initialized ?? this.initialize({ subtype: 'initialize' }));
       await usage.start();
-      holds.firstMessage = (await holds.step('start')).message;
-    } catch (error) {
-      host.warn(`Steering Claude Code failed, and it goes on by itself: ${error}`);
-    }
+      await pilot.helm().ask('start');
+    });
     const lines = this.waitingLines ?? [];
     this.waitingLines = undefined;
-    if (holds.halted) this.idle();
+    if (pilot.helm().takeStop()) this.idle();
     else for (const line of lines) host.send(line);
   }
 
   private initializeForUser(line: JsonObject, request: JsonObject): LineVerdict {
-    const { channel, callbacks, traffic } = this.parts;
     this.usersHooks = request.hooks;
-    traffic.userIsHost = true;
-    this.initialized = channel
-      .forward({ ...line, request: callbacks.addTo(request) })
-      .then((reply) => this.greet(reply));
+    this.parts.traffic.userIsHost = true;
+    void this.initialize(request, line.request_id);
     return 'hidden';
   }
 
+  private initialize(request: JsonObject, id?: unknown): Promise<void> {
+    const replied = this.parts.channel.request(this.callbacks.addTo(request), undefined, id);
+    this.initialized = replied.then((reply) => this.greet(reply));
+    return this.initialized;
+  }
+
   private greet(reply: Reply): void {
-    const { host, levers, rungs } = this.parts;
+    const { host, pilot, rungs } = this.parts;
     if (!reply.ok) {
-      levers.giveUp(LEVERS, `did not take aac's hooks (${reply.error})`);
+      pilot.giveUp(`did not take aac's hooks (${reply.error})`);
       return;
     }
     const billing = billingOf(asObject(reply.body.account) ?? {});
     host.emit({ type: 'hello', aliases: rungs.learn(reply.body), ...(billing && { billing }) });
     if (host.env.CLAUDE_CODE_EFFORT_LEVEL && host.ladder.some((rung) => rung.includes('@'))) {
-      levers.giveUp(['effort'], 'takes its effort from CLAUDE_CODE_EFFORT_LEVEL');
+      pilot.giveUp('takes its effort from CLAUDE_CODE_EFFORT_LEVEL', ['effort']);
     }
   }
 
   private closeIfDone(): void {
-    if (this.busy || this.waitingLines || this.closing || !(this.ended || this.parts.holds.halted)) return;
+    if (this.busy || this.waitingLines || this.closing || !(this.ended || this.parts.pilot.isStopping)) return;
     this.closing = true;
     void this.detach().then(() => this.parts.host.endInput());
   }

@@ -2,23 +2,27 @@ import type { Command, Launch, LineVerdict, Session, SteeringHost, Visibility } 
 import type { Lever } from '../../../protocol/capabilities.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import { asObject, type JsonObject } from '../../../protocol/json.js';
+import { blamesModel } from '../../kit/failure.js';
+import { Pilot } from '../../kit/pilot.js';
 import type { Invocation } from '../command-line.js';
 import { Decoder } from '../decode/decoder.js';
+import { LEVERS } from '../levers.js';
 import { STREAM_VISIBILITY } from '../observe.js';
 import { Callbacks } from './callbacks.js';
 import { Channel } from './channel.js';
-import { GO_ON, Holds, MAX_FALLBACKS } from './holds.js';
+import { helmOf } from './holds.js';
 import { Input } from './input.js';
 import { LiveUsage } from './live-usage.js';
 import { type Output, outputFor, show } from './output.js';
+import type { Parts } from './parts.js';
 import { Rungs } from './rungs.js';
 import { Subagents } from './subagents.js';
 import { promptLine, Traffic } from './traffic.js';
-import { WorkingLevers } from './working-levers.js';
 
+export const TITLE = 'Claude Code';
 const NOT_A_RESULT = /^\{"type":"(?!result")/;
 
-export interface Plan {
+export interface LaunchPlan {
   invocation: Invocation;
   launch: Launch;
   /** Absent when the user's stdin brings the prompts. */
@@ -32,49 +36,36 @@ export class SteeredSession implements Session {
   readonly stopSignal = 'SIGINT';
   readonly launch: Launch;
   readonly interactive: boolean;
-  private readonly channel: Channel;
-  private readonly decoder: Decoder;
-  private readonly working: WorkingLevers;
-  private readonly traffic: Traffic;
-  private readonly subagents: Subagents;
-  private readonly holds: Holds;
+  private readonly parts: Parts;
   private readonly callbacks: Callbacks;
   private readonly stdin: Input;
   private readonly output: Output;
   private reportsState = false;
   private recovering = false;
-  private recoveries = 0;
 
   constructor(
     private readonly host: SteeringHost,
-    private readonly plan: Plan,
+    private readonly plan: LaunchPlan,
   ) {
-    const channel = new Channel(host);
+    const pilot = new Pilot(host, TITLE, LEVERS);
     const decoder = new Decoder((event) => this.emit(event));
-    const levers = new WorkingLevers(host);
-    const traffic = new Traffic(host);
-    const usage = new LiveUsage(host, channel, decoder, levers);
-    const basics = { host, channel, decoder, levers, traffic, usage };
+    const basics = { host, pilot, decoder, channel: new Channel(host), traffic: new Traffic(host) };
     const rungs = new Rungs(basics, plan.model, plan.invocation.value('--effort'));
-    this.subagents = new Subagents(host, rungs);
-    this.holds = new Holds({ ...basics, rungs, subagents: this.subagents });
-    this.callbacks = new Callbacks(host, channel, this.holds, levers);
-    this.stdin = new Input({ ...basics, rungs, holds: this.holds, callbacks: this.callbacks });
+    pilot.helm(undefined, { isOn: (rung) => rungs.isCurrent(rung), switch: ({ resource }) => rungs.moveTo(resource) });
+    this.parts = { ...basics, rungs, usage: new LiveUsage(basics), subagents: new Subagents(rungs) };
+    this.callbacks = new Callbacks(this.parts);
+    this.stdin = new Input(this.parts, this.callbacks);
     this.output = outputFor(plan.invocation, (text) => host.print(text));
-    this.channel = channel;
-    this.decoder = decoder;
-    this.working = levers;
-    this.traffic = traffic;
     this.launch = plan.launch;
     this.interactive = plan.invocation.duplex;
   }
 
   get levers(): readonly Lever[] {
-    return this.working.list;
+    return this.parts.pilot.levers;
   }
 
   get visibility(): Visibility {
-    return { ...STREAM_VISIBILITY, cost: this.working.has('meter') };
+    return { ...STREAM_VISIBILITY, cost: this.parts.pilot.has('meter') };
   }
 
   started(): void {
@@ -93,17 +84,18 @@ export class SteeredSession implements Session {
   }
 
   decode(line: JsonObject): LineVerdict {
+    const { pilot, decoder, traffic, subagents } = this.parts;
     if (this.takeControl(line)) return 'hidden';
     if (line.subtype === 'session_state_changed') this.noteState(line.state);
-    if (this.traffic.isEcho(line)) return 'hidden';
-    if (line.type === 'result' && this.canRecover()) {
+    if (traffic.isEcho(line)) return 'hidden';
+    if (line.type === 'result' && blamesModel(decoder.failure) && pilot.has('switch') && !this.recovering) {
       void this.recover(line);
       return 'hidden';
     }
     if (line.type === 'system' && line.subtype === 'init') this.noteTurn();
     if (line.type === 'assistant' && !line.parent_tool_use_id) this.callbacks.check(asObject(line.message) ?? {});
-    this.subagents.confirm(line);
-    const verdict = show(this.output, line, this.decoder.decode(line));
+    subagents.confirm(line);
+    const verdict = show(this.output, line, decoder.decode(line));
     if (line.type === 'result' && !this.reportsState) this.stdin.idle();
     return verdict;
   }
@@ -115,14 +107,15 @@ export class SteeredSession implements Session {
 
   /** The next hook ends the turn. An interrupt would be sooner, but loses the usage of a reply that is under way. */
   stop(): boolean {
-    if (!this.working.has('stop')) return false;
+    if (!this.parts.pilot.stop()) return false;
     this.stdin.end();
     return true;
   }
 
   finish(): void {
     this.output.end();
-    this.decoder.finish();
+    this.parts.pilot.finish();
+    this.parts.decoder.finish();
   }
 
   resumeCommand(conversation: string, prompt: string): Command | undefined {
@@ -130,7 +123,10 @@ export class SteeredSession implements Session {
   }
 
   private emit(event: AgentEvent): void {
-    const wasVetoed = event.type === 'tool_result' && this.holds.vetoed.delete(String(event.id));
+    const { pilot, decoder, traffic } = this.parts;
+    pilot.main = decoder.conversations.session;
+    if (event.type === 'usage' && !event.scope) helmOf(event.conversation, pilot).replied(event.request);
+    const wasVetoed = event.type === 'tool_result' && traffic.vetoed.delete(String(event.id));
     this.host.emit(wasVetoed ? { ...event, denied: undefined } : event);
   }
 
@@ -148,8 +144,7 @@ export class SteeredSession implements Session {
     if (line.type !== 'control_response') return false;
     // Under --replay-user-messages, our answers come back too.
     const response = asObject(line.response) ?? {};
-    this.channel.receive(response);
-    return this.channel.isOurs(response.request_id) || this.callbacks.wasOurs(response.request_id);
+    return this.parts.channel.own.answer(response.request_id, response) || this.callbacks.wasOurs(response.request_id);
   }
 
   private noteState(state: unknown): void {
@@ -163,30 +158,17 @@ export class SteeredSession implements Session {
     if (this.plan.invocation.has('--bare')) this.callbacks.giveUp();
   }
 
-  private canRecover(): boolean {
-    const { failure } = this.decoder;
-    const isModelsFault = failure?.type === 'outcome' && failure.cause !== undefined;
-    return isModelsFault && this.working.has('switch') && !this.recovering && this.recoveries < MAX_FALLBACKS;
-  }
-
   /** The turn died of its model. On another rung it goes on, and its result is not the user's answer. */
   private async recover(result: JsonObject): Promise<void> {
+    const { pilot, decoder, traffic } = this.parts;
     this.recovering = true;
-    this.recoveries += 1;
-    try {
-      const { moved, message } = await this.holds.step('step');
-      if (moved) {
-        this.decoder.interimResult(result);
-        this.traffic.say(message ?? GO_ON);
-        return;
-      }
-    } catch (error) {
-      this.host.warn(`Steering Claude Code failed, and it goes on by itself: ${error}`);
-    } finally {
-      this.recovering = false;
+    const prompt = await pilot.attempt(() => pilot.helm().goOn('step'));
+    this.recovering = false;
+    if (prompt !== undefined) {
+      decoder.interimResult(result);
+      return traffic.say(prompt);
     }
-    if (show(this.output, result, this.decoder.decode(result)) !== 'hidden')
-      this.host.print(`${JSON.stringify(result)}\n`);
+    if (show(this.output, result, decoder.decode(result)) !== 'hidden') this.host.print(`${JSON.stringify(result)}\n`);
     this.stdin.idle();
   }
 }

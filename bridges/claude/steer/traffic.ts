@@ -12,6 +12,10 @@ export class Traffic {
   userIsHost = false;
   /** A repeated `initialize` makes Claude Code list its background tasks again. */
   expectsTaskList = false;
+  /** How many prompts have gone in, whoever wrote them. */
+  turns = 0;
+  /** The calls that aac, and not the user's permissions, kept from running. */
+  readonly vetoed = new Recent<true>();
   private readonly said = new Recent<true>();
   private readonly switches = new Recent<true>();
   private blockedFinish = false;
@@ -31,9 +35,11 @@ export class Traffic {
     this.switches.set(model, true);
   }
 
-  noteBlockedFinish(reason: string): void {
+  /** The output of a `Stop` hook that sends the model back to work. */
+  blockFinish(reason: string): JsonObject {
     this.said.set(reason, true);
     this.blockedFinish = true;
+    return { decision: 'block', reason };
   }
 
   isEcho(line: JsonObject): boolean {
