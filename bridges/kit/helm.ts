@@ -106,7 +106,7 @@ export class Helm {
   async goOn(point: 'final' | 'step'): Promise<string | undefined> {
     const most = point === 'final' ? this.pilot.host.ladder.length + SPARE_RESUMPTIONS : MAX_FALLBACKS;
     const step = this.resumptions[point]++ < most ? await this.ask(point) : {};
-    if (step.moved || (step.speaks && point === 'final')) return this.takeMessage() ?? GO_ON;
+    if (step.moved || (step.speaks && point === 'final')) return this.takePrompt();
     this.resumptions = { final: 0, step: 0 };
     return undefined;
   }
@@ -150,11 +150,23 @@ export class Helm {
     return [...new Set(unsent.map(({ decision }) => decision.message))].join('\n\n') || undefined;
   }
 
+  /** The same for a new turn, which needs some text. */
+  takePrompt(): string {
+    return this.takeMessage() ?? GO_ON;
+  }
+
+  /** The rung for the next request or process, which sends a switch that was waiting. */
+  takeRung(): string | undefined {
+    const order = this.find('switch', 'waiting');
+    if (order) order.stage = 'sent';
+    return this.rung;
+  }
+
   /** Why the harness must end, if it must. The caller must end it. */
   takeStop(): string | undefined {
     const order = this.find('stop');
     order?.settle('applied');
-    return order && `aac: ${order.decision.reason}`;
+    return order?.decision.reason;
   }
 
   /** The request that carried the message got no reply, and the harness keeps no copy for the next one. */

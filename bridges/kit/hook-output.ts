@@ -4,8 +4,8 @@ import type { Helm } from './helm.js';
 
 /** The output that ends the harness, if its helm has been told to stop. */
 export function halt(helm: Helm): JsonObject | undefined {
-  const stopReason = helm.takeStop();
-  return stopReason === undefined ? undefined : { continue: false, stopReason };
+  const reason = helm.takeStop();
+  return reason === undefined ? undefined : { continue: false, stopReason: `aac: ${reason}` };
 }
 
 export function denyTool(permissionDecisionReason: string): JsonObject {

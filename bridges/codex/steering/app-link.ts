@@ -1,42 +1,31 @@
-import { randomUUID } from 'node:crypto';
 import type { LineVerdict, SteeringHost } from '../../../protocol/bridge.js';
-import type { JsonObject } from '../../../protocol/json.js';
+import { asObject, type JsonObject } from '../../../protocol/json.js';
+import { OwnRequests } from '../../kit/own-requests.js';
+import type { AppStream } from '../app-stream.js';
+
+const PATIENCE_MS = 30_000;
 
 /** The way to the app server, shared with its client: aac's own requests, and a gate that keeps the client's in order. */
 export class AppLink {
-  /** No client picks this, so its IDs need no translation. */
-  private readonly prefix = `aac-${randomUUID()}-`;
-  private readonly waiting = new Map<unknown, (response: JsonObject) => void>();
+  readonly own = new OwnRequests();
   private readonly queue: JsonObject[] = [];
-  private count = 0;
   private holds = 0;
   private inputEnded = false;
 
   constructor(
     private readonly host: SteeringHost,
+    private readonly stream: AppStream,
     /** Gives a client's line as the server should get it, or `undefined` when it will be sent later. */
     private readonly prepare: (line: JsonObject) => JsonObject | undefined,
-    private readonly onSent: (line: JsonObject) => void,
   ) {}
 
-  /** The callback runs before the server's next line is read. */
-  request(method: string, params: JsonObject, onResponse: (response: JsonObject) => void = () => {}): void {
-    const id = `${this.prefix}${++this.count}`;
-    this.waiting.set(id, onResponse);
-    this.send({ id, method, params });
-  }
-
-  /** Whether this line answers one of aac's requests. */
-  receive(line: JsonObject): boolean {
-    const onResponse = line.method === undefined ? this.waiting.get(line.id) : undefined;
-    if (!onResponse) return false;
-    this.waiting.delete(line.id);
-    onResponse(line);
-    return true;
+  /** Gives the result, if there is one. */
+  async request(method: string, params: JsonObject): Promise<JsonObject | undefined> {
+    return asObject((await this.own.ask((id) => this.send({ id, method, params }), PATIENCE_MS))?.result);
   }
 
   send(line: JsonObject): void {
-    this.onSent(line);
+    this.stream.input(line);
     this.host.send(line);
   }
 
@@ -48,7 +37,7 @@ export class AppLink {
     }
     const prepared = this.prepare(line);
     if (prepared === line) {
-      this.onSent(line);
+      this.stream.input(line);
       return 'known';
     }
     if (prepared) this.send(prepared);

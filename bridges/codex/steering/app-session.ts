@@ -1,5 +1,4 @@
-import type { Command, Launch, LineVerdict, Session, SteeringHost } from '../../../protocol/bridge.js';
-import type { Lever } from '../../../protocol/capabilities.js';
+import type { Launch, LineVerdict, Session } from '../../../protocol/bridge.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
@@ -8,57 +7,27 @@ import { AppStream } from '../app-stream.js';
 import { PER_REQUEST } from '../decoder.js';
 import { readFailure } from '../failures.js';
 import { introduce } from '../introduce.js';
-import type { Invocation } from '../invocation.js';
 import { AppLink } from './app-link.js';
 import { isOurNotice, SWITCHING_OPTIONS, withExperimentalApi } from './app-traffic.js';
 import { AppTurns } from './app-turns.js';
-import type { Attachment } from './attach.js';
 import { onRung } from './client-turn.js';
-import { isSwitch } from './orders.js';
-import { type Channel, Pilot, type Restart } from './pilot.js';
-import { StreamShare } from './stream-share.js';
+import { HookedSession } from './hooked-session.js';
 
-const SEAM_NOTICES = new Set(['turn/completed', 'error', 'thread/status/changed', 'thread/readState/changed']);
+const SEAM_NOTICES = ['turn/started', 'turn/completed', 'error', 'thread/status/changed', 'thread/readState/changed'];
 
 /** `codex app-server` between aac and a client. Hooks hold it at the right moments, and JSON-RPC moves it. */
-export class AppSession implements Session, Channel {
+export class AppSession extends HookedSession implements Session {
   readonly interactive = true;
   readonly visibility = PER_REQUEST;
-  readonly launch: Launch;
-  levers: readonly Lever[];
-  private readonly pilot: Pilot;
-  private readonly stream: AppStream;
-  private readonly link: AppLink;
-  private readonly turns: AppTurns;
-  private readonly share = new StreamShare();
-  private readonly switchesInTurn: boolean;
-
-  constructor(
-    private readonly host: SteeringHost,
-    private readonly invocation: Invocation,
-    attachment: Attachment,
-  ) {
-    this.levers = attachment.levers;
-    this.share.metered = this.levers.includes('meter');
-    this.switchesInTurn = host.ladder.length > 1 && this.levers.includes('switch');
-    const options = [...attachment.options, ...(this.switchesInTurn ? SWITCHING_OPTIONS : [])];
-    this.launch = { command: invocation.rewrite({ add: options }), stdin: 'relay', stdout: 'filter' };
-    this.pilot = new Pilot(host, this);
-    this.stream = new AppStream((event) => this.fromStream(event));
-    this.link = new AppLink(
-      host,
-      (line) => this.forServer(line),
-      (line) => this.stream.input(line),
-    );
-    this.turns = new AppTurns(host, this.link, this.pilot);
-  }
+  private readonly switchesInTurn = this.host.ladder.length > 1 && this.pilot.has('switch');
+  private readonly added = [...this.attachment.options, ...(this.switchesInTurn ? SWITCHING_OPTIONS : [])];
+  readonly launch: Launch = { command: this.invocation.rewrite({ add: this.added }), stdin: 'relay', stdout: 'filter' };
+  private readonly stream = new AppStream((event) => this.fromStream(event));
+  private readonly link = new AppLink(this.host, this.stream, (line) => this.forServer(line));
+  private readonly turns: AppTurns = new AppTurns(this.host, this.link, this);
 
   async prepare(): Promise<void> {
     introduce(this.host, this.invocation);
-  }
-
-  answer(hook: JsonObject): Promise<JsonObject> {
-    return this.pilot.answer(hook);
   }
 
   input(line: JsonObject): LineVerdict {
@@ -76,74 +45,59 @@ export class AppSession implements Session, Channel {
     const thread = asString(params.threadId);
     const turn = this.turns.get(thread);
     if (turn?.isOurPrompt(asObject(params.item))) return 'hidden';
-    if (turn && thread !== undefined && this.mayRecover(thread, method, params)) this.turns.openSeam(turn);
-    const isWithheld = turn?.inSeam && (SEAM_NOTICES.has(method) || method === 'turn/started');
+    const isFatal = method === 'error' && params.willRetry === false && this.canRestart(thread);
+    if (turn && isFatal && blamesModel(failureEvent(readFailure(params.error)))) this.turns.openSeam(turn);
+    const isWithheld = turn?.inSeam && SEAM_NOTICES.includes(method);
     if (isWithheld) turn.withheld.push(line);
     else if (turn?.isRenamed) this.host.print(turn.forClient(line));
 
     const verdict = this.stream.decode(line);
     const started = method === 'turn/started' ? asString(asObject(params.turn)?.id) : undefined;
     if (thread !== undefined && started !== undefined) this.turns.begin(thread, started);
-    return this.link.receive(line) || isWithheld || turn?.isRenamed ? 'hidden' : verdict;
+    const isOurs = line.method === undefined && this.link.own.answer(line.id, line);
+    return isOurs || isWithheld || turn?.isRenamed ? 'hidden' : verdict;
   }
 
   stop(): boolean {
-    this.pilot.stopping = true;
+    const endsIt = this.pilot.stop();
     this.turns.leaveIfStopped();
-    return this.levers.includes('stop');
+    return endsIt;
   }
 
   finish(): void {
-    this.pilot.ended(undefined, false);
+    this.ended(undefined, false);
     this.stream.finish();
   }
 
-  resumeCommand(conversation: string, prompt: string): Command {
-    return this.invocation.resume(conversation, prompt);
-  }
-
   /** The stream brings verdicts by itself. */
-  watcher(): () => void {
+  protected watcher(): () => void {
     return () => {};
   }
 
-  async switchInTurn(threadId: string, turnId: string, rung: string): Promise<boolean> {
-    if (!this.switchesInTurn) return false;
-    const response = await new Promise<JsonObject>((resolve) => {
-      this.link.request('turn/settings/update', { threadId, turnId, ...parseRung(rung) }, resolve);
-    });
-    return asObject(response.result)?.status === 'applied';
+  protected override async switchInTurn(threadId: string, turnId: string, rung: string): Promise<boolean> {
+    const params = { threadId, turnId, ...parseRung(rung) };
+    return this.switchesInTurn && (await this.link.request('turn/settings/update', params))?.status === 'applied';
   }
 
-  canRestart(thread: string): boolean {
-    return this.turns.started.has(thread) && this.levers.includes('switch');
+  protected canRestart(thread = ''): boolean {
+    return this.turns.started.has(thread) && this.pilot.has('switch');
   }
 
-  interrupt(thread: string, turn: string, restart?: Restart): void {
-    this.turns.interrupt(thread, turn, restart);
-  }
-
-  private mayRecover(thread: string, method: string, params: JsonObject): boolean {
-    if (method !== 'error' || params.willRetry !== false || !this.canRestart(thread)) return false;
-    return blamesModel(failureEvent(readFailure(params.error)));
+  protected interrupt(thread: string, turn: string, prompt?: string): void {
+    this.turns.interrupt(thread, turn, prompt);
   }
 
   private fromStream(event: AgentEvent): void {
     const { conversation } = event;
     if (event.type === 'end' && conversation !== undefined) {
-      if (event.ok && !this.pilot.isLive) this.giveUp();
+      if (event.ok && !this.isLive) this.pilot.giveUp("does not run aac's hooks");
       void this.turns.complete(conversation, event);
-    } else if (!this.pilot.isLive || this.share.includes(event)) {
+    } else if (this.isStreamsToTell(event)) {
       this.host.emit(event);
     } else if (event.type === 'tool_result' && conversation !== undefined) {
       const { ok, exit_code, denied, output } = event;
-      this.pilot.of(conversation).thread.noteVerdict(String(event.id), { ok, exit_code, denied, output });
+      this.thread(conversation).noteVerdict(String(event.id), { ok, exit_code, denied, output });
     }
-  }
-
-  private giveUp(): void {
-    this.levers = [];
-    this.host.warn("Codex does not run aac's hooks, so aac only observes it.");
   }
 
   private forServer(line: JsonObject): JsonObject | undefined {
@@ -159,17 +113,14 @@ export class AppSession implements Session, Channel {
   }
 
   /** A switch in mid-turn ends with its turn, so every turn names the thread's rung again. */
-  private async startTurn(conversation: string, line: JsonObject, params: JsonObject): Promise<void> {
-    const { orders } = this.pilot.of(conversation);
-    const decision = await this.host.decide({ conversation, point: 'start' });
-    this.pilot.stopping ||= decision.action === 'STOP';
-    if (isSwitch(decision) && orders.rung === undefined) orders.switchMade(decision);
-    if (this.pilot.stopping) {
-      const error = { code: -32600, message: `aac has stopped this run: ${decision.reason}` };
-      this.host.print(`${JSON.stringify({ id: line.id, error })}\n`);
-    } else {
-      this.link.send(orders.rung === undefined ? line : { ...line, params: onRung(params, orders.rung) });
-    }
+  private async startTurn(thread: string, line: JsonObject, params: JsonObject): Promise<void> {
+    const helm = this.helm(thread);
+    await helm.ask('start');
+    if (helm.rung) helm.find('switch')?.settle('advisory', 'The thread stays on its rung');
+    const [stop, rung] = [helm.takeStop(), helm.takeRung()];
+    const error = { code: -32600, message: `aac has stopped this run: ${stop}` };
+    if (stop) this.host.print(`${JSON.stringify({ id: line.id, error })}\n`);
+    else this.link.send(rung === undefined ? line : { ...line, params: onRung(params, rung) });
     this.link.release();
   }
 }

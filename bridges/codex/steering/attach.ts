@@ -1,6 +1,7 @@
 import type { Command, SteeringHost } from '../../../protocol/bridge.js';
 import type { Lever } from '../../../protocol/capabilities.js';
 import { asObject, asObjects, isObject, type JsonObject } from '../../../protocol/json.js';
+import { observeOnly } from '../../kit/pilot.js';
 import { type ListedHook, listHooks, trustState } from '../hook-trust.js';
 import type { Invocation } from '../invocation.js';
 import { overrides } from '../settings.js';
@@ -53,14 +54,12 @@ export async function attach(
     const listed = await listHooks({ program: invocation.program, options, cwd: host.cwd, env: host.env });
     ours = listed.filter((hook) => hook.source === 'sessionFlags' && hook.server === HOOK_SERVER);
   } catch (error) {
-    host.warn(`This Codex takes no hooks for a run (${(error as Error).message}), so aac only observes it.`);
-    return undefined;
+    return observeOnly(host, 'Codex', `it takes no hooks for a run (${(error as Error).message})`);
   }
 
   const taken = events.filter((event) => ours.some((hook) => hook.event === event));
   if (!taken.includes('PreToolUse') || !taken.includes('PostToolUse')) {
-    host.warn('Hooks are off in this Codex, or it is too old for them, so aac only observes it.');
-    return undefined;
+    return observeOnly(host, 'Codex', 'its hooks are off, or it is too old for them');
   }
   const levers = NEEDS.filter(([, needed]) => needed.every((event) => taken.includes(event))).map(([lever]) => lever);
   const missing = NEEDS.map(([lever]) => lever).filter((lever) => !levers.includes(lever));

@@ -7,6 +7,8 @@ export class ClientTurn {
   inSeam = false;
   /** The notices of the old turn's end, which the client gets if no new turn starts. */
   readonly withheld: JsonObject[] = [];
+  /** The prompt of the turn that takes this one's place, when aac has interrupted it. */
+  sequel: string | undefined;
   private serverId: string;
   private prompt: string | undefined;
 
@@ -20,6 +22,7 @@ export class ClientTurn {
 
   expectPrompt(prompt: string): void {
     this.prompt = prompt;
+    this.sequel = undefined;
   }
 
   continueAs(serverId: string): void {

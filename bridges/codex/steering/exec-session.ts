@@ -1,13 +1,5 @@
-import type {
-  Command,
-  Launch,
-  LineVerdict,
-  ProcessExit,
-  Session,
-  SteeringHost,
-  Visibility,
-} from '../../../protocol/bridge.js';
-import type { Lever } from '../../../protocol/capabilities.js';
+import type { Command, Launch, LineVerdict, ProcessExit, Session, Visibility } from '../../../protocol/bridge.js';
+import type { AgentEvent } from '../../../protocol/events.js';
 import { asString, type JsonObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
 import { blamesModel, failureEvent } from '../../kit/failure.js';
@@ -15,175 +7,125 @@ import { PER_REQUEST } from '../decoder.js';
 import { ExecStream, PER_TURN } from '../exec-stream.js';
 import { type Failure, failureEvents, readFailure } from '../failures.js';
 import { introduce } from '../introduce.js';
-import { type Invocation, rungOptions } from '../invocation.js';
-import { pinnedModel } from '../settings.js';
-import type { Attachment } from './attach.js';
+import { rungOptions } from '../invocation.js';
+import { HookedSession } from './hooked-session.js';
 import type { HookedThread } from './hooked-thread.js';
-import { isSwitch, type Switch } from './orders.js';
-import { type Channel, Pilot, type Restart } from './pilot.js';
-import { StreamShare } from './stream-share.js';
-import { ThreadLogs } from './thread-logs.js';
+import { followLog } from './thread-log.js';
+
+const NO_HOOKS = "did not run aac's hooks (check `features.hooks` in its settings)";
 
 /** `codex exec` reads no input, so hooks do everything, and a switch is a resume in a new process. */
-export class ExecSession implements Session, Channel {
+export class ExecSession extends HookedSession implements Session {
   readonly stopSignal = 'SIGINT';
-  readonly visibility: Visibility;
+  private readonly keepsThread = !this.invocation.has('--ephemeral');
+  /** A review runs in a thread of its own, which cannot be resumed. */
+  private readonly isReview = this.invocation.words[1] === 'review';
+  readonly visibility: Visibility = this.pilot.has('meter')
+    ? { ...PER_REQUEST, quota: this.keepsThread }
+    : { ...PER_TURN, usage: this.invocation.json ? 'turn' : 'none', remedy: 'update Codex' };
   launch: Launch | undefined;
-  levers: readonly Lever[];
-  private readonly pilot: Pilot;
-  private readonly logs: ThreadLogs;
-  private readonly share = new StreamShare();
-  private readonly known = new Set<string>();
+  private readonly watchers = new Map<string, (() => void) | undefined>();
   private stream: ExecStream | undefined;
-  private main: string | undefined;
-  private first: Switch | undefined;
   private lastHook: unknown;
-  private restart: Restart | undefined;
+  /** The prompt of the next process. */
+  private sequel: string | undefined;
   private failure: Failure | undefined;
-
-  constructor(
-    private readonly host: SteeringHost,
-    private readonly invocation: Invocation,
-    private readonly attachment: Attachment,
-  ) {
-    this.pilot = new Pilot(host, this);
-    this.logs = new ThreadLogs((event) => host.emit(event));
-    this.levers = attachment.levers;
-    this.share.metered = this.levers.includes('meter');
-    const unmetered: Visibility = { ...PER_TURN, usage: invocation.json ? 'turn' : 'none', remedy: 'update Codex' };
-    this.visibility = this.share.metered ? { ...PER_REQUEST, quota: this.keepsThread } : unmetered;
-  }
 
   /** Chooses the first rung, which has to go on the command line. */
   async prepare(): Promise<void> {
-    const { host, invocation } = this;
-    const configured = introduce(host, invocation);
-    const decision = await host.decide({ point: 'start' });
-    this.first = isSwitch(decision) && pinnedModel(invocation) === undefined ? decision : undefined;
-    this.pilot.stopping = decision.action === 'STOP';
-    const rung = this.first?.resource;
-    this.launch = { command: invocation.rewrite({ add: [...this.attachment.options, ...rungOptions(rung)] }) };
-    this.openStream(rung === undefined ? configured : parseRung(rung).model);
+    const configured = introduce(this.host, this.invocation);
+    await this.helm().ask('start');
+    this.launch = { command: this.invocation.rewrite({ add: this.openProcess(configured) }) };
     if (this.keepsThread) return;
-    this.levers = this.levers.filter((lever) => lever !== 'switch' && lever !== 'effort');
-    if (host.ladder.length > 1)
-      host.warn('With --ephemeral Codex keeps no thread to resume, so its model cannot change.');
+    if (this.host.ladder.length > 1)
+      this.pilot.giveUp('keeps no thread to resume with --ephemeral', ['switch', 'effort']);
+    this.pilot.levers = this.levers.filter((lever) => lever !== 'switch' && lever !== 'effort');
   }
 
-  answer(hook: JsonObject): Promise<JsonObject> {
-    this.lastHook = hook.thread_id === this.main ? hook.hook_event_name : this.lastHook;
+  override answer(hook: JsonObject): Promise<JsonObject> {
+    this.pilot.main ??= asString(hook.thread_id);
+    if (hook.thread_id === this.pilot.main) this.lastHook = hook.hook_event_name;
     const text = asString(hook.last_assistant_message);
-    if (text && !this.stream) this.host.emit({ type: 'message', conversation: this.main, text });
-    return this.pilot.answer(hook);
+    if (text && !this.stream) this.helm().emit({ type: 'message', text });
+    return super.answer(hook);
   }
 
   decode(line: JsonObject): LineVerdict {
     // Without --json, stdout is the answer, which may itself be JSON.
     if (!this.stream) return 'known';
-    if (line.type === 'turn.completed' && !this.pilot.isLive) this.giveUp();
-    if (line.type !== 'turn.failed' || !this.pilot.isLive) return this.stream.decode(line);
+    if (line.type === 'turn.completed' && !this.isLive) this.pilot.giveUp(NO_HOOKS);
+    if (line.type !== 'turn.failed' || !this.isLive) return this.stream.decode(line);
     this.failure = readFailure(line.error);
     return 'known';
   }
 
   stop(): boolean {
-    this.pilot.stopping = true;
-    return this.pilot.isLive && this.levers.includes('stop');
+    return this.pilot.stop() && this.isLive;
   }
 
   async exited({ code }: ProcessExit): Promise<{ next: Launch } | undefined> {
-    const { main, pilot } = this;
-    if (main === undefined) {
-      if (code === 0) this.giveUp();
-      return undefined;
+    const { main } = this.pilot;
+    const helm = this.helm();
+    if (main === undefined) return code === 0 ? void this.pilot.giveUp(NO_HOOKS) : undefined;
+    this.watchers.get(main)?.();
+    if (code === 0 && this.lastHook !== 'Stop' && !this.sequel && !this.isReview) {
+      helm.emit({ type: 'gap', reason: "Codex stopped running aac's hooks before its turn ended" });
     }
-    this.logs.watcher(main)?.();
-    if (code === 0 && this.lastHook !== 'Stop' && !this.restart && !this.isReview) {
-      this.host.emit({
-        type: 'gap',
-        conversation: main,
-        reason: "Codex stopped running aac's hooks before its turn ended",
-      });
-    }
-    const failure = code === 0 || this.restart ? undefined : (this.failure ?? pilot.of(main).thread.failure);
-    const restart = pilot.stopping ? undefined : (this.restart ?? (await this.recover(main, failure)));
-    this.restart = this.failure = undefined;
-    pilot.ended(undefined, restart !== undefined);
-    if (restart) {
-      const added = [...this.attachment.options, ...rungOptions(restart.rung)];
-      this.openStream(parseRung(restart.rung).model);
-      return { next: { command: this.invocation.resume(main, restart.prompt, added), stdin: 'none' } };
-    }
-    if (failure) this.host.emit({ type: 'end', conversation: main, ok: false, error: failure.detail });
-    else if (code === 0 && !this.stream) this.host.emit({ type: 'end', conversation: main, ok: true });
+    const failure = code === 0 || this.sequel ? undefined : (this.failure ?? this.thread(main).failure);
+    const prompt = this.pilot.isStopping ? undefined : (this.sequel ?? (await this.recover(main, failure)));
+    this.sequel = this.failure = undefined;
+    this.ended(undefined, prompt !== undefined);
+    if (prompt) return { next: { command: this.invocation.resume(main, prompt, this.openProcess()), stdin: 'none' } };
+    if (failure) helm.emit({ type: 'end', ok: false, error: failure.detail });
+    else if (code === 0 && !this.stream) helm.emit({ type: 'end', ok: true });
     return undefined;
   }
 
   finish(): void {
     this.stream?.finish();
-    if (this.stream || (this.pilot.isLive && this.share.metered)) return;
+    if (this.stream || (this.isLive && this.pilot.has('meter'))) return;
     this.host.emit({ type: 'gap', reason: 'codex exec reports no usage without --json or hooks' });
   }
 
-  resumeCommand(conversation: string, prompt: string): Command {
-    const rung = this.main === undefined ? undefined : this.pilot.of(this.main).orders.rung;
-    return this.invocation.resume(conversation, prompt, rungOptions(rung));
+  override resumeCommand(conversation: string, prompt: string): Command {
+    return this.invocation.resume(conversation, prompt, rungOptions(this.helm().rung));
   }
 
-  watcher(thread: HookedThread, hook: JsonObject): (() => void) | undefined {
-    if (!this.known.has(thread.id)) this.meet(thread, asString(hook.transcript_path));
-    return this.logs.watcher(thread.id);
+  protected watcher(thread: HookedThread, hook: JsonObject): (() => void) | undefined {
+    if (!this.watchers.has(thread.id)) {
+      const parent = thread.id === this.pilot.main ? undefined : this.pilot.main;
+      const log = asString(hook.transcript_path);
+      this.host.emit({ type: 'conversation', conversation: thread.id, parent });
+      this.watchers.set(thread.id, log ? followLog(log, thread, this.host, parent ? 'start' : 'end') : undefined);
+    }
+    return this.watchers.get(thread.id);
   }
 
-  async switchInTurn(): Promise<boolean> {
-    return false;
+  /** Before the first process there is no thread yet, and any rung can go on its command line. */
+  protected canRestart(thread: string | undefined): boolean {
+    return thread === undefined || (thread === this.pilot.main && this.keepsThread && !this.isReview);
   }
 
-  canRestart(thread: string): boolean {
-    return thread === this.main && this.keepsThread && !this.isReview;
-  }
-
-  interrupt(_thread: string, _turn: string, restart?: Restart): void {
-    this.restart = restart;
+  protected interrupt(_thread: string, _turn: string, prompt?: string): void {
+    this.sequel = prompt;
     this.host.interrupt();
   }
 
-  private get keepsThread(): boolean {
-    return !this.invocation.has('--ephemeral');
+  private async recover(main: string, failure: Failure | undefined): Promise<string | undefined> {
+    for (const event of failure ? failureEvents(failure, main) : []) this.host.emit(event);
+    return failure && blamesModel(failureEvent(failure)) && this.canRestart(main)
+      ? this.helm().goOn('step')
+      : undefined;
   }
 
-  /** A review runs in a thread of its own, which cannot be resumed. */
-  private get isReview(): boolean {
-    return this.invocation.words[1] === 'review';
-  }
-
-  private meet(thread: HookedThread, log: string | undefined): void {
-    this.known.add(thread.id);
-    this.host.emit({ type: 'conversation', conversation: thread.id, parent: this.main });
-    if (log) this.logs.watch(thread, log, this.main === undefined ? 'end' : 'start');
-    if (this.main === undefined && this.first) this.pilot.of(thread.id).orders.switchMade(this.first);
-    this.main ??= thread.id;
-  }
-
-  private async recover(main: string, failure: Failure | undefined): Promise<Restart | undefined> {
-    const events = failure ? failureEvents(failure, main) : [];
-    for (const event of events) this.host.emit(event);
-    return failure && blamesModel(failureEvent(failure)) ? this.pilot.recover(main) : undefined;
-  }
-
-  private openStream(model: string | undefined): void {
-    if (!this.invocation.json) return;
-    this.stream = new ExecStream((event) => {
+  /** Gets ready for the output of a new process, and gives the options that aac adds to it. */
+  private openProcess(configured?: string): Command {
+    const rung = this.helm().takeRung();
+    const emit = (event: AgentEvent): void => {
       // Stdout is read at its own pace, so its start of a thread must not undo what hooks have said since.
-      const isTold = this.pilot.isLive && (event.type === 'conversation' || !this.share.includes(event));
-      if (!isTold) this.host.emit(event);
-    }, model);
-  }
-
-  private giveUp(): void {
-    this.levers = [];
-    this.host.warn(
-      "Codex did not run aac's hooks, so this run was only observed. Check `features.hooks` in its settings.",
-    );
+      if (event.type === 'conversation' ? !this.isLive : this.isStreamsToTell(event)) this.host.emit(event);
+    };
+    if (this.invocation.json) this.stream = new ExecStream(emit, rung ? parseRung(rung).model : configured);
+    return [...this.attachment.options, ...rungOptions(rung)];
   }
 }

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
+import { lookUntil } from '../../kit/growing-file.js';
 import type { Emit } from '../decoder.js';
 import { abortedRequest, type Failure, readFailure, wasCut } from '../failures.js';
 import { OpenCalls } from '../open-calls.js';
@@ -112,10 +112,12 @@ export class HookedThread {
     if (this.memory.commands.has(id) && hitSandbox(hook.tool_response) && !this.memory.verdicts.has(id)) {
       this.memory.verdicts.set(id, { ok: false, denied: true });
     }
-    if (look && this.memory.expectsVerdicts && this.memory.commands.has(id)) {
-      const deadline = performance.now() + VERDICT_PATIENCE_MS;
-      for (look(); !this.memory.verdicts.has(id) && performance.now() < deadline; look()) await sleep(1);
-    } else look?.();
+    const isAwaited = look && this.memory.expectsVerdicts && this.memory.commands.has(id);
+    const hasVerdict = (): boolean => {
+      look?.();
+      return this.memory.verdicts.has(id);
+    };
+    await lookUntil(hasVerdict, isAwaited ? VERDICT_PATIENCE_MS : 0);
     // Some versions record no verdicts, and waiting for one at every step would only slow them down.
     if (this.memory.commands.has(id)) this.memory.expectsVerdicts = this.memory.verdicts.has(id);
     const output = asString(hook.tool_response)?.replace(PATCH_TIMING, '') ?? hook.tool_response;

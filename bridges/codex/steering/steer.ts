@@ -1,4 +1,5 @@
 import type { Session, SteeringHost } from '../../../protocol/bridge.js';
+import { observeOnly } from '../../kit/pilot.js';
 import { parseInvocation } from '../invocation.js';
 import { AppSession } from './app-session.js';
 import { attach } from './attach.js';
@@ -6,15 +7,9 @@ import { ExecSession } from './exec-session.js';
 
 export async function steer(host: SteeringHost): Promise<Session | undefined> {
   const invocation = parseInvocation(host.command);
-  if (invocation.mode === 'other') {
-    host.warn('Only `codex exec` and `codex app-server` on stdio can be steered, so this command runs untouched.');
-    return undefined;
-  }
-  const isProxy = invocation.mode === 'app-server' && invocation.words.length > 1;
-  if (isProxy || invocation.has('--remote', '--cloud')) {
-    host.warn("This Codex works in another process, where aac's hooks cannot reach, so aac only observes it.");
-    return undefined;
-  }
+  const isElsewhere = invocation.has('--remote', '--cloud') || (invocation.mode !== 'exec' && invocation.words[1]);
+  if (invocation.mode === 'other') return observeOnly(host, 'Codex', 'it steers `exec`, and `app-server` on stdio');
+  if (isElsewhere) return observeOnly(host, 'Codex', "it works in another process, where aac's hooks cannot reach");
   let session: ExecSession | AppSession | undefined;
   const { socket } = await host.serveHooks(async (hook) => (await session?.answer(hook)) ?? {});
   const attachment = await attach(host, invocation, socket);
