@@ -1,7 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import type { SteeringHost } from '../../protocol/bridge.js';
 import { asObject, asString, type JsonObject } from '../../protocol/json.js';
 import { parseRung } from '../../protocol/rungs.js';
+import type { Move } from '../kit/helm.js';
+import { OwnRequests } from '../kit/own-requests.js';
+import type { Pilot } from '../kit/pilot.js';
 import type { Conversation } from './conversation.js';
 import type { Selector } from './model-menu.js';
 
@@ -9,31 +11,15 @@ const METHOD_NOT_FOUND = -32601;
 /** The editor's prompt is held meanwhile, so an agent that never answers must not hold it for ever. */
 const ANSWER_TIMEOUT_MS = 15_000;
 
-export interface Refusal {
-  /** `model`: this rung cannot be had. `lever`: no rung can. */
-  missing: 'model' | 'lever';
-  detail: string;
-}
-
 /** aac's own requests to the agent. Their IDs cannot meet the editor's, and their responses stay hidden. */
 export class Control {
-  private readonly prefix = `aac-${randomUUID()}-`;
-  private readonly waiting = new Map<unknown, (response: JsonObject) => void>();
+  readonly own = new OwnRequests();
   private readonly ownEfforts = new WeakMap<Conversation, string | undefined>();
-  private count = 0;
 
-  constructor(private readonly host: SteeringHost) {}
-
-  /** Takes a response if it is to one of aac's requests. */
-  claim(response: JsonObject): boolean {
-    this.waiting.get(response.id)?.(response);
-    return typeof response.id === 'string' && response.id.startsWith(this.prefix);
-  }
-
-  /** No more responses will come. */
-  close(): void {
-    for (const answer of this.waiting.values()) answer({ error: { message: 'The agent has exited' } });
-  }
+  constructor(
+    private readonly host: SteeringHost,
+    private readonly pilot: Pilot,
+  ) {}
 
   cancel(sessionId: string): void {
     this.host.send({ jsonrpc: '2.0', method: 'session/cancel', params: { sessionId } });
@@ -46,17 +32,17 @@ export class Control {
   }
 
   /** Resolves when the agent has confirmed the rung, or with why it has not. */
-  async switchTo(conversation: Conversation, rung: string): Promise<Refusal | undefined> {
+  async switchTo(conversation: Conversation, rung: string): Promise<Move> {
     const { model: name, effort } = parseRung(rung);
     const before = conversation.model;
     const model = resolveModel(name, conversation.menu?.model);
-    if (model === undefined) return { missing: 'model', detail: `The agent offers no model ${name}` };
+    if (model === undefined) return lacking(`The agent offers no model ${name}`);
     const refusal = model === before ? undefined : await this.setModel(conversation, model);
     if (refusal) return refusal;
     // The efforts on offer depend on the model, so they are known only now.
-    if (await this.setEffort(conversation, effort)) return undefined;
+    if (await this.setEffort(conversation, effort)) return { status: 'applied' };
     if (before !== undefined && before !== model) await this.setModel(conversation, before);
-    return { missing: 'model', detail: `The agent offers no effort ${effort} for ${model}` };
+    return lacking(`The agent offers no effort ${effort} for ${model}`);
   }
 
   /** A rung without an effort gets back the one that the session had before aac changed it. */
@@ -69,7 +55,7 @@ export class Control {
     return (await this.setOption(conversation, selector, wanted)).error === undefined;
   }
 
-  private async setModel(conversation: Conversation, model: string): Promise<Refusal | undefined> {
+  private async setModel(conversation: Conversation, model: string): Promise<Move | undefined> {
     const selector = conversation.menu?.model;
     const response = selector?.configId
       ? await this.setOption(conversation, selector, model)
@@ -79,8 +65,10 @@ export class Control {
       return undefined;
     }
     const { code, message } = asObject(response.error) ?? {};
-    const missing = code === METHOD_NOT_FOUND || code === undefined ? 'lever' : 'model';
-    return { missing, detail: `The agent did not switch to ${model}: ${asString(message) ?? 'no reason given'}` };
+    const detail = `The agent did not switch to ${model}: ${asString(message) ?? 'no reason given'}`;
+    if (code !== METHOD_NOT_FOUND && code !== undefined) return lacking(detail);
+    this.pilot.giveUp('cannot switch its model', ['switch', 'effort']);
+    return { status: 'refused', detail };
   }
 
   private async setOption(conversation: Conversation, { configId }: Selector, value: string): Promise<JsonObject> {
@@ -89,19 +77,14 @@ export class Control {
     return response;
   }
 
-  private request(method: string, params: JsonObject): Promise<JsonObject> {
-    const id = `${this.prefix}${++this.count}`;
-    return new Promise((resolve) => {
-      const answer = (response: JsonObject): void => {
-        clearTimeout(timer);
-        this.waiting.delete(id);
-        resolve(response);
-      };
-      const timer = setTimeout(answer, ANSWER_TIMEOUT_MS, { error: { message: 'no answer in time' } });
-      this.waiting.set(id, answer);
-      this.host.send({ jsonrpc: '2.0', id, method, params });
-    });
+  private async request(method: string, params: JsonObject): Promise<JsonObject> {
+    const send = (id: unknown): void => this.host.send({ jsonrpc: '2.0', id, method, params });
+    return (await this.own.ask(send, ANSWER_TIMEOUT_MS)) ?? { error: { message: 'no answer' } };
   }
+}
+
+function lacking(detail: string): Move {
+  return { status: 'refused', detail, lacksModel: true };
 }
 
 /** A config option lists every value that it takes. `session/set_model` may take more models than are listed. */

@@ -1,6 +1,7 @@
 import type { Launch, LineVerdict, Session, SteeringHost, Visibility } from '../../protocol/bridge.js';
 import type { Lever } from '../../protocol/capabilities.js';
 import { asObject, asString, type JsonObject } from '../../protocol/json.js';
+import { Pilot } from '../kit/pilot.js';
 import { Connection } from './connection.js';
 import { Control } from './control.js';
 import type { Dialect } from './dialects.js';
@@ -14,17 +15,21 @@ export class SteeredConnection implements Session, Steering {
   readonly visibility: Visibility;
   readonly launch: Launch;
   readonly control: Control;
-  levers: readonly Lever[] = LEVERS;
-  private isStopping = false;
+  readonly pilot: Pilot;
   private readonly connection: Connection;
   /** By session. */
   private readonly turns = new Map<unknown, { turn: SteeredTurn; done: Promise<void> }>();
 
   constructor(readonly host: SteeringHost) {
     this.connection = new Connection(host);
-    this.control = new Control(host);
+    this.pilot = new Pilot(host, 'The agent', LEVERS);
+    this.control = new Control(host, this.pilot);
     this.visibility = visibilityOf(this.connection);
     this.launch = { command: host.command, stdin: 'relay', stdout: 'filter' };
+  }
+
+  get levers(): readonly Lever[] {
+    return this.pilot.levers;
   }
 
   get dialect(): Dialect {
@@ -46,14 +51,14 @@ export class SteeredConnection implements Session, Steering {
     }
     this.connection.takeOver(line.id);
     const turn = new SteeredTurn(line, this.connection.conversation(session), this);
-    if (this.isStopping) turn.abandon();
+    if (this.pilot.isStopping) turn.abandon();
     this.turns.set(session, { turn, done: turn.run().then((response) => this.answerEditor(session, response)) });
     return 'hidden';
   }
 
   decode(line: JsonObject): LineVerdict {
     if (line.method === undefined) {
-      if (this.control.claim(line)) return 'hidden';
+      if (this.control.own.answer(line.id, line)) return 'hidden';
       const turn = this.turnOf(line.id);
       turn?.answered(line);
       if (turn) return 'hidden';
@@ -76,15 +81,14 @@ export class SteeredConnection implements Session, Steering {
   }
 
   stop(): boolean {
-    if (this.isStopping) return true;
-    this.isStopping = true;
+    this.pilot.stop();
     for (const { turn } of this.turns.values()) turn.cancel();
     if (this.turns.size === 0) this.host.endInput();
     return true;
   }
 
   async exited(): Promise<undefined> {
-    this.control.close();
+    this.control.own.close();
     const turns = [...this.turns.values()];
     for (const { turn } of turns) {
       turn.abandon();
@@ -98,11 +102,6 @@ export class SteeredConnection implements Session, Steering {
     this.connection.finish();
   }
 
-  giveUpSwitching(): void {
-    this.levers = this.levers.filter((lever) => lever !== 'switch' && lever !== 'effort');
-    this.host.warn('aac cannot switch the model of this agent; the other levers still work.');
-  }
-
   private turnOf(requestId: unknown): SteeredTurn | undefined {
     for (const { turn } of this.turns.values()) if (turn.request.id === requestId) return turn;
     return undefined;
@@ -111,6 +110,6 @@ export class SteeredConnection implements Session, Steering {
   private answerEditor(session: string, response: JsonObject | undefined): void {
     this.turns.delete(session);
     if (response) this.host.print(`${JSON.stringify(response)}\n`);
-    if (this.isStopping && this.turns.size === 0) this.host.endInput();
+    if (this.pilot.isStopping && this.turns.size === 0) this.host.endInput();
   }
 }

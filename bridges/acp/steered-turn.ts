@@ -1,26 +1,21 @@
-import { isModelAction } from '../../protocol/actions.js';
 import type { SteeringHost } from '../../protocol/bridge.js';
-import type { Decision } from '../../protocol/decision.js';
-import type { DecisionRequest, ReceiptStatus } from '../../protocol/events.js';
 import { asObject, asObjects, type JsonObject } from '../../protocol/json.js';
 import { outcomeOf } from '../kit/failure.js';
+import { GO_ON, Helm, type Step } from '../kit/helm.js';
+import type { Pilot } from '../kit/pilot.js';
 import type { Control } from './control.js';
 import type { Conversation } from './conversation.js';
 import type { Dialect } from './dialects.js';
 import { endOf, readFailure, stopReasonOf } from './response.js';
 
-const GO_ON = 'Continue with the task.';
 const CANCELLED = { result: { stopReason: 'cancelled' } };
-/** Beyond one for each rung; it keeps a policy from prompting a finished turn for ever. */
-const SPARE_RESUMPTIONS = 3;
-const MAX_FALLBACKS = 16;
 
 export interface Steering {
   readonly host: SteeringHost;
+  readonly pilot: Pilot;
   readonly control: Control;
   readonly dialect: Dialect;
   stop(): void;
-  giveUpSwitching(): void;
 }
 
 /**
@@ -30,36 +25,42 @@ export interface Steering {
 export class SteeredTurn {
   /** Resolves when the editor's prompt is no longer held. */
   started: Promise<unknown> | undefined;
-  /** aac cancels the prompt in order to act on this. */
-  private interruption: Decision | undefined;
+  private readonly helm: Helm;
+  /** aac cancels the prompt in order to carry out an order. */
+  private isInterrupting = false;
   /** How far the prompt in flight is cancelled. At a permission request, it is sure that no request is cut off. */
   private cancelled: 'no' | 'yes' | 'at_permission' = 'no';
   /** The editor or a limit has ended the turn: it is not prompted again. */
   private isOver = false;
   private respond: ((response?: JsonObject) => void) | undefined;
   private judging: Promise<void> | undefined;
-  private stop: Decision | undefined;
-  /** The model has changed, and the new one has not answered yet. */
-  private isUntried = false;
-  private resumptionsLeft: number;
+  /** A prompt is with the agent, or its usage is not counted yet. */
+  private isBusy = false;
 
   constructor(
     readonly request: JsonObject,
     private readonly conversation: Conversation,
     private readonly steering: Steering,
   ) {
-    this.resumptionsLeft = steering.host.ladder.length + SPARE_RESUMPTIONS;
+    const { pilot, control } = steering;
+    this.helm = new Helm(pilot, {
+      conversation: () => conversation.id,
+      isOn: (rung) => control.isOn(conversation, rung),
+      switch: ({ resource }) =>
+        this.isBusy && !steering.dialect.switchesMidTurn
+          ? { status: 'waiting' }
+          : control.switchTo(conversation, resource),
+    });
   }
 
   /** Gives the response for the editor, unless the agent exits without one. */
   async run(): Promise<JsonObject | undefined> {
-    this.started = this.decide({ point: 'start' }).then((first) => this.switchOrFallBack(first, { point: 'start' }));
+    this.started = this.ask('start');
     await this.started;
     if (this.isOver) {
       this.conversation.dropTurn();
       return this.close({ jsonrpc: '2.0', id: this.request.id, ...CANCELLED });
     }
-    this.isUntried = false;
     this.conversation.onToolsDone = () => this.judgeStep();
     this.conversation.onToolCall = () => this.interrupt();
     let response = await this.prompt(this.request);
@@ -95,7 +96,7 @@ export class SteeredTurn {
   }
 
   private interrupt(): void {
-    if (this.interruption && !this.isOver) this.sendCancel();
+    if (this.isInterrupting && !this.isOver) this.sendCancel();
   }
 
   private sendCancel(): void {
@@ -107,6 +108,7 @@ export class SteeredTurn {
   private prompt(request: JsonObject): Promise<JsonObject | undefined> {
     this.conversation.beginTurn().model = this.conversation.model;
     this.cancelled = 'no';
+    this.isBusy = true;
     return new Promise((resolve) => {
       this.respond = resolve;
       this.steering.host.send(request);
@@ -121,8 +123,8 @@ export class SteeredTurn {
   }
 
   private judgeStep(): void {
-    if (this.isOver || this.interruption || !this.respond) return;
-    this.isUntried = false;
+    if (this.isOver || this.isInterrupting || !this.respond) return;
+    this.helm.replied();
     this.judging ??= this.actOnStep().finally(() => {
       this.judging = undefined;
     });
@@ -130,95 +132,55 @@ export class SteeredTurn {
 
   /** The agent is not held meanwhile, so its next request may already be on its way. */
   private async actOnStep(): Promise<void> {
-    const decision = await this.decide({ point: 'step' });
-    const { switchesMidTurn, forgetsBrokenTurns } = this.steering.dialect;
-    if (decision.action === 'STOP') return;
+    const { moved, speaks } = await this.ask('step');
+    this.isInterrupting = this.helm.find('switch') !== undefined || (speaks === true && !moved);
     // A cancel loses the turn's usage, which the message of a switch is not worth.
-    if (this.changesRung(decision) ? switchesMidTurn : !decision.message) {
-      await this.switchOrFallBack(decision, { point: 'step' });
-      return;
-    }
-    this.interruption = decision;
+    if (moved && !this.isInterrupting) this.helm.takeMessage();
     // Such an agent is cancelled at its next tool call instead, when no request is in flight.
-    if (!forgetsBrokenTurns) this.interrupt();
+    if (!this.steering.dialect.forgetsBrokenTurns) this.interrupt();
   }
 
   /** Accounts for a response, and gives the text with which the turn goes on, if it does. */
   private async sequel(response: JsonObject): Promise<string | undefined> {
-    const { conversation } = this;
+    const { conversation, helm } = this;
     await this.judging;
     conversation.settle();
-    const decision = await this.verdict(response);
-    if (!decision || this.isOver || !(this.changesRung(decision) || decision.message)) {
-      conversation.emit(endOf(response));
-      conversation.account(response);
-      return undefined;
-    }
+    const text = await this.verdict(response);
+    if (text === undefined) conversation.emit(endOf(response));
     conversation.account(response);
-    const switched = await this.switchOrFallBack(decision, { point: 'step' });
-    if (this.isOver || !(switched || decision.message || stopReasonOf(response) === 'cancelled')) {
-      conversation.emit(endOf(response));
-      return undefined;
-    }
-    if (!isModelAction(decision.action)) this.receipt(decision, 'applied');
-    return decision.message ?? GO_ON;
+    if (text === undefined) return undefined;
+    this.isBusy = false;
+    const isRefused = helm.find('switch') && !(await helm.switchNow());
+    const isWorthIt = !isRefused || text !== GO_ON || stopReasonOf(response) === 'cancelled';
+    if (isWorthIt && !this.isOver && !this.steering.pilot.isStopping) return text;
+    conversation.emit(endOf(response));
+    return undefined;
   }
 
-  /** The decision that may keep the turn going: aac's reason to cancel it, or one on its answer or its failure. */
-  private async verdict(response: JsonObject): Promise<Decision | undefined> {
-    const { interruption } = this;
-    this.interruption = undefined;
+  /** The prompt that keeps the turn going: after aac's own cancel, or after a decision on its answer or its failure. */
+  private async verdict(response: JsonObject): Promise<string | undefined> {
+    const { helm, isInterrupting } = this;
     const reason = stopReasonOf(response);
-    if (interruption && reason === 'cancelled' && !this.isOver) return interruption;
-    if (interruption) this.receipt(interruption, 'advisory', 'The turn had ended');
-    const outcome = response.error === undefined ? undefined : outcomeOf(readFailure(response.error), this.isUntried);
-    if (outcome) this.conversation.emit(outcome);
-    if (this.isOver || (reason !== 'end_turn' && !outcome?.cause) || this.resumptionsLeft-- <= 0) return undefined;
-    return this.decide({ point: outcome ? 'step' : 'final' });
+    this.isInterrupting = false;
+    if (reason === 'end_turn') helm.replied();
+    if (isInterrupting && reason === 'cancelled' && !this.isOver) return helm.takePrompt();
+    if (isInterrupting && !this.isOver) helm.endTurn();
+    const outcome = response.error === undefined ? undefined : outcomeOf(readFailure(response.error), helm.isUntried);
+    if (outcome) helm.emit(outcome);
+    return this.isOver || (reason !== 'end_turn' && !outcome?.cause)
+      ? undefined
+      : helm.goOn(outcome ? 'step' : 'final');
   }
 
-  /** Asks again after each rung that the agent does not have. Tells whether the model changed. */
-  private async switchOrFallBack(first: Decision, request: DecisionRequest): Promise<boolean> {
-    const { host, control } = this.steering;
-    let decision = first;
-    for (let tries = MAX_FALLBACKS; tries > 0; tries--) {
-      if (!isModelAction(decision.action) || decision.resource === undefined) return false;
-      const changes = this.changesRung(decision);
-      const refusal = changes ? await control.switchTo(this.conversation, decision.resource) : undefined;
-      this.receipt(decision, refusal ? 'refused' : 'applied', refusal?.detail);
-      if (!refusal) {
-        this.isUntried ||= changes;
-        return changes;
-      }
-      host.warn(refusal.detail);
-      if (refusal.missing === 'lever') break;
-      const { detail } = refusal;
-      this.conversation.emit({ type: 'outcome', ok: false, cause: 'model_unavailable', decision: decision.id, detail });
-      decision = await this.decide(request);
-    }
-    this.steering.giveUpSwitching();
-    return false;
-  }
-
-  private changesRung({ action, resource }: Decision): boolean {
-    return isModelAction(action) && resource !== undefined && !this.steering.control.isOn(this.conversation, resource);
-  }
-
-  private async decide(request: DecisionRequest): Promise<Decision> {
-    const decision = await this.steering.host.decide({ ...request, conversation: this.conversation.id });
-    if (decision.action === 'STOP' && request.point !== 'final') {
-      this.stop = decision;
-      this.steering.stop();
-    }
-    return decision;
+  private async ask(point: 'start' | 'step'): Promise<Step> {
+    const step = await this.helm.ask(point);
+    if (this.helm.find('stop')) this.steering.stop();
+    return step;
   }
 
   private close(response: JsonObject | undefined): JsonObject | undefined {
-    if (this.stop) this.receipt(this.stop, 'applied');
+    this.helm.takeStop();
+    this.helm.endTurn();
     return response;
-  }
-
-  private receipt(decision: Decision, status: ReceiptStatus, detail?: string): void {
-    this.conversation.emit({ type: 'receipt', decision: decision.id, status, detail });
   }
 }

@@ -4,9 +4,9 @@ import type { ModelChoice } from './reports.js';
 
 /** The models that this OpenCode can use. While it is empty, a rung is taken at its word. */
 export class Catalog {
-  private readonly models: JsonObject[];
+  private models: JsonObject[] = [];
 
-  constructor(models?: unknown) {
+  learn(models: unknown): void {
     this.models = asObjects(models);
   }
 

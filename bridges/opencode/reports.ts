@@ -3,9 +3,6 @@ import type { JsonObject } from '../../protocol/json.js';
 /** Holds the socket of the run that the plugin reports to. Without it the plugin does nothing. */
 export const SOCKET_VARIABLE = 'AAC_OPENCODE_SOCKET';
 
-/** The message with which a new model takes over, when the decision has none. */
-export const GO_ON = 'Continue with the task.';
-
 /** A model as `provider/model`, at one of its variants. */
 export type ModelChoice = { model: string; variant?: string };
 

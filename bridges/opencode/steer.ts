@@ -3,56 +3,45 @@ import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import type { Session, SteeringHost } from '../../protocol/bridge.js';
 import { isObject } from '../../protocol/json.js';
 import type { CommandLine } from '../kit/command-line.js';
+import { observeOnly } from '../kit/pilot.js';
 import { parseRunCommand, pinnedRung, resumeCommand } from './command.js';
 import { SOCKET_VARIABLE } from './reports.js';
 import { SteeredRun } from './steered-run.js';
 import { isStreamLine, observeStream } from './stream.js';
 
-/** Beyond one for each rung; it keeps a policy from prompting a finished conversation for ever. */
-const SPARE_RESUMPTIONS = 3;
-
 /** Runs `opencode run` with a plugin that is given through the environment, so that no file of the user's changes. */
 export async function steerRun(host: SteeringHost): Promise<Session | undefined> {
   const command = parseRunCommand(host.command);
   const config = withPlugin(host.env.OPENCODE_CONFIG_CONTENT, pathToFileURL(host.builtFile('opencode.mjs')).href);
+  if (!command) return observeOnly(host, 'OpenCode', 'it steers "opencode run" and "opencode acp"');
   const obstacle = findObstacle(host, command, config);
-  if (obstacle || !command) {
-    host.warn(`aac only observes this run: ${obstacle}.`);
-    return undefined;
-  }
+  if (obstacle) return observeOnly(host, 'OpenCode', obstacle);
   const run = new SteeredRun(host, pinnedRung(command));
   const { socket } = await host.serveHooks((report) => run.handle(report));
   // OpenCode works in $PWD, even when that is not the folder in which it was started.
   const env = { OPENCODE_CONFIG_CONTENT: config, [SOCKET_VARIABLE]: socket, PWD: host.cwd };
-  let resumptionsLeft = host.ladder.length + SPARE_RESUMPTIONS;
   /** Takes over when output comes but the plugin has not reported. */
   let observer: Session | undefined;
-
-  function observeInstead(): Session {
-    host.warn("OpenCode did not load aac's plugin, so aac only observes this run.");
-    run.levers = [];
-    return observeStream(host);
-  }
 
   return {
     visibility: { usage: 'request', steps: true, runningTools: true, cost: true },
     get levers() {
-      return run.levers;
+      return run.pilot.levers;
     },
     launch: { command: host.command, env },
     decode(line) {
       if (!isStreamLine(line)) return 'foreign';
-      if (!run.root) observer ??= observeInstead();
+      if (!run.root) {
+        run.pilot.giveUp("did not load aac's plugin");
+        observer ??= observeStream(host);
+      }
       return observer?.decode(line) ?? 'known';
     },
-    stop() {
-      run.isStopping = true;
-      return run.root !== undefined && !observer;
-    },
+    stop: () => run.pilot.stop() && run.root !== undefined,
     async exited({ code }) {
       const { root } = run;
       if (!root || observer) return undefined;
-      const prompt = await root.conclude(code === 0, !run.isStopping && code < 128 && resumptionsLeft-- > 0);
+      const prompt = await root.conclude(code === 0, !run.pilot.isStopping && code < 128);
       if (prompt === undefined) return undefined;
       return { next: { command: resumeCommand(command, root.id, prompt), env, stdin: 'none' } };
     },
@@ -65,11 +54,10 @@ export async function steerRun(host: SteeringHost): Promise<Session | undefined>
   };
 }
 
-function findObstacle(host: SteeringHost, command: CommandLine | undefined, config: unknown): string | undefined {
-  if (!command) return 'it steers "opencode run" and "opencode acp"';
+function findObstacle(host: SteeringHost, command: CommandLine, config: unknown): string | undefined {
   if (command.has('--attach')) return 'with --attach, the work is done by another process';
   const isPure = command.has('--pure') || /^(1|true)$/i.test(host.env.OPENCODE_PURE ?? '');
-  if (isPure) return 'OpenCode loads no plugin in its pure mode';
+  if (isPure) return 'it loads no plugin in its pure mode';
   return config === undefined
     ? 'OPENCODE_CONFIG_CONTENT is not a JSON object that a plugin can be added to'
     : undefined;

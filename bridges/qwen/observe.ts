@@ -3,6 +3,8 @@ import { asObjects, parseObject } from '../../protocol/json.js';
 import { MODEL, outputFormat, readCommand, resumeCommand } from './command.js';
 import type { QwenStream } from './stream.js';
 
+export const LEVERS = ['meter', 'nudge', 'stop'] as const;
+
 export function observe(host: Host, stream: QwenStream): Session {
   const { command } = host;
   const invocation = readCommand(command ?? []);

@@ -2,13 +2,14 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import type { Host, Session, SteeringHost } from '../../protocol/bridge.js';
-import type { Lever } from '../../protocol/capabilities.js';
-import type { Decision } from '../../protocol/decision.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
+import { withContext } from '../kit/command-hooks.js';
+import { observeOnly, Pilot } from '../kit/pilot.js';
 import { outputFormat, readCommand } from './command.js';
-import { observe } from './observe.js';
+import { LEVERS, observe } from './observe.js';
 import { QwenStream } from './stream.js';
 
+const NO_HOOK = "does not run aac's hook (--bare, --safe-mode or disableAllHooks?) and gets no nudges";
 const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/QwenCode',
   win32: 'C:\\ProgramData\\qwen-code',
@@ -17,29 +18,24 @@ const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
 /** Holds each batch of tool results with a hook, which goes into a copy of the lowest layer of Qwen Code's settings. */
 export async function steer(host: SteeringHost): Promise<Session | undefined> {
   if (outputFormat(readCommand(host.command)) !== 'stream-json') {
-    host.warn('Qwen Code is only observed, because steering needs --output-format stream-json.');
-    return undefined;
+    return observeOnly(host, 'Qwen Code', 'steering needs --output-format stream-json');
   }
   if (host.ladder.length > 0) host.warn('Qwen Code cannot change its model within a run, so the ladder is not used.');
   const defaults = readSystemDefaults(host);
-  let levers: readonly Lever[] = ['meter', 'nudge', 'stop'];
-  let awaited: 'hook' | Decision | undefined;
+  const pilot = new Pilot(host, 'Qwen Code', LEVERS);
+  let awaitsHook = false;
 
   const stream = new QwenStream({
     emit(event) {
-      if (event.conversation === stream.session && event.type === 'usage' && !event.scope) nextReplyCame();
-      if (event.conversation === stream.session && event.type === 'tool') awaited = 'hook';
+      const isMain = event.conversation === stream.session;
+      if (event.type === 'usage' && !event.scope) {
+        pilot.helm(event.conversation).replied();
+        if (isMain && awaitsHook) pilot.giveUp(NO_HOOK, ['nudge', 'stop']);
+      }
+      awaitsHook ||= isMain && event.type === 'tool';
       host.emit(event);
     },
   });
-
-  function nextReplyCame(): void {
-    if (awaited === 'hook') {
-      host.warn("Qwen Code does not run aac's hook (--bare, --safe-mode or disableAllHooks?), so it gets no nudges.");
-      levers = ['meter'];
-    } else if (awaited) host.emit({ type: 'receipt', decision: awaited.id, status: 'applied' });
-    awaited = undefined;
-  }
 
   async function afterBatch(payload: JsonObject): Promise<JsonObject> {
     const calls = asObjects(payload.tool_calls).filter((call) => stream.running.has(asString(call.tool_use_id)));
@@ -49,12 +45,11 @@ export async function steer(host: SteeringHost): Promise<Session | undefined> {
       const response = asObject(tool_response);
       stream.toolResult(asString(tool_use_id), status === 'success', response?.error ?? outputOf(response));
     }
-    const decision = await host.decide({ conversation });
-    if (conversation === stream.session) awaited = decision.action === 'NUDGE' ? decision : undefined;
+    if (conversation === stream.session) awaitsHook = false;
+    const helm = pilot.helm(conversation);
+    await helm.ask('step');
     // No answer ends the turn, so the hook is held while aac ends the process.
-    if (decision.action === 'STOP') return new Promise(() => undefined);
-    const context = { hookEventName: 'PostToolBatch', additionalContext: decision.message };
-    return decision.message === undefined ? {} : { hookSpecificOutput: context };
+    return pilot.isStopping ? new Promise(() => undefined) : withContext('PostToolBatch', helm.takeMessage());
   }
 
   const { shellCommand } = await host.serveHooks(afterBatch);
@@ -66,7 +61,11 @@ export async function steer(host: SteeringHost): Promise<Session | undefined> {
     ...observe(host, stream),
     launch: { command: host.command, env: { QWEN_CODE_SYSTEM_DEFAULTS_PATH: file } },
     get levers() {
-      return levers;
+      return pilot.levers;
+    },
+    finish() {
+      pilot.finish();
+      stream.finish();
     },
   };
 }

@@ -3,7 +3,9 @@ import type { Command, Session, SteeringHost } from '../../../protocol/bridge.js
 import { HOOK_TIMEOUT_MS } from '../../../protocol/hooks.js';
 import { asObject } from '../../../protocol/json.js';
 import { parseRung } from '../../../protocol/rungs.js';
+import { observeOnly, Pilot } from '../../kit/pilot.js';
 import { FORMAT, isInteractive, onRung, readCommand, runsHeadlessTask } from '../command.js';
+import { LEVERS } from '../levers.js';
 import { readSetup, type Setup, userHome } from '../settings.js';
 import { Conversations } from './conversations.js';
 import { Hooks } from './hooks.js';
@@ -13,21 +15,27 @@ import { SteeredSession } from './session.js';
 export async function attach(host: SteeringHost): Promise<Session | undefined> {
   const setup = readSetup(host);
   const obstacle = obstacleTo(host, setup);
-  if (obstacle !== undefined) {
-    host.warn(`Gemini CLI is only observed, because ${obstacle}.`);
-    return undefined;
-  }
+  if (obstacle !== undefined) return observeOnly(host, 'Gemini CLI', obstacle);
   if (host.ladder.some((rung) => parseRung(rung).effort !== undefined)) {
     host.warn("Gemini CLI's hooks cannot set the reasoning effort, so only the model of each rung is used.");
   }
 
-  const conversations = new Conversations(host);
-  const hooks = new Hooks(host, conversations);
+  const pilot = new Pilot(host, 'Gemini CLI', LEVERS);
+  const conversations = new Conversations(pilot);
+  const hooks = new Hooks(pilot, conversations);
   const { shellCommand } = await host.serveHooks((payload) => hooks.answer(payload));
   const home = join(host.scratchFolder(), 'gemini-home');
   const overlay = createOverlay(resolve(host.cwd, userHome(host.env)), home, hookSettings(shellCommand, host.mayVeto));
   host.emit(setup.hello);
-  return new SteeredSession({ host, setup, conversations, hooks, overlay, command: steeredCommand(host, setup) });
+  return new SteeredSession({
+    host,
+    pilot,
+    setup,
+    conversations,
+    hooks,
+    overlay,
+    command: steeredCommand(host, setup),
+  });
 }
 
 function obstacleTo({ command, env }: SteeringHost, { setting }: Setup): string | undefined {

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { SteeringHost } from '../../../protocol/bridge.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
+import { logsIn } from '../../kit/log-files.js';
+import type { Pilot } from '../../kit/pilot.js';
 import { Conversation, type Role } from './conversation.js';
 
 /** The transcripts of one run: the main agent's, and those of whatever it delegates to. */
@@ -11,10 +12,9 @@ export class Conversations {
   private readonly byPath = new Map<string, Conversation>();
   /** Sub-agents write to a folder that is named after their parent's session. */
   private readonly subagentFolders = new Map<string, Conversation>();
-  private readonly parents = new Map<Conversation, Conversation>();
   private hasGoal = false;
 
-  constructor(private readonly host: SteeringHost) {}
+  constructor(private readonly pilot: Pilot) {}
 
   get all(): Conversation[] {
     return [...this.byPath.values()];
@@ -37,7 +37,7 @@ export class Conversations {
     if (!owner.transcript.hasRunningTools) return owner;
     const opening = asString(asObjects(asObject(payload.llm_request)?.messages)[0]?.content) ?? '';
     const waiting = this.all.filter(
-      (each) => each.role === 'subagent' && this.parents.get(each) === owner && !each.transcript.hasRunningTools,
+      (each) => each.role === 'subagent' && each.parent === owner && !each.transcript.hasRunningTools,
     );
     const alike = waiting.filter(({ transcript }) => opening.includes(transcript.prompt ?? ''));
     return alike.findLast(({ request }) => request === undefined) ?? alike.at(-1) ?? waiting.at(-1) ?? owner;
@@ -45,14 +45,11 @@ export class Conversations {
 
   catchUp(): void {
     for (const [folder, parent] of this.subagentFolders) {
-      for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-        const path = join(folder, name);
-        if (!name.endsWith('.jsonl') || this.byPath.has(path) || statSync(path).mtimeMs < this.since) continue;
-        this.add(path, basename(name, '.jsonl'), 'subagent', parent);
-      }
+      const paths = logsIn(folder, this.since).filter((path) => !this.byPath.has(path));
+      for (const path of paths) this.add(path, basename(path, '.jsonl'), 'subagent', parent);
     }
     // A sub-agent's work comes before the result of the call that started it.
-    for (const conversation of this.all.reverse()) conversation.catchUp();
+    for (const conversation of this.all.reverse()) conversation.catchUp(this.main?.id);
     this.announceGoal(this.main?.transcript.prompt);
   }
 
@@ -60,7 +57,7 @@ export class Conversations {
   announceGoal(text: string | undefined): void {
     if (this.hasGoal || text === undefined) return;
     this.hasGoal = true;
-    this.host.emit({ type: 'goal', text });
+    this.pilot.host.emit({ type: 'goal', text });
   }
 
   /** The next process does not resume the main conversation, so its transcript will be another file. */
@@ -70,10 +67,9 @@ export class Conversations {
   }
 
   private add(path: string, id: string, role: Role, parent: Conversation | undefined): Conversation {
-    const conversation = new Conversation(this.host, id, role, this.main?.id ?? id, path, this.since);
+    const conversation = new Conversation(this.pilot, id, role, parent, { path, since: this.since });
     this.byPath.set(path, conversation);
-    if (parent) this.parents.set(conversation, parent);
-    conversation.emit({ type: 'conversation', parent: parent?.id });
+    conversation.helm.emit({ type: 'conversation', parent: parent?.id });
     return conversation;
   }
 }

@@ -1,62 +1,31 @@
-import type { Decision } from '../../../protocol/decision.js';
-import type { ReceiptStatus } from '../../../protocol/events.js';
 import { parseRung } from '../../../protocol/rungs.js';
-
-type Receipt = (decision: Decision, status: ReceiptStatus, detail?: string) => void;
+import type { Helm } from '../../kit/helm.js';
 
 /** The model that aac has put a conversation on. A hook changes one request only, so each request asks again. */
 export class ModelChoice {
-  private confirmedRung: string | undefined;
-  private pending: { decision: Decision; rung: string } | undefined;
   /** What Gemini CLI would have used for the latest request. */
   private harnessModel: string | undefined;
-  private lastReplyModel: string | undefined;
+  private lastReply: { model: string; rung: string | undefined } | undefined;
 
-  constructor(private readonly receipt: Receipt) {}
-
-  /** `undefined` leaves the choice to Gemini CLI. */
-  get model(): string | undefined {
-    const rung = this.pending?.rung ?? this.confirmedRung;
-    return rung && parseRung(rung).model;
-  }
-
-  /** The switch that no reply has confirmed yet. */
-  get unconfirmed(): Decision | undefined {
-    return this.pending?.decision;
-  }
-
-  choose(decision: Decision, rung: string): void {
-    if (this.pending) this.receipt(this.pending.decision, 'advisory', 'A later decision took its place');
-    this.pending = { decision, rung };
-  }
+  constructor(private readonly helm: Helm) {}
 
   modelFor(harnessModel: string | undefined): string | undefined {
+    const rung = this.helm.takeRung();
     this.harnessModel = harnessModel;
-    return this.model ?? harnessModel;
+    return rung ? parseRung(rung).model : harnessModel;
   }
 
-  replied(model: string | undefined): void {
-    if (model === undefined) return;
-    const { pending } = this;
-    if (pending && this.tookEffect(pending.rung, model)) {
-      this.receipt(pending.decision, 'applied');
-      this.confirmedRung = pending.rung;
-      this.pending = undefined;
-    } else if (pending) this.failed(`Gemini CLI stayed on ${model}`);
-    this.lastReplyModel = model;
-  }
-
-  /** The model cannot be used: go back to the one before it, or else to Gemini CLI's own choice. */
-  failed(detail: string): void {
-    if (this.pending) this.receipt(this.pending.decision, 'refused', detail);
-    else this.confirmedRung = undefined;
-    this.pending = undefined;
+  replied(model: string): void {
+    const sent = this.helm.find('switch', 'sent');
+    if (sent && !this.tookEffect(sent.resource, model)) this.helm.refuse('switch', `Gemini CLI stayed on ${model}`);
+    this.helm.confirm('switch');
+    this.lastReply = { model, rung: this.helm.rung };
   }
 
   /** Gemini CLI resolves short and superseded names, so a reply need not bear the name that was asked for. */
   private tookEffect(rung: string, model: string): boolean {
-    if (rung === model || rung === this.confirmedRung) return true;
-    if (model === this.lastReplyModel) return false;
+    if (rung === model || rung === this.lastReply?.rung) return true;
+    if (model === this.lastReply?.model) return false;
     return model !== this.harnessModel || familyOf(rung) === familyOf(model);
   }
 }

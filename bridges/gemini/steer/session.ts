@@ -8,28 +8,30 @@ import type {
   Visibility,
 } from '../../../protocol/bridge.js';
 import type { Lever } from '../../../protocol/capabilities.js';
+import type { EventOf } from '../../../protocol/events.js';
 import { asString, type JsonObject } from '../../../protocol/json.js';
-import { parseRung } from '../../../protocol/rungs.js';
+import { keepLooking } from '../../kit/growing-file.js';
+import { GO_ON } from '../../kit/helm.js';
+import type { Pilot } from '../../kit/pilot.js';
 import { type Closing, closingUsage, DocumentReader, readClosing } from '../closing.js';
 import { concreteModel, onRung, readCommand, resumeCommand, withPrompt } from '../command.js';
 import { failureOf } from '../failure.js';
-import { LEVERS } from '../levers.js';
 import { streamVisibility } from '../observe.js';
 import type { Setup } from '../settings.js';
 import { isStreamLine, StepReader } from '../stream.js';
 import { Totals } from '../usage.js';
+import type { Conversation } from './conversation.js';
 import type { Conversations } from './conversations.js';
 import type { Hooks } from './hooks.js';
 import type { Overlay } from './overlay.js';
 import { PlainText } from './plain-text.js';
-import { type Recovery, recover } from './recovery.js';
 
-const POLL_MS = 200;
 /** Linux takes no longer argument than 128 KiB. */
 const MAX_PROMPT_BYTES = 120_000;
 
 interface Parts {
   host: SteeringHost;
+  pilot: Pilot;
   setup: Setup;
   conversations: Conversations;
   hooks: Hooks;
@@ -48,7 +50,7 @@ export class SteeredSession implements Session {
   private closing: Closing | undefined;
   private session: string | undefined;
   private goal: string | undefined;
-  private poll: NodeJS.Timeout | undefined;
+  private stopLooking: (() => void) | undefined;
 
   constructor(private readonly parts: Parts) {
     this.launch = this.launchOf(parts.command);
@@ -57,23 +59,25 @@ export class SteeredSession implements Session {
   }
 
   get levers(): readonly Lever[] {
-    return this.parts.hooks.obstacle === undefined ? LEVERS : [];
+    return this.parts.pilot.levers;
   }
 
   get visibility(): Visibility {
-    const { hooks, setup } = this.parts;
-    if (hooks.obstacle === undefined) return { usage: 'request', steps: true, runningTools: true };
+    const { pilot, setup } = this.parts;
+    if (pilot.has('meter')) return { usage: 'request', steps: true, runningTools: true };
     return streamVisibility(setup.format === 'json' ? 'json' : 'stream-json', "let Gemini CLI run aac's hooks");
   }
 
   started(): void {
     // Between hooks, this shows a reply's usage and the tools that it has started.
-    this.poll ??= setInterval(() => this.catchUp(), POLL_MS).unref();
+    const { host, conversations } = this.parts;
+    const warn = ({ message }: Error): void => host.warn(`Cannot read Gemini CLI's transcript: ${message}`);
+    this.stopLooking ??= keepLooking(() => conversations.catchUp(), warn);
   }
 
   decode(line: JsonObject): LineVerdict {
     if (!isStreamLine(line)) return 'foreign';
-    const { host, hooks, conversations } = this.parts;
+    const { host, pilot, hooks, conversations } = this.parts;
     if (line.type === 'init') {
       this.session = asString(line.session_id);
       if (!conversations.main) host.emit({ type: 'conversation', model: concreteModel(asString(line.model)) });
@@ -82,7 +86,7 @@ export class SteeredSession implements Session {
       conversations.announceGoal(this.goal);
     } else {
       if (line.type === 'message' || line.type === 'tool_use') this.requireHooks();
-      if (hooks.obstacle !== undefined) this.steps.read(line);
+      if (!pilot.has('meter')) this.steps.read(line);
     }
     if (line.type === 'result') this.close(line);
     if (line.type === 'error' && line.message === `Agent execution blocked: ${hooks.blockReason}`) return 'hidden';
@@ -95,28 +99,25 @@ export class SteeredSession implements Session {
   }
 
   stop(): boolean {
-    return this.parts.hooks.obstacle === undefined;
+    return this.parts.pilot.stop();
   }
 
   async exited({ code }: ProcessExit): Promise<{ next: Launch } | ProcessExit | undefined> {
     const { host, conversations } = this.parts;
     const { closing } = this;
     this.closing = undefined;
-    this.catchUp();
+    await this.parts.pilot.attempt(async () => conversations.catchUp());
     const { main, all } = conversations;
     if (code === 0 && closing) this.requireHooks();
     if (code === 0 && main?.request && closing?.ok)
       host.emit({ type: 'gap', reason: 'The last request left no reply' });
 
-    const isAfterSwitch = main?.choice.unconfirmed !== undefined && main.models.size > 0;
-    const failure = code === 0 ? undefined : failureOf(closing?.error ?? '', { code, isAfterSwitch });
-    const cause = failure?.type === 'outcome' ? failure.cause : undefined;
-    const recovery = main && cause && (await recover(host, main, cause, closing?.error ?? `exit code ${code}`));
-    const next = recovery && this.relaunch(recovery);
-    if (next === undefined) {
-      if (failure && !(main && cause)) host.emit(failure);
-      host.emit({ type: 'end', ok: code === 0 && closing?.ok !== false, error: closing?.error });
-    }
+    const isAfterSwitch = main?.helm.find('switch', 'sent') !== undefined && main.models.size > 0;
+    const failure = code === 0 ? undefined : failureOf(closing?.error ?? `exit code ${code}`, { code, isAfterSwitch });
+    const isModels = main && failure?.type === 'outcome' && failure.cause;
+    const next = isModels ? await this.recover(main, failure, isAfterSwitch) : undefined;
+    if (failure && !isModels) host.emit(failure);
+    if (!next) host.emit({ type: 'end', ok: code === 0 && closing?.ok !== false, error: closing?.error });
     const metered = all.flatMap(({ models }) => [...models]);
     for (const event of closingUsage(closing, this.totals, metered)) host.emit(event);
     if (next) return { next };
@@ -126,7 +127,8 @@ export class SteeredSession implements Session {
   }
 
   finish(): void {
-    clearInterval(this.poll);
+    this.stopLooking?.();
+    this.parts.pilot.finish();
     this.steps.endStep();
     this.parts.overlay.keepNewFiles();
   }
@@ -141,28 +143,26 @@ export class SteeredSession implements Session {
 
   /** The first request waits for a hook, so a reply without one means that hooks do not run. */
   private requireHooks(): void {
-    const { hooks, conversations } = this.parts;
-    if (!conversations.main && hooks.obstacle === undefined) hooks.giveUp("it did not run aac's hooks");
+    if (!this.parts.conversations.main) this.parts.pilot.giveUp("did not run aac's hooks");
   }
 
-  private catchUp(): void {
-    try {
-      this.parts.conversations.catchUp();
-    } catch (error) {
-      this.parts.host.warn(`Cannot read Gemini CLI's transcript: ${(error as Error).message}`);
-    }
-  }
+  /** Gemini CLI has exited on its model's error. It goes on with another, or else with the one before a switch. */
+  private async recover(
+    main: Conversation,
+    outcome: EventOf<'outcome'>,
+    isAfterSwitch: boolean,
+  ): Promise<Launch | undefined> {
+    const { command, conversations, pilot } = this.parts;
+    main.abandonModel(outcome);
+    if (readCommand(command).isWrapper) return undefined;
+    const prompt = (await main.helm.goOn('step')) ?? (isAfterSwitch && !pilot.isStopping ? GO_ON : undefined);
+    const rung = prompt && (main.helm.takeRung() ?? [...main.models].at(-1));
+    if (!prompt || !rung || this.tried.has(rung)) return undefined;
+    this.tried.add(rung);
+    const onModel = onRung(command, rung);
+    if (main.models.size > 0) return this.launchOf(resumeCommand(onModel, main.id, prompt), 'none');
 
-  private relaunch({ model: rung, decision }: Recovery): Launch | undefined {
-    const { command, conversations, hooks } = this.parts;
-    const { main } = conversations;
-    const { model } = parseRung(rung);
-    const onModel = onRung(command, model);
-    if (main === undefined || readCommand(command).isWrapper || this.tried.has(model)) return undefined;
-    this.tried.add(model);
-    hooks.carried = decision;
-    if (main.models.size > 0) return this.launchOf(resumeCommand(onModel, main.id, 'Continue the task.'), 'none');
-
+    main.helm.repeatMessage();
     // Gemini CLI forgets a prompt that got no reply. The goal holds what came on stdin, too.
     if (this.goal === undefined || Buffer.byteLength(this.goal) > MAX_PROMPT_BYTES) return undefined;
     conversations.restart();

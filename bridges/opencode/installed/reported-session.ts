@@ -17,6 +17,7 @@ export class ReportedSession {
   private readonly events: AgentEvent[] = [];
   private sent: Promise<unknown> = Promise.resolve();
   private readonly run = new SteeredRun({
+    ladder: [],
     // The hook writes the receipts.
     emit: (event) => void (event.type === 'receipt' || this.events.push(event)),
     warn: (text) => this.outlets.tell(`aac: ${text}`),
@@ -30,6 +31,8 @@ export class ReportedSession {
   ) {}
 
   async handle(payload: Payload): Promise<Order> {
+    // A stop ends only its turn: the user may lift the limit and go on.
+    if (payload.report === 'prompt' && payload.session === this.id) this.run.pilot.isStopping = false;
     const order = await this.run.handle(payload);
     if (payload.report === 'idle' && payload.session === this.id) {
       await this.run.root?.conclude(true, false);

@@ -1,5 +1,6 @@
 import { asString, type JsonObject } from '../../../protocol/json.js';
-import { GO_ON, type ModelChoice, type Order, type Report, type Transport } from '../reports.js';
+import { GO_ON } from '../../kit/helm.js';
+import type { ModelChoice, Order, Report, Transport } from '../reports.js';
 import type { Client, ModelReference, StoredMessage, UserMessage } from './opencode-api.js';
 
 interface Note {
@@ -57,8 +58,9 @@ export class HookedSession {
     }
     const text = parts.flatMap((part) => (part.synthetic ? [] : (asString(part.text) ?? []))).join('\n');
     const { providerID, modelID, variant } = message.model;
-    const { use } = await this.ask({ report: 'prompt', text, model: `${providerID}/${modelID}`, variant });
-    if (use) message.model = referenceTo(use);
+    const order = await this.ask({ report: 'prompt', text, model: `${providerID}/${modelID}`, variant });
+    if (order.use) message.model = referenceTo(order.use);
+    if (order.text) this.notes.push({ text: order.text });
   }
 
   /**
