@@ -11,6 +11,7 @@ import { Connection, type ConnectionOptions } from './connection.js';
 import { watchDeadlines } from './loop/deadlines.js';
 import type { Run } from './loop/run.js';
 import type { Ending } from './loop/summarise.js';
+import { warnIfUnenforced } from './steering/permissions.js';
 import { tunedStart } from './tuned-launch.js';
 
 export const RESUME_PROMPT = 'Continue where you left off.';
@@ -167,6 +168,7 @@ async function openSession(
   if (guard.session === undefined) connection.observeWith(bridge);
   if (options.steer && !bridge.steer && !follows(run.state))
     run.warn(`the ${bridge.name} bridge cannot steer; only observing`);
+  warnIfUnenforced(run, bridge, options.steer);
   connection.checkLimits();
   return close;
 }

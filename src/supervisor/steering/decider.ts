@@ -8,6 +8,7 @@ import type { Checker } from '../../settings/schema.js';
 import { messageOf } from '../../system/setup-error.js';
 import type { Run } from '../loop/run.js';
 import type { CheckPlace } from './checkers.js';
+import { asCallIfForbidden } from './permissions.js';
 
 /** Gives its answer at once unless something must be awaited first. It never throws or rejects. */
 export type Decider = (request: DecisionRequest) => Decision | Promise<Decision>;
@@ -30,7 +31,9 @@ export function createDecider(run: Run, checkers: readonly Checker[], place: Omi
   }
 
   const decideNow = (request: DecisionRequest): Decision => {
-    const decision = run.report(withFields(request, { type: 'decide' } as const))?.decision;
+    const decision = run.report(
+      withFields(asCallIfForbidden(request, run.state), { type: 'decide' } as const),
+    )?.decision;
     if (decision?.reason === 'model_unavailable' && isModelAction(decision.action)) {
       run.warn(`${[...run.state.unavailable].join(', ')} is unavailable; falling back to ${decision.resource}`);
     }

@@ -10,6 +10,7 @@ import { packageFile } from '../../system/package/paths.js';
 import type { AgentProcess } from '../agent-process.js';
 import type { Connection } from '../connection.js';
 import { serveHooks } from './hook-server.js';
+import { forbiddenIn } from './permissions.js';
 
 const HOOK_DEADLINE_MS = HOOK_TIMEOUT_MS - 5000;
 
@@ -56,7 +57,7 @@ export function createSteeringHost(parts: SteeringParts): { host: SteeringHost; 
     ...connection.host,
     command,
     ladder: buildLadder(config).map((rung) => rung.id),
-    mayVeto: [...config.tools, ...config.subagents].some((resource) => resource.permitted === false),
+    mayVeto: forbiddenIn(config).length > 0,
     decide: async (request) => connection.ask(request),
     send: (line) => void agent()?.send(JSON.stringify(line)),
     print: (text) => agent()?.print(text),
