@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { openDatabase } from '../../src/store/database.js';
+import { history } from '../history/tuning/sessions.js';
+import { type AgentCli, claude, codex, gemini, opencode, type Scenario, testWorkspace } from '../rig/index.js';
+
+const GROWTH = 12_000;
+const STEPS = 14;
+/** About 24,000 characters: under every default cap, and three times the tuned one. */
+const LONG_OUTPUT = `node -e "for (let n = 0; n < 600; n++) console.log('row ' + n + ' of a long listing, and some more')"`;
+const ASKS_FOR_SUMMARY = /create a detailed summary|CONTEXT CHECKPOINT COMPACTION|anchored summary|state_snapshot/;
+
+interface Harness {
+  cli: AgentCli;
+  command: string;
+  shell: string;
+  file: string;
+  model?: string;
+}
+
+const HARNESSES: Harness[] = [
+  { cli: claude, command: 'claude -p "Do the job." --model opus', shell: 'Bash', file: '~/.claude/settings.json' },
+  { cli: codex, command: 'codex exec -m $LARGE "Do the job."', shell: 'shell', file: '~/.codex/config.toml' },
+  {
+    cli: opencode,
+    command: 'opencode run --title Job "Do the job."',
+    shell: 'bash',
+    file: '~/.config/opencode/opencode.json',
+    model: opencode.small,
+  },
+  { cli: gemini, command: 'gemini -y -m $SMALL -p "Do the job."', shell: 'run_shell_command', file: '~/.gemini/settings.json' },
+];
+
+/** A workspace whose store holds long sessions of this harness, with large results and long pauses. */
+async function withHistory({ cli, shell, model }: Harness) {
+  const workspace = await testWorkspace(cli);
+  const home = join(workspace.home, 'aac');
+  workspace.env.AAC_HOME = home;
+  for (const [name, text] of Object.entries(history({ tool: shell, steps: 80, pauseEvery: 8 }))) workspace.write(`~/${name}`, text);
+  await workspace.run('aac import ~/logs');
+  const db = openDatabase(home);
+  db.prepare('UPDATE usage SET harness = ?, model = coalesce(?, model)').run(cli.name, model ?? null);
+  db.prepare('UPDATE request_sizes SET harness = ?').run(cli.name);
+  db.close();
+  if (model) {
+    workspace.write('aac.yaml', `prices: { ${model}: { input: 3, output: 15, cache_read: 0.3 } }\n`);
+    const settings = JSON.parse(workspace.read('~/.config/opencode/opencode.json'));
+    settings.provider.mock.models.cheap.limit.context = 1_000_000;
+    workspace.write('~/.config/opencode/opencode.json', settings);
+  }
+  const [{ settings }] = JSON.parse((await workspace.run('aac tune --json')).stdout).harnesses;
+  return { workspace, settings };
+}
+
+/** The prompt grows at every step. `compactedAt` is its size at each request for a summary. */
+function longJob() {
+  const compactedAt: number[] = [];
+  let [step, prompt] = [0, 20_000];
+  const respond: Scenario['respond'] = ({ kind, text, body }) => {
+    if (ASKS_FOR_SUMMARY.test(kind === 'side' ? JSON.stringify(body) : text.slice(-8000))) {
+      compactedAt.push(prompt);
+      prompt = 20_000;
+      return { text: '<summary>The job is half done.</summary>', usage: { input: 100, output: 50 } };
+    }
+    if (kind === 'side') return undefined;
+    [step, prompt] = [step + 1, prompt + GROWTH];
+    const usage = { input: 100, cache_read: prompt - 100, output: 50 };
+    return step > STEPS ? { text: 'The job is done.', usage } : { shell: step === 1 ? LONG_OUTPUT : `echo ${step}`, usage };
+  };
+  return { scenario: { respond }, compactedAt };
+}
+
+describe.each(HARNESSES)('$cli.name', (harness) => {
+  test.each(['--apply', '--tuned'])('a long session follows the settings under %s, and finishes', async (how) => {
+    const { workspace, settings } = await withHistory(harness);
+    expect(settings).toMatchObject({ compact_at: 130_000, tool_output_tokens: 2000 });
+    const before = workspace.read(harness.file);
+    if (how === '--apply') expect((await workspace.run('aac tune --apply --yes')).exitCode).toBe(0);
+    const { scenario, compactedAt } = longJob();
+    const command = how === '--apply' ? harness.command : `aac proxy --tuned -- ${harness.command}`;
+    const { exitCode, stdout, stderr, steps } = await workspace.run(command, { scenario });
+
+    expect(exitCode, stderr).toBe(0);
+    expect(stdout).toContain('The job is done.');
+    const rows = steps[1]?.text.match(/row \d+ of a long/g)?.length;
+    expect(rows).toBeGreaterThan(10);
+    expect(rows).toBeLessThan(230);
+    // Gemini CLI compacts only between a person's prompts.
+    if (harness.cli !== gemini) expect(compactedAt).toEqual([140_000]);
+    if (harness.cli === claude) expect(JSON.stringify(steps[1]?.body)).toContain('"ttl":"1h"');
+    if (how === '--apply') await workspace.run('aac tune --undo --yes');
+    expect(workspace.read(harness.file)).toBe(before);
+  });
+});
