@@ -29,6 +29,8 @@ export interface Tuner {
   defaults: Tuning;
   /** How many requests of a compaction read the conversation without the cache. Default: none, its one request hits it. */
   uncachedSummaries?: number;
+  /** The harness compacts only when the user sends a prompt, however long a turn grows. */
+  compactsBetweenTurns?: boolean;
   /** Matches the names of the tools whose results `tool_output_tokens` cuts. */
   cappedTools: RegExp;
   /** The user's own settings file. */

@@ -13,6 +13,7 @@ export const tuner: Tuner = {
   lacks: ['cache_ttl'],
   defaults: { compact_at: WINDOW / 2, tool_output_tokens: 10_000 },
   uncachedSummaries: 2,
+  compactsBetweenTurns: true,
   cappedTools: /^run_shell_command$/,
   file: ({ env }) => ({ path: join(userHome(env), '.gemini', 'settings.json'), format: 'json' }),
   current(place) {

@@ -7,8 +7,6 @@ import { readHarnessSettings } from '../kit/harness-settings.js';
 import { numberAt, settingsOf, withSettings } from '../kit/tuning.js';
 import { NAMES, userFolder } from './settings.js';
 
-/** Compaction fires this far below a model's `limit.input`, unless `compaction.reserved` says otherwise. */
-const RESERVED = 20_000;
 /** The most that OpenCode asks of a model. A `limit` must name it. */
 const OUTPUT = 32_000;
 
@@ -22,23 +20,30 @@ export const tuner: Tuner = {
     return { path: paths.findLast(existsSync) ?? join(userFolder(place), 'opencode.json'), format: 'jsonc' };
   },
   current(place) {
-    const { set, reserved } = read(place);
+    const set = read(place);
     const inside = (value: unknown, key: string): unknown[] => Object.values(asObject(valueAt(value, [key])) ?? {});
     const models = inside(set, 'provider').flatMap((provider) => inside(provider, 'models'));
-    const thresholds = models.flatMap((model) => numberAt(model, 'limit.input', (input) => input - reserved) ?? []);
+    const thresholds = models.flatMap(
+      (model) => numberAt(model, 'limit.input', (input) => input - reserved(set, model)) ?? [],
+    );
     return {
       compact_at: thresholds.length > 0 ? Math.max(...thresholds) : undefined,
       tool_output_tokens: numberAt(set, 'tool_output.max_bytes', (bytes) => bytes / CHARACTERS_IN_A_TOKEN),
     };
   },
   translate({ settings: { compact_at, tool_output_tokens: cap }, models }, place) {
-    const { set, reserved } = read(place);
+    const set = read(place);
     const limits = models.flatMap((name) => {
-      const [, provider, model] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
-      if (!compact_at || !provider || !model) return [];
-      const at = ['provider', provider, 'models', model, 'limit'];
-      const limit = { context: compact_at + reserved + OUTPUT, output: OUTPUT, ...asObject(valueAt(set, at)) };
-      return settingsOf({ ...limit, input: compact_at + reserved }).map((own) => ({ ...own, at: [...at, ...own.at] }));
+      const [, provider, id] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
+      if (!compact_at || !provider || !id) return [];
+      const at = ['provider', provider, 'models', id];
+      const model = valueAt(set, at);
+      const input = compact_at + reserved(set, model);
+      return settingsOf({
+        'limit.context': numberAt(model, 'limit.context') ?? input + OUTPUT,
+        'limit.input': input,
+        'limit.output': numberAt(model, 'limit.output') ?? OUTPUT,
+      }).map((setting) => ({ ...setting, at: [...at, ...setting.at] }));
     });
     return [...limits, ...settingsOf({ 'tool_output.max_bytes': cap && cap * CHARACTERS_IN_A_TOKEN })];
   },
@@ -47,7 +52,11 @@ export const tuner: Tuner = {
   }),
 };
 
-function read(place: TunerPlace): { set: unknown; reserved: number } {
-  const set = readHarnessSettings(tuner.file(place).path, parse);
-  return { set, reserved: numberAt(set, 'compaction.reserved') ?? RESERVED };
+function read(place: TunerPlace): unknown {
+  return readHarnessSettings(tuner.file(place).path, parse);
+}
+
+/** Compaction fires this far below a model's `limit.input`. */
+function reserved(set: unknown, model: unknown): number {
+  return numberAt(set, 'compaction.reserved') ?? Math.min(20_000, numberAt(model, 'limit.output') ?? OUTPUT);
 }

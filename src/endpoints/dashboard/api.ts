@@ -1,7 +1,8 @@
 // What the dashboard's routes answer. Only types, so that the page can share them.
 import type { Summary } from '../../../protocol/summary.js';
 import type { ExplainedDecision } from '../../history/reports/explain.js';
-import type { Report, ReportRow } from '../../history/reports/types.js';
+import type { Breakdowns, Report, ReportRow } from '../../history/reports/types.js';
+import type { TuningReport } from '../../history/tuning/types.js';
 import type { StoredRun } from '../../store/run-queries.js';
 import type { AttemptRecord, TaskRecord, TaskStatus } from '../../store/task-records/records.js';
 
@@ -19,6 +20,8 @@ export interface Overview {
   /** What to do first, when the store has no runs at all. */
   hint?: string;
 }
+
+export type ContextCosts = Breakdowns & Omit<TuningReport, 'since'>;
 
 /** A run in a list. The figures of a task are those of all its attempts. */
 export interface RunLine {

@@ -1,3 +1,4 @@
+import { tunableHarnesses } from '../../history/tuning/tune.js';
 import { type Call, HttpError, type Route, type ServerContext, sendJson } from '../server/route.js';
 import { sendAsset } from './assets.js';
 import { evaluate } from './evaluate.js';
@@ -13,6 +14,7 @@ const RUNS = { byDefault: 50, atMost: 200 };
 export function dashboardRoutes(server: ServerContext): Route[] {
   // A thread each, so that a long timeline holds up neither the other pages nor live updates.
   const [read, readRun, readNews] = [readerThread(server), readerThread(server), readerThread(server)];
+  const readContext = readerThread(server);
   let streams = 0;
 
   const stream = async ({ request, response, url }: Call): Promise<void> => {
@@ -36,6 +38,12 @@ export function dashboardRoutes(server: ServerContext): Route[] {
       handle: ({ response, params }) => sendAsset(response, params.name ?? ''),
     },
     query('/api/overview', ({ url }) => read('overview', { days: numberIn(url, 'days', 1, MAX_DAYS) })),
+    query('/api/context', async ({ url }) => {
+      const days = numberIn(url, 'days', 1, MAX_DAYS);
+      const { home, prices, bridges, env } = await server.runContext();
+      const harnesses = await tunableHarnesses(bridges, env);
+      return readContext('contextCosts', { days, home, configured: prices.configured, harnesses });
+    }),
     query('/api/runs', ({ url }) =>
       read('runList', {
         search: url.searchParams.get('search')?.trim() ?? '',

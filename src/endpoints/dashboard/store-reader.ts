@@ -3,12 +3,13 @@ import { REPORT_SCHEMAS } from '../../history/reports/report.js';
 import { type Database, ledgerPath, openForReading } from '../../store/database.js';
 import { codeOf, messageOf, SetupError } from '../../system/setup-error.js';
 import type { Unreadable } from './api.js';
+import { contextCosts } from './queries/context.js';
 import { news } from './queries/news.js';
 import { overview } from './queries/overview.js';
 import { runDetail } from './queries/run-detail.js';
 import { runList } from './queries/run-list.js';
 
-const QUERIES = { news, overview, runDetail, runList };
+const QUERIES = { contextCosts, news, overview, runDetail, runList };
 
 export type QueryName = keyof typeof QUERIES;
 export type QueryInput<Name extends QueryName> = Parameters<(typeof QUERIES)[Name]>[1];

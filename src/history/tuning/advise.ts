@@ -2,7 +2,7 @@ import { TUNING_NAMES, type Tuner, type Tuning, type TuningName } from '../../..
 import { sum } from '../../tasks/learning/statistics.js';
 import type { Step } from '../context/growth.js';
 import { roundUsd } from '../reports/period.js';
-import { COMPACTION } from './replay.js';
+import { COMPACTION, type Compaction } from './replay.js';
 import { roundShare, type Session, Trials } from './trials.js';
 import type { HarnessAdvice, SettingAdvice } from './types.js';
 import { LEAST_GAIN, LEAST_HISTORY } from './wording.js';
@@ -16,8 +16,9 @@ const WORKING_TOKENS = 50_000;
 const THRESHOLDS = [60, 80, 100, 130, 150, 167, 200, 250, 300, 400].map((thousands) => thousands * 1000);
 const CAPS = [1, 2, 3].map((factor) => factor * HARM_BOUND.tool_output_tokens);
 
-export type Harness = Pick<Tuner, 'cappedTools' | 'uncachedSummaries' | 'defaults' | 'lacks'> & {
+export type Harness = Pick<Tuner, 'cappedTools' | 'defaults' | 'lacks'> & {
   name: string;
+  compaction: Compaction;
   /** What the user has set. */
   current: Tuning;
 };
@@ -30,7 +31,7 @@ export function advise(
   harness: Harness,
   billing: HarnessAdvice['billing'],
 ): HarnessAdvice {
-  const trials = new Trials(sessions, harness);
+  const trials = new Trials(sessions, { ...harness.compaction, cappedTools: harness.cappedTools });
   const all = sessions.flat().flatMap(({ steps }) => steps.filter(({ request }) => request.isInPeriod));
   const steps = all.filter(({ request }) => request.price);
   const inForce: Tuning = { ...harness.defaults, ...withoutAbsent(harness.current) };

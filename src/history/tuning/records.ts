@@ -1,6 +1,7 @@
 import type { TunedValues, Tuning } from '../../../protocol/tuning.js';
 import { type Database, patiently } from '../../store/database.js';
 import type { Schema } from '../../store/migrate.js';
+import type { Compaction } from './replay.js';
 import type { HarnessAdvice } from './types.js';
 
 export const TUNING_SCHEMA: Schema = {
@@ -29,7 +30,7 @@ export interface Applied {
   settings: Tuning;
   /** What held before aac changed anything. */
   before: Tuning;
-  uncachedSummaries?: number;
+  compaction: Compaction;
 }
 
 export function saveProposals(db: Database, harnesses: readonly HarnessAdvice[]): void {

@@ -11,10 +11,13 @@ const OUTPUT_OF_A_LOOK_UP = 200;
 /** A compaction from at least this share of the threshold is taken to be the threshold's, and not the user's. */
 const NEAR_THRESHOLD = 0.75;
 
+/** How a harness compacts. */
+export type Compaction = Pick<Tuner, 'compactsBetweenTurns' | 'uncachedSummaries'>;
+
 export interface Scenario {
   /** What differs from the recording. With no setting, the replay costs what was recorded. */
   settings: Tuning;
-  harness: Pick<Tuner, 'cappedTools' | 'uncachedSummaries'>;
+  harness: Compaction & Pick<Tuner, 'cappedTools'>;
   /** A threshold that the thread was recorded under, and whose compactions the replay takes back. */
   withoutCompactionAt?: number;
 }
@@ -56,7 +59,7 @@ export function replay({ prefix, steps, isSubagent }: Thread, scenario: Scenario
     context = carried + gained;
     let fresh = Math.min(context, Math.max(0, gained + missed));
 
-    if (last !== undefined && context >= compact_at && context > compacted) {
+    if (last !== undefined && context >= compact_at && context > compacted && mayCompact(step, harness)) {
       result.usd += summaryCost(step, bill, context, fresh, scenario);
       result.compactions += Number(isInPeriod);
       [context, fresh, hasLostText] = [compacted, compacted - prefix, true];
@@ -66,6 +69,10 @@ export function replay({ prefix, steps, isSubagent }: Thread, scenario: Scenario
     last = step;
   }
   return result;
+}
+
+export function mayCompact({ request }: Step, { compactsBetweenTurns }: Compaction): boolean {
+  return !compactsBetweenTurns || (request.texts ?? []).some(([, sort]) => sort === undefined);
 }
 
 /** What a cap takes from the tool results that are new in this prompt. */

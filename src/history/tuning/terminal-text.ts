@@ -1,23 +1,25 @@
 import { type Column, formatTable } from '../../system/text/table.js';
 import { formatCount, formatTime, formatUsd, plural } from '../../system/text/units.js';
-import type { Gain, HarnessAdvice, SettingAdvice, TuningReport } from './types.js';
-import { achievedNotes, adviceNotes, QUALITY_NOTE, shareText, valueText } from './wording.js';
+import type { Gain, HarnessAdvice, TuningReport } from './types.js';
+import {
+  achievedNotes,
+  adviceNotes,
+  type CurveBar,
+  curveBars,
+  QUALITY_NOTE,
+  type SettingRow,
+  settingRows,
+  shareText,
+} from './wording.js';
 
 const BAR_WIDTH = 36;
 
-interface Row {
-  name: string;
-  now: string;
-  proposed: string;
-  gain?: Gain;
-}
-
-const figure = (title: string, show: (gain: Gain) => string): Column<Row> => ({
+const figure = (title: string, show: (gain: Gain) => string): Column<SettingRow> => ({
   title,
   align: 'right',
   cell: ({ gain }) => (gain ? show(gain) : ''),
 });
-const COLUMNS: Column<Row>[] = [
+const COLUMNS: Column<SettingRow>[] = [
   { title: 'SETTING', cell: ({ name }) => name },
   { title: 'NOW', cell: ({ now }) => now },
   { title: 'PROPOSED', cell: ({ proposed }) => proposed },
@@ -42,34 +44,21 @@ export function tuningText({ since, harnesses, achieved }: TuningReport): string
 }
 
 function adviceBlocks(advice: HarnessAdvice, day: string): string[] {
-  const { harness, recorded, by_setting, projected, reason, curve } = advice;
+  const { harness, recorded, reason } = advice;
   const title = `${harness}: ${plural(recorded.sessions, 'session')} and ${plural(recorded.requests, 'request')} since ${day} cost ~${formatUsd(recorded.usd)}`;
-  const rows = [...by_setting.map(rowOf), { name: 'Together', now: '', proposed: '', gain: projected }];
-  const figures = [title, ...(reason ? [] : [formatTable(COLUMNS, rows)]), ...adviceNotes(advice)].join('\n');
-  return curve.length > 0 && recorded.usd > 0 ? [figures, plot(advice)] : [figures];
+  const table = reason ? [] : [formatTable(COLUMNS, settingRows(advice))];
+  const bars = curveBars(advice);
+  return [[title, ...table, ...adviceNotes(advice)].join('\n'), ...(bars.length > 0 ? [plot(bars)] : [])];
 }
 
-function rowOf({ name, available, now, is_set, proposed, alone }: SettingAdvice): Row {
-  if (!available) return { name, now: 'no such setting', proposed: '' };
-  const shown = now === null ? 'default' : `${valueText(now)}${is_set ? '' : ' (default)'}`;
-  return { name, now: shown, proposed: proposed === undefined ? 'keep' : valueText(proposed), gain: alone };
-}
-
-function plot({ curve, settings, recorded }: HarnessAdvice): string {
-  const bars = [
-    ...curve.map(({ compact_at, usd, allowed }) => {
-      const remark = compact_at === settings.compact_at ? 'proposed' : allowed ? '' : 'too low to be safe';
-      return { name: valueText(compact_at), usd, fill: allowed ? '█' : '░', remark };
-    }),
-    { name: 'as recorded', usd: recorded.usd, fill: '█', remark: '' },
-  ];
+function plot(bars: readonly CurveBar[]): string {
   const most = Math.max(...bars.map(({ usd }) => usd));
-  return formatTable<(typeof bars)[number]>(
-    [
-      { title: 'COMPACT AT', align: 'right', cell: ({ name }) => name },
-      { title: 'COST', align: 'right', cell: ({ usd }) => `~${formatUsd(usd)}` },
-      { title: '', cell: ({ usd, fill, remark }) => `${fill.repeat(Math.round((BAR_WIDTH * usd) / most))} ${remark}` },
-    ],
-    bars,
-  );
+  const draw = ({ usd, allowed, remark }: CurveBar): string =>
+    `${(allowed ? '█' : '░').repeat(Math.round((BAR_WIDTH * usd) / most))} ${remark}`;
+  const columns: Column<CurveBar>[] = [
+    { title: 'COMPACT AT', align: 'right', cell: ({ name }) => name },
+    { title: 'COST', align: 'right', cell: ({ usd }) => `~${formatUsd(usd)}` },
+    { title: '', cell: draw },
+  ];
+  return formatTable(columns, bars);
 }

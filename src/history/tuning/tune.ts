@@ -28,9 +28,10 @@ export async function tunableHarnesses(bridges: readonly Bridge[], env: Environm
   for (const bridge of bridges) {
     const tuner = await bridge.tuner?.();
     if (tuner === undefined) continue;
-    const { lacks, defaults, cappedTools, uncachedSummaries } = tuner;
+    const { lacks, defaults, cappedTools, uncachedSummaries, compactsBetweenTurns } = tuner;
+    const compaction = { uncachedSummaries, compactsBetweenTurns };
     const current = tuner.current({ home: env.HOME || homedir(), env });
-    harnesses.push({ name: bridge.name, lacks, defaults, cappedTools, uncachedSummaries, current });
+    harnesses.push({ name: bridge.name, lacks, defaults, cappedTools, compaction, current });
   }
   return harnesses;
 }

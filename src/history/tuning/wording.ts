@@ -1,7 +1,7 @@
 // No Node imports: the dashboard's page uses these too.
 import { TUNING_NAMES, type Tuning } from '../../../protocol/tuning.js';
 import { formatCompact, formatPercent, formatTime, formatUsd, plural } from '../../system/text/units.js';
-import type { Achieved, Gain, HarnessAdvice } from './types.js';
+import type { Achieved, CurvePoint, Gain, HarnessAdvice } from './types.js';
 
 export const LEAST_HISTORY = { sessions: 5, requests: 100 };
 export const LEAST_GAIN = 0.05;
@@ -18,6 +18,38 @@ export function settingsText(settings: Tuning): string {
 
 export function shareText({ share, interval: [low, high] }: Gain): string {
   return `${formatPercent(share)} (${Math.round(low * 100)} to ${formatPercent(high)})`;
+}
+
+export interface SettingRow {
+  name: string;
+  now: string;
+  proposed: string;
+  gain?: Gain;
+}
+
+/** A row for each setting, with what it saves alone, and one for all of them. */
+export function settingRows({ by_setting, projected }: HarnessAdvice): SettingRow[] {
+  const rows = by_setting.map(({ name, available, now, is_set, proposed, alone }): SettingRow => {
+    if (!available) return { name, now: 'no such setting', proposed: '' };
+    const shown = now === null ? 'default' : `${valueText(now)}${is_set ? '' : ' (default)'}`;
+    return { name, now: shown, proposed: proposed === undefined ? 'keep' : valueText(proposed), gain: alone };
+  });
+  return [...rows, { name: 'Together', now: '', proposed: '', gain: projected }];
+}
+
+export interface CurveBar extends Pick<CurvePoint, 'usd' | 'allowed'> {
+  name: string;
+  remark: string;
+}
+
+/** The plot of cost against the compaction threshold. It is empty when no threshold would have changed anything. */
+export function curveBars({ curve, settings, recorded, replayed_usd }: HarnessAdvice): CurveBar[] {
+  if (curve.every(({ usd }) => usd === replayed_usd)) return [];
+  const bars = curve.map(({ compact_at, usd, allowed }) => {
+    const remark = compact_at === settings.compact_at ? 'proposed' : allowed ? '' : 'too low to be safe';
+    return { name: valueText(compact_at), usd, allowed, remark };
+  });
+  return [...bars, { name: 'as recorded', usd: recorded.usd, allowed: true, remark: '' }];
 }
 
 /** The sentences that go with a harness's figures. */

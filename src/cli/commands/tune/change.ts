@@ -29,8 +29,8 @@ export async function applyTuning(
   const changed = await review(target, plans, consent);
   const applied = changed.status === 'applied' ? proposed.filter((_, index) => !plans[index]?.error) : [];
   for (const { harness, settings, replaces: before } of applied) {
-    const { uncachedSummaries } = harnesses.find(({ name }) => name === harness) ?? {};
-    recordApply(db, { harness, applied_at: Date.now(), settings, before, uncachedSummaries });
+    const { compaction = {} } = harnesses.find(({ name }) => name === harness) ?? {};
+    recordApply(db, { harness, applied_at: Date.now(), settings, before, compaction });
   }
   if (consent.json) printJson({ ...report, ...changed });
   else if (applied.length > 0) {

@@ -1,6 +1,6 @@
 import { buildReport } from '../../../history/reports/report.js';
 import { totalsBy } from '../../../history/reports/totals.js';
-import type { ReportRow } from '../../../history/reports/types.js';
+import type { Period, ReportRow } from '../../../history/reports/types.js';
 import type { Database } from '../../../store/database.js';
 import { startOfDay } from '../../../store/local-day.js';
 import { listRuns } from '../../../store/run-queries.js';
@@ -20,9 +20,8 @@ const NOTHING: Omit<ReportRow, 'key'> = {
   waste_usd: 0,
 };
 
-/** The last so many local days, today included, or all time. */
 export function overview(db: Database, { days }: { days?: number }): Overview {
-  const period = days === undefined ? {} : { since: daysAgo(days - 1) };
+  const period = lastDays(days);
   const report = buildReport(db, 'day', period);
   return {
     report: { ...report, rows: withQuietDays(report.rows, period.since) },
@@ -33,6 +32,11 @@ export function overview(db: Database, { days }: { days?: number }): Overview {
     },
     hint: listRuns(db, 1).length === 0 ? HINT : undefined,
   };
+}
+
+/** The last so many local days, today included, or all time. */
+export function lastDays(days: number | undefined): Period {
+  return days === undefined ? {} : { since: daysAgo(days - 1) };
 }
 
 function withQuietDays(rows: readonly ReportRow[], since: number | undefined): ReportRow[] {

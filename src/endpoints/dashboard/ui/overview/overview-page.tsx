@@ -7,6 +7,7 @@ import { Notes, Pending, WithCode } from '../parts/notices.js';
 import { RunTable } from '../runs/run-table.js';
 import { Allocation } from './allocation.js';
 import { Breakdown } from './breakdown.js';
+import { ContextCards } from './context-cards.js';
 import { DecisionFeed } from './decision-feed.js';
 import { Headline } from './headline.js';
 import { LiveRuns } from './live-runs.js';
@@ -19,7 +20,8 @@ const DEFAULT_PERIOD = '30';
 
 export function OverviewPage({ days, decisions }: { days: string | null; decisions: StoredDecision[] }): ReactNode {
   const period = PERIODS.find((known) => known === days) ?? DEFAULT_PERIOD;
-  const { value: overview, problem } = useApi<Overview>(`/api/overview${period === 'all' ? '' : `?days=${period}`}`);
+  const query = period === 'all' ? '' : `?days=${period}`;
+  const { value: overview, problem } = useApi<Overview>(`/api/overview${query}`);
   const { value: list } = useApi<RunList>('/api/runs?limit=7');
   return (
     <>
@@ -50,6 +52,7 @@ export function OverviewPage({ days, decisions }: { days: string | null; decisio
             <Breakdown by="model" rows={overview.by.model} />
             <Breakdown by="project" rows={overview.by.project} />
             <Breakdown by="agent" rows={overview.by.agent} />
+            <ContextCards query={query} />
             <Card title="Latest runs" span={2} aside={<a href="#/runs">All runs</a>}>
               {list ? <RunTable runs={list.runs} isBrief /> : <Pending />}
             </Card>

@@ -1,8 +1,8 @@
 import type { ChartConfiguration } from 'chart.js';
 import type { ReactNode } from 'react';
 import type { Report, ReportRow } from '../../../../history/reports/types.js';
-import { formatCost, formatCount, formatUsd, plural } from '../../../../system/text/units.js';
-import { ChartCanvas, type Palette } from '../parts/chart.js';
+import { formatCost, formatCount, plural } from '../../../../system/text/units.js';
+import { ChartCanvas, dollarScales, type Palette } from '../parts/chart.js';
 import { Card } from '../parts/layout.js';
 import { type Column, Table } from '../parts/table.js';
 import { dayText } from '../parts/wording.js';
@@ -40,7 +40,6 @@ export function SpendChart({ report: { rows, total, time_zone } }: { report: Rep
 
 function configure(rows: readonly ReportRow[], palette: Palette): ChartConfiguration<'bar'> {
   const bar = { borderRadius: 3, maxBarThickness: 44, categoryPercentage: 0.86, barPercentage: 0.86 };
-  const ticks = { color: palette('muted'), padding: 6 };
   const describe = (row: ReportRow | undefined): string[] =>
     row ? [`${formatCost(row.cost)} in ${plural(row.runs, 'run')}`, `Wasted: ${wasteText(row)}`] : [];
   return {
@@ -63,21 +62,7 @@ function configure(rows: readonly ReportRow[], palette: Palette): ChartConfigura
     },
     options: {
       interaction: { mode: 'index', intersect: false },
-      scales: {
-        x: {
-          stacked: true,
-          grid: { display: false },
-          border: { display: false },
-          ticks: { ...ticks, maxRotation: 0, autoSkipPadding: 28 },
-        },
-        y: {
-          stacked: true,
-          min: 0,
-          grid: { color: palette('line'), drawTicks: false },
-          border: { display: false },
-          ticks: { ...ticks, maxTicksLimit: 6, callback: (usd) => formatUsd(Number(usd)).replace(/\.00$/, '') },
-        },
-      },
+      scales: dollarScales(palette),
       plugins: {
         tooltip: {
           displayColors: false,

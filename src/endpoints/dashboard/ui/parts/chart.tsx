@@ -5,11 +5,13 @@ import {
   CategoryScale,
   Chart,
   type ChartConfiguration,
+  type ChartOptions,
   DoughnutController,
   LinearScale,
   Tooltip,
 } from 'chart.js';
 import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
+import { formatUsd } from '../../../../system/text/units.js';
 
 Chart.register(ArcElement, BarController, BarElement, CategoryScale, DoughnutController, LinearScale, Tooltip);
 Chart.defaults.animation = false;
@@ -47,6 +49,26 @@ export function ChartCanvas<Type extends 'bar' | 'doughnut'>({ label, configure 
       <canvas ref={canvas} role="img" aria-label={label} />
     </div>
   );
+}
+
+/** The axes of a bar chart of dollars. */
+export function dollarScales(palette: Palette): ChartOptions<'bar'>['scales'] {
+  const ticks = { color: palette('muted'), padding: 6 };
+  return {
+    x: {
+      stacked: true,
+      grid: { display: false },
+      border: { display: false },
+      ticks: { ...ticks, maxRotation: 0, autoSkipPadding: 28 },
+    },
+    y: {
+      stacked: true,
+      min: 0,
+      grid: { color: palette('line'), drawTicks: false },
+      border: { display: false },
+      ticks: { ...ticks, maxTicksLimit: 6, callback: (usd) => formatUsd(Number(usd)).replace(/\.00$/, '') },
+    },
+  };
 }
 
 function onSchemeChange(notify: () => void): () => void {
