@@ -1,5 +1,13 @@
 import type { InferredOptionTypes, Options } from 'yargs';
-import { LIMIT_OPTIONS, QUOTA_OPTION, ROUTING_OPTIONS, TRUST_OPTION, textFlag, VIEW_OPTIONS } from '../../flags.js';
+import {
+  LIMIT_OPTIONS,
+  QUOTA_OPTION,
+  ROUTING_OPTIONS,
+  TRUST_OPTION,
+  TUNED_OPTION,
+  textFlag,
+  VIEW_OPTIONS,
+} from '../../flags.js';
 import { JSON_OPTION } from '../../output.js';
 
 const [WORK, CHECKS, FILES] = ['The work:', 'Verifiers:', 'Your files:'];
@@ -17,6 +25,7 @@ export const RUN_OPTIONS = {
   'best-of': textFlag('Candidates side by side on each rung', WORK),
   reuse: toggle('--no-reuse neither reads nor stores experience', WORK),
   policy: { ...ROUTING_OPTIONS.policy, group: WORK },
+  tuned: { ...TUNED_OPTION.tuned, group: WORK },
   tasks: textFlag('Work through the tasks in this file, each onto a branch', WORK),
   jobs: textFlag('How many of those at a time (default 1)', WORK),
   resume: textFlag('Go on with a task or a batch; `last` is the latest', WORK),

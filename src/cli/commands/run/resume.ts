@@ -42,7 +42,7 @@ export async function resume(name: string, args: Command, output: Output): Promi
     const state = readTaskFile<TaskState>(home, id, 'state');
     if (state) {
       state.spec = await amendSpec(state.spec, flags, args);
-      return await carryOutTask(await contextOf(state.spec, home), state, output);
+      return await carryOutTask(await contextOf(state.spec, home, flags), state, output);
     }
     const batch = readTaskFile<Batch>(home, id, 'batch');
     const tasks = await Promise.all(
@@ -51,15 +51,15 @@ export async function resume(name: string, args: Command, output: Output): Promi
     if (batch === undefined || tasks[0] === undefined)
       throw new SetupError(`task ${shortId(id)} never began; start it anew`);
     const jobs = countFlag('--jobs', flags.jobs) ?? batch.jobs;
-    return await carryOutBatch(await contextOf(tasks[0].spec, home), { ...batch, tasks, jobs }, output);
+    return await carryOutBatch(await contextOf(tasks[0].spec, home, flags), { ...batch, tasks, jobs }, output);
   } finally {
     release();
   }
 }
 
-function contextOf({ cwd, policy, trust }: TaskSpec, home: string): Promise<RunContext> {
+function contextOf({ cwd, policy, trust }: TaskSpec, home: string, { tuned }: RunFlags): Promise<RunContext> {
   if (!existsSync(cwd)) throw new SetupError(`the task's folder ${cwd} is gone`);
   process.env.AAC_HOME &&= home;
   process.chdir(cwd);
-  return contextFrom({ policy, trust, steer: true }, { stored: true });
+  return contextFrom({ policy, trust, tuned, steer: true }, { stored: true });
 }
