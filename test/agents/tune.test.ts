@@ -28,7 +28,12 @@ const HARNESSES: Harness[] = [
     file: '~/.config/opencode/opencode.json',
     model: opencode.small,
   },
-  { cli: gemini, command: 'gemini -y -m $SMALL -p "Do the job."', shell: 'run_shell_command', file: '~/.gemini/settings.json' },
+  {
+    cli: gemini,
+    command: 'gemini -y -m $SMALL -p "Do the job."',
+    shell: 'run_shell_command',
+    file: '~/.gemini/settings.json',
+  },
 ];
 
 /** A workspace whose store holds long sessions of this harness, with large results and long pauses. */
@@ -36,7 +41,8 @@ async function withHistory({ cli, shell, model }: Harness) {
   const workspace = await testWorkspace(cli);
   const home = join(workspace.home, 'aac');
   workspace.env.AAC_HOME = home;
-  for (const [name, text] of Object.entries(history({ tool: shell, steps: 80, pauseEvery: 8 }))) workspace.write(`~/${name}`, text);
+  for (const [name, text] of Object.entries(history({ tool: shell, steps: 80, pauseEvery: 8 })))
+    workspace.write(`~/${name}`, text);
   await workspace.run('aac import ~/logs');
   const db = openDatabase(home);
   db.prepare('UPDATE usage SET harness = ?, model = coalesce(?, model)').run(cli.name, model ?? null);
@@ -65,7 +71,9 @@ function longJob() {
     if (kind === 'side') return undefined;
     [step, prompt] = [step + 1, prompt + GROWTH];
     const usage = { input: 100, cache_read: prompt - 100, output: 50 };
-    return step > STEPS ? { text: 'The job is done.', usage } : { shell: step === 1 ? LONG_OUTPUT : `echo ${step}`, usage };
+    return step > STEPS
+      ? { text: 'The job is done.', usage }
+      : { shell: step === 1 ? LONG_OUTPUT : `echo ${step}`, usage };
   };
   return { scenario: { respond }, compactedAt };
 }
