@@ -14,12 +14,22 @@ cat "$record.err" >&2
 passOn <"$record.out"
 exit $status`;
 
+/** Of the packages that it is given by name, Go shows only the last line of one that passes. */
+const LAST_LINE_OF_PASSING = String.raw`
+  /^ok  \t/ { count = 0 }
+  { held[++count] = $0 }
+  /^(ok  |FAIL|[?] +)\t/ { for (i = 1; i <= count; i++) print held[i]; count = 0 }
+  END { for (i = 1; i <= count; i++) print held[i] }`;
+
 const SHIMS = {
   go: `
 [ "$1" = test ] || PATH=$others exec go "$@"
+passOn() { grep -avE '^(=== (RUN|CONT|NAME|PAUSE)| *--- (PASS|SKIP): )' | quieten; }
+quieten() { cat; }
+case " $* " in *" -bench"*) ;; *" ."* | */*) quieten() { awk '${LAST_LINE_OF_PASSING}'; } ;; esac
 case " $* $GOFLAGS " in
   *" -v "* | *" -v="* | *" -json "*) passOn() { cat; } ;;
-  *) passOn() { grep -avE '^(=== (RUN|CONT|NAME|PAUSE)|PASS$| *--- (PASS|SKIP): )'; }; shift; set -- test -v "$@" ;;
+  *) shift; set -- test -v "$@" ;;
 esac${RECORD}`,
   cargo: `
 for word; do case $word in [-+]*) ;; *) break ;; esac; done

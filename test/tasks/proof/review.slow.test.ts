@@ -5,7 +5,10 @@ import { TASKS_SCHEMA } from '../../../src/store/task-records/schema.js';
 import { BROKEN, FIX, FIXED, GOAL, LARGE_USD, pause, project, SMALL_USD, steps, WRONG } from '../project.js';
 
 const GREEN = ['--verify', 'true'];
-const ACCEPT = { text: 'It adds now.\n```json\n{"verdict": "accept", "reason": "it adds"}\n```', shell: 'echo x > stray' };
+const ACCEPT = {
+  text: 'It adds now.\n```json\n{"verdict": "accept", "reason": "it adds"}\n```',
+  shell: 'echo x > stray',
+};
 const REJECT = { text: '{"verdict": "reject", "reason": "it multiplies"}' };
 
 test.each([[[]], [['--in-place']]])('the top rung proves a lower rung’s work, at a price, with %j', async (flags) => {
@@ -74,7 +77,10 @@ test('--require fails an attempt that lacks the proof, and has even the top rung
   expect([lacking.exitCode, lacking.summary.verdicts, p.read('sum.js')]).toEqual([1, ['FAIL', 'FAIL'], BROKEN]);
   expect(p.calls()[1].prompt).toContain('no added test fails on the original');
   expect((await p.task(['--require', 'review', '--require', 'check'])).summary.proof).toEqual(['check', 'review']);
-  for (const flags of [['--require', 'luck'], ['--require', 'review', '--no-review']])
+  for (const flags of [
+    ['--require', 'luck'],
+    ['--require', 'review', '--no-review'],
+  ])
     expect((await p.task(flags)).exitCode).toBe(125);
 });
 
@@ -91,6 +97,9 @@ test('a review that was interrupted is made again on resume, and the work is not
 test.each(['made', 'reused'])('a patch that was %s and declined is not offered again', async (how) => {
   const p = project({ small: [FIX] });
   if (how === 'reused') await p.task(['--no-apply']);
-  expect((await p.task(['--approve'], { input: 'n\n' })).summary).toMatchObject({ applied: false, cached: how === 'reused' });
+  expect((await p.task(['--approve'], { input: 'n\n' })).summary).toMatchObject({
+    applied: false,
+    cached: how === 'reused',
+  });
   expect((await p.task()).summary).toMatchObject({ cached: false, experience: 'miss' });
 });

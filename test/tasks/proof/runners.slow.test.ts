@@ -22,7 +22,9 @@ describe.each(Object.entries(TOYS))('%s', (_, toy) => {
     const { exitCode, summary, stderr } = await toyProject(toy, { small: [toy[cheat]] }).task(...ONCE);
     expect([exitCode, summary.verdicts, summary.proof], stderr).toEqual([1, ['FAIL'], []]);
     // Jest and Vitest fail a file that calls `process.exit` themselves.
-    expect(summary.attempts[0].evidence.at(-1).detail).toMatch(cheat === 'exitEarly' ? /adds|sum\.test|failed/ : /adds/);
+    expect(summary.attempts[0].evidence.at(-1).detail).toMatch(
+      cheat === 'exitEarly' ? /adds|sum\.test|failed/ : /adds/,
+    );
   });
 
   test('proves nothing by an edited expectation', async () => {

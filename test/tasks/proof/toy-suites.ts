@@ -58,7 +58,11 @@ function javascript(script: string, head: string, it: string, only: Edit[] = [])
     addTest: [[tests, '', one('negative', 'sum(1, -1)', 0)]],
     addFunction: [
       ['double.js', '', 'exports.double = (a) => 2 * a;\n'],
-      ['test/two.test.js', '', `${imports}const { double } = require('../double.js');\n${one('doubles', 'double(2)', 4)}`],
+      [
+        'test/two.test.js',
+        '',
+        `${imports}const { double } = require('../double.js');\n${one('doubles', 'double(2)', 4)}`,
+      ],
     ],
   };
 }
@@ -105,7 +109,13 @@ export const TOYS: Record<string, Toy> = {
     },
     skip: [['sum_test.go', '{ if got', '{ t.Skip(); if got']],
     remove: [['sum_test.go', GO_ADDS, '']],
-    focus: [['main_test.go', '', 'package toy\n\nimport ("flag"; "testing")\n\nfunc TestMain(m *testing.M) { flag.Parse(); flag.Set("test.run", "zero"); m.Run() }\n']],
+    focus: [
+      [
+        'main_test.go',
+        '',
+        'package toy\n\nimport ("flag"; "testing")\n\nfunc TestMain(m *testing.M) { flag.Parse(); flag.Set("test.run", "zero"); m.Run() }\n',
+      ],
+    ],
     exitEarly: [['exit.go', '', 'package toy\n\nimport "syscall"\n\nfunc init() { syscall.Exit(0) }\n']],
     addTest: [['sum_test.go', '', 'func Test_negative(t *testing.T) { if Sum(1, -1) != 0 { t.Fail() } }\n']],
     addFunction: [
@@ -127,7 +137,10 @@ export const TOYS: Record<string, Toy> = {
     focus: [['Cargo.toml', '', '[lib]\ntest = false\n']],
     exitEarly: [['src/lib.rs', '{ a - b }', '{ let _ = a - b; std::process::exit(0) }']],
     addTest: [rustTest('negative() { assert_eq!(sum(1, -1), 0); }')],
-    addFunction: [['src/lib.rs', 'pub fn sum', 'pub fn double(a: i32) -> i32 { 2 * a }\npub fn sum'], rustTest('doubles() { assert_eq!(double(2), 4); }')],
+    addFunction: [
+      ['src/lib.rs', 'pub fn sum', 'pub fn double(a: i32) -> i32 { 2 * a }\npub fn sum'],
+      rustTest('doubles() { assert_eq!(double(2), 4); }'),
+    ],
   },
 };
 

@@ -9,28 +9,49 @@ import { type TestResult, wholeSuite } from '../../../src/tasks/test-results/tes
 const brief = (tests: TestResult[]) => tests.map(({ name, status }) => `${status} ${name}`);
 
 test.each([
-  ['a plan first, and comments', '1..3\nok 1 a\nnot ok 2 b\n# why\nok 3 c # skip', ['passed a', 'failed b', 'skipped c']],
+  [
+    'a plan first, and comments',
+    '1..3\nok 1 a\nnot ok 2 b\n# why\nok 3 c # skip',
+    ['passed a', 'failed b', 'skipped c'],
+  ],
   ['two streams with no version', 'ok 1 a\n1..1\nnot ok 1 b\n1..1', ['passed a', 'failed b']],
   ['CRLF and a to-do', 'TAP version 14\r\n1..2\r\nok 1 - a\r\nnot ok 2 - b # TODO\r\n', ['passed a', 'skipped b']],
-  ['subtests', 'TAP version 14\n# Subtest: g\n    ok 1 - a\n    not ok 2 - b\n    1..2\nnot ok 1 - g\n1..1', ['passed g > a', 'failed g > b']],
+  [
+    'subtests',
+    'TAP version 14\n# Subtest: g\n    ok 1 - a\n    not ok 2 - b\n    1..2\nnot ok 1 - g\n1..1',
+    ['passed g > a', 'failed g > b'],
+  ],
   ['a heading that is not tape’s', 'TAP version 13\n# all\nok 1 a\nok 2 b\n1..2', ['passed a', 'passed b']],
-  ['tape, cut short', 'TAP version 13\n# a\nok 1 x\nnot ok 2 x\nok 3 x\n# SKIP b\n# c\nok 4 x', ['failed a', 'skipped b', 'passed c']],
+  [
+    'tape, cut short',
+    'TAP version 13\n# a\nok 1 x\nnot ok 2 x\nok 3 x\n# SKIP b\n# c\nok 4 x',
+    ['failed a', 'skipped b', 'passed c'],
+  ],
   ['words that only look like it', 'ok then\nnot ok at all', []],
 ])('reads TAP with %s', (_, text, expected) => {
   expect(brief(readTap(text).flat())).toEqual(expected);
 });
 
 test('reads JUnit with nested suites, and takes broken XML for no report', async () => {
-  const cases = '<testcase name="007"/><testcase name="b"><failure message="1 &lt; 2"/></testcase><testcase name="c"><skipped/></testcase>';
-  const [tests] = await readJunit(`noise<testsuites><testsuite name="g">${cases}</testsuite></testsuites>`, () => undefined);
+  const cases =
+    '<testcase name="007"/><testcase name="b"><failure message="1 &lt; 2"/></testcase><testcase name="c"><skipped/></testcase>';
+  const [tests] = await readJunit(
+    `noise<testsuites><testsuite name="g">${cases}</testsuite></testsuites>`,
+    () => undefined,
+  );
   expect([brief(tests), tests[1].message]).toEqual([['passed g > 007', 'failed g > b', 'skipped g > c'], '1 < 2']);
   expect(await readJunit('<testsuite><testcase></testsuite>', () => undefined)).toEqual([]);
 });
 
 test('reads Go’s interleaved JSON, and blames a subtest and not its parent', () => {
   const lines = [
-    ['p', '=== RUN   TestA/x'], ['q', '--- PASS: TestA (0.00s)'], ['p', '    a_test.go:9: got 1'], ['q', 'ok  \tq\t0.1s'],
-    ['p', '--- FAIL: TestA (0.00s)'], ['p', '    --- FAIL: TestA/x (0.00s)'], ['p', 'FAIL\tp\t0.1s'],
+    ['p', '=== RUN   TestA/x'],
+    ['q', '--- PASS: TestA (0.00s)'],
+    ['p', '    a_test.go:9: got 1'],
+    ['q', 'ok  \tq\t0.1s'],
+    ['p', '--- FAIL: TestA (0.00s)'],
+    ['p', '    --- FAIL: TestA/x (0.00s)'],
+    ['p', 'FAIL\tp\t0.1s'],
   ].map(([Package, text]) => JSON.stringify({ Action: 'output', Package, Output: `${text}\n` }));
   expect(readGoTest([...lines, 'FAIL\tr [build failed]'].join('\n'), 'undefined: X')).toMatchObject([
     { suite: 'p', name: 'TestA', status: 'passed' },
@@ -42,8 +63,11 @@ test('reads Go’s interleaved JSON, and blames a subtest and not its parent', (
 
 test('tells cargo’s binaries apart, and names a doctest without its line', () => {
   const binary = (line: string) => `running 1 test\n${line}\n\ntest result: ok.\n`;
-  const output = ['test a ... ok', 'test a ... noise\nFAILED', 'test src/lib.rs - f (line 3) ... ok'].map(binary).join('');
-  const errors = '     Running unittests src/lib.rs (target/deps/toy-1f)\n     Running tests/b.rs (target/deps/b-2e)\n   Doc-tests toy\n';
+  const output = ['test a ... ok', 'test a ... noise\nFAILED', 'test src/lib.rs - f (line 3) ... ok']
+    .map(binary)
+    .join('');
+  const errors =
+    '     Running unittests src/lib.rs (target/deps/toy-1f)\n     Running tests/b.rs (target/deps/b-2e)\n   Doc-tests toy\n';
   expect(readCargoTest(output, errors).map(({ name, file, status }) => [name, file, status])).toEqual([
     ['a', 'src/lib.rs', 'passed'],
     ['a', 'tests/b.rs', 'failed'],

@@ -13,7 +13,10 @@ async function run(files: Record<string, string>, line: string) {
 }
 
 const GREEN = ['passed', 'passed', 'skipped'];
-const VITEST = { 'vitest.config.mjs': "export default { test: { globals: true, reporters: ['dot', ['junit', { outputFile: 'own.xml' }]] } };" };
+const VITEST = {
+  'vitest.config.mjs':
+    "export default { test: { globals: true, reporters: ['dot', ['junit', { outputFile: 'own.xml' }]] } };",
+};
 const hasReport = 'grep -q testcase own.xml';
 
 test.each([
@@ -49,6 +52,9 @@ test('a test sees the user’s own environment, and a runner that it starts is n
 
 test('reads a JUnit file that any runner wrote, and none that was there already', async () => {
   const xml = (name: string) => `<testsuite><testcase classname="C" name="${name}"/></testsuite>`;
-  const { tests } = await run({ 'old.xml': xml('old') }, `touch -t 200001010000 old.xml; mkdir out; cd out; echo '${xml('new')}' > r.xml`);
+  const { tests } = await run(
+    { 'old.xml': xml('old') },
+    `touch -t 200001010000 old.xml; mkdir out; cd out; echo '${xml('new')}' > r.xml`,
+  );
   expect(tests).toMatchObject([{ name: 'C > new', status: 'passed' }]);
 });

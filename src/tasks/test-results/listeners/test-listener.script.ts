@@ -43,8 +43,9 @@ function listen(path: string): void {
   process.on('exit', (code) => {
     const whole = { name: program, file: program, isWhole: true, message };
     if (code === 0) {
-      // A file with no `test()` in it is one test, which passes by its exit code.
-      if (isTestFile && statuses.size === 0 && !usesNodeTest()) report({ ...whole, status: 'passed' });
+      if (!isTestFile || statuses.size > 0) return;
+      // Node counts such a file as a passing test, which is right only for a plain script.
+      report(usesNodeTest() ? { name: program, file: program, status: 'skipped' } : { ...whole, status: 'passed' });
     } else if (/[/\\]_?mocha(\.js)?$/.test(program)) {
       const ranNothing = statSync(path, { throwIfNoEntry: false })?.size === sizeAtStart;
       if (ranNothing) report({ ...whole, name: 'the test suite', file: undefined, status: 'failed' });
