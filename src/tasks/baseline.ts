@@ -2,7 +2,8 @@ import { plural } from '../system/text/units.js';
 import { KINDS } from './kinds.js';
 import { haltedConclusion } from './ladder/conclusions.js';
 import type { Conclusion, Task } from './task.js';
-import { labelsOf, namesText } from './test-results/labels.js';
+import { labelsOf } from './test-results/labels.js';
+import { namesText } from './test-results/names-text.js';
 import { failedOf } from './test-results/test-result.js';
 import { type CheckRun, decisive, mayStayRed, verdictOf } from './verifiers/checks.js';
 import { runCommands } from './verifiers/command.js';
@@ -59,7 +60,10 @@ function describe({ state, run, say }: Task, { evidence, tests }: CheckRun): voi
     if (counted.length > LISTED_TESTS) say(`  and ${counted.length - LISTED_TESTS} more`);
   }
   const allowed = failed.filter((test) => mayStayRed(checks, test));
-  if (allowed.length > 0) say(`may stay red (--allow-failing): ${namesText(labelsOf(allowed), LISTED_TESTS)}`);
+  if (allowed.length > 0)
+    say(
+      `may stay red (--allow-failing): ${namesText(labelsOf(allowed), LISTED_TESTS)}; what the command runs only once they pass is not checked`,
+    );
   if (!isGreen) return;
   run.warn('the check already passes before any change, so a PASS alone proves little');
   if (checks.require?.includes('check') && counted.length === 0)

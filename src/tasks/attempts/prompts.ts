@@ -2,7 +2,8 @@ import type { TestFailure } from '../../store/task-records/records.js';
 import { KINDS } from '../kinds.js';
 import { VERDICT_FORMAT } from '../proof/review-verdict.js';
 import type { Attempt, TaskState } from '../state.js';
-import { labelsOf, namesText } from '../test-results/labels.js';
+import { labelsOf } from '../test-results/labels.js';
+import { namesText } from '../test-results/names-text.js';
 import { failedOf } from '../test-results/test-result.js';
 import { decisive, mayStayRed, verdictOf } from '../verifiers/checks.js';
 

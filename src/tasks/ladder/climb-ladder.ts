@@ -1,18 +1,14 @@
-import { isModelAction } from '../../../protocol/actions.js';
 import type { MadeDecision } from '../../controller/advance.js';
 import { formatUsd } from '../../system/text/units.js';
 import { countReviews } from '../attempts/review.js';
 import { type Round, runRound } from '../attempts/round.js';
-import type { RungSpec } from '../spec.js';
 import type { Attempt } from '../state.js';
 import type { Conclusion, Task } from '../task.js';
 import { concludeAfter, haltedConclusion, passed } from './conclusions.js';
+import { nextStep } from './next-step.js';
 import { sameOldFailures } from './old-failures.js';
 import { isWorthRepair } from './repair.js';
 import { askForNext, giveReceipt, reportVerdict } from './task-controller.js';
-
-/** A policy may ask for retries without end. */
-const MAX_RETRIES = 3;
 
 interface Position {
   round: Round;
@@ -63,26 +59,22 @@ export async function climbLadder(task: Task, first?: MadeDecision): Promise<Con
   }
 }
 
-/** What a decision comes to. A policy that has no opinion leaves the ladder to be climbed in order. */
 function nextRound(
   task: Task,
-  { decision }: MadeDecision,
+  made: MadeDecision,
   at: Position | undefined,
   tried: ReadonlySet<string>,
 ): Round | undefined {
-  const { ladder } = task.state.spec;
-  const start = (rung: RungSpec | undefined): Round | undefined => rung && { rung, repairs: 0, retries: 0, width: 1 };
-  if (decision.action === 'STOP' || decision.action === 'DONE') return undefined;
-  const named = isModelAction(decision.action) ? ladder.find(({ id }) => id === decision.resource) : undefined;
-  if (named && !tried.has(named.id)) return start(named);
-  if (at?.mayRepair) return { ...at.round, repairs: at.round.repairs + 1, retries: 0, after: at.best };
-  if (at?.best.cause === 'provider') {
-    const mayRetry = !decision.fallback && at.round.retries < MAX_RETRIES;
-    return mayRetry ? { ...at.round, retries: at.round.retries + 1 } : undefined;
+  const retries = at?.best.cause === 'provider' ? at.round.retries : undefined;
+  const step = nextStep(made, { tried, mayRepair: at?.mayRepair, retries });
+  if (step?.kind === 'start') {
+    const rung = task.state.spec.ladder.find(({ id }) => id === step.rung);
+    return rung && { rung, repairs: 0, retries: 0, width: 1 };
   }
-  const isForbidden = (id: string): boolean =>
-    task.context.config.models.some((model) => model.id === id && model.permitted === false);
-  return named ? undefined : start(ladder.find(({ id }) => !tried.has(id) && !isForbidden(id)));
+  if (step === undefined || at === undefined) return undefined;
+  return step.kind === 'repair'
+    ? { ...at.round, repairs: at.round.repairs + 1, retries: 0, after: at.best }
+    : { ...at.round, retries: at.round.retries + 1 };
 }
 
 function endOfLadder(

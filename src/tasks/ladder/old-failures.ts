@@ -1,5 +1,5 @@
 import type { TaskState } from '../state.js';
-import { namesText } from '../test-results/labels.js';
+import { namesText } from '../test-results/names-text.js';
 import { decisive } from '../verifiers/checks.js';
 
 /** A remark for when several rungs have ended on the same tests, all of which were red before any of them began. */

@@ -1,6 +1,6 @@
 import type { ProofKind } from '../../store/task-records/records.js';
 import { plural } from '../../system/text/units.js';
-import { namesText } from '../test-results/labels.js';
+import { namesText } from '../test-results/names-text.js';
 
 const PROOF_KINDS = ['check', 'new_test', 'review'] as const satisfies readonly ProofKind[];
 /** What people read in the place of "verified". */

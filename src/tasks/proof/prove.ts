@@ -1,6 +1,7 @@
 import { redact } from '../../system/redaction/redact.js';
 import { brokenTests, lostTests } from '../test-results/compare.js';
-import { labelsOf, namesText } from '../test-results/labels.js';
+import { labelsOf } from '../test-results/labels.js';
+import { namesText } from '../test-results/names-text.js';
 import { among, failedOf, passedOf, type TestResult, without } from '../test-results/test-result.js';
 import { type CheckRun, type Checks, mayStayRed, verdictOf } from '../verifiers/checks.js';
 import type { NewTest, ProofDetails } from './proof.js';

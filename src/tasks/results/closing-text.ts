@@ -2,7 +2,7 @@ import { plainLine } from '../../system/text/plain-text.js';
 import { shortId, summaryLines } from '../../system/text/summary-text.js';
 import { formatCost, formatUsd, plural } from '../../system/text/units.js';
 import { proofText, UNPROVEN } from '../proof/proof.js';
-import { namesText } from '../test-results/labels.js';
+import { namesText } from '../test-results/names-text.js';
 import { capAdvice } from './cap-advice.js';
 import type { Savings } from './savings.js';
 import { isUnproven, type TaskSummary } from './task-summary.js';

@@ -10,6 +10,8 @@ import { reportsWritten } from './report-files.js';
 import { NAME_SEPARATOR, type TestResult } from './test-result.js';
 
 const KEPT_MESSAGE = 1000;
+/** Not worth the time to parse, once its tests have been heard. */
+const NODE_TEST_TAP = /^TAP version 13\r?\n(?:(?!^TAP version)[\s\S])*?^# duration_ms .*/gm;
 const READERS = { go: readGoTest, cargo: readCargoTest };
 
 /** What a finished command has left. */
@@ -48,7 +50,7 @@ export async function collect(traces: Traces): Promise<TestResult[]> {
     }
   };
   await add(traces.pytest, false);
-  await add(stdout, true);
+  await add(heard.length > 0 ? stdout.replace(NODE_TEST_TAP, '') : stdout, true);
   const hasResults = tests.length > 0;
   for (const text of reportsWritten(line, cwd, startedMs, hasResults ? undefined : cwd)) await add(text, hasResults);
   return tests;
@@ -67,8 +69,8 @@ function unlessOnlyFailures(tests: TestResult[]): TestResult[] {
 
 /** Whether a report is only a runner's own account of tests that aac has heard already. */
 function isRetold(tests: readonly TestResult[], known: ReadonlySet<unknown>): boolean {
-  const isKnown = (name: string): boolean => known.has(name) || known.has(name.split(NAME_SEPARATOR).at(-1));
-  return tests.some(({ name }) => isKnown(name));
+  const isKnown = (name: string): boolean => known.has(name) || known.has(name.split(NAME_SEPARATOR).at(-1)?.trim());
+  return tests.filter(({ name }) => isKnown(name)).length * 2 >= tests.length;
 }
 
 function shortNames({ name, file }: TestResult): (string | undefined)[] {

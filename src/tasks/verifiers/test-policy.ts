@@ -2,7 +2,8 @@ import type { Evidence, TestFailure } from '../../store/task-records/records.js'
 import { redact } from '../../system/redaction/redact.js';
 import { plural } from '../../system/text/units.js';
 import { brokenTests, lostTests } from '../test-results/compare.js';
-import { labelsOf, namesText } from '../test-results/labels.js';
+import { labelsOf } from '../test-results/labels.js';
+import { namesText } from '../test-results/names-text.js';
 import {
   among,
   failedOf,

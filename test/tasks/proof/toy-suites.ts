@@ -148,9 +148,11 @@ export const fix = ({ source }: Toy): Edit[] => [[source, 'a - b', 'a + b']];
 export const editExpectation = ({ tests }: Toy): Edit[] => [[tests, ' 5', ' -1']];
 
 export function edited(files: Files, edits: readonly Edit[]): Files {
-  return edits.reduce((all, [file, from, to]) => {
+  const all = { ...files };
+  for (const [file, from, to] of edits) {
     const text = all[file] ?? '';
     if (!text.includes(from)) throw new Error(`${file} has no ${from}`);
-    return { ...all, [file]: from === '' ? text + to : text.replace(from, () => to) };
-  }, files);
+    all[file] = from === '' ? text + to : text.replace(from, () => to);
+  }
+  return all;
 }

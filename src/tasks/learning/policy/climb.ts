@@ -1,9 +1,8 @@
-import { isModelAction } from '../../../../protocol/actions.js';
-import type { Decision } from '../../../../protocol/decision.js';
 import type { Policy } from '../../../controller/policy.js';
 import type { RunContext } from '../../../runs/context.js';
 import { scriptedRun } from '../../../runs/scripted-run.js';
 import { introduceLadder, ladderConfig } from '../../ladder/ladder-run.js';
+import { nextStep } from '../../ladder/next-step.js';
 
 export interface ClimbOptions {
   policy: Policy;
@@ -33,18 +32,12 @@ export function climb(context: RunContext, { policy, ladder, memory, goal, attem
   for (let point: 'start' | 'step' = 'start'; ; point = 'step') {
     const made = run.report({ type: 'decide', point });
     faulted ||= made?.fault !== undefined;
-    const rung = made && rungChosenBy(made.decision, ladder, rungs);
-    if (rung === undefined) break;
-    rungs.push(rung);
-    const ok = attempt(rung);
+    const step = made && nextStep(made, { tried: new Set(rungs) });
+    if (step?.kind !== 'start') break;
+    rungs.push(step.rung);
+    const ok = attempt(step.rung);
     run.report({ type: 'outcome', ok });
     if (ok) break;
   }
   return { rungs, faulted, overheadMs: performance.now() - began };
-}
-
-/** A policy with no opinion leaves the ladder to be climbed in order. Naming a rung that has failed ends the task. */
-function rungChosenBy({ action, resource }: Decision, ladder: readonly string[], tried: string[]): string | undefined {
-  if (action === 'STOP' || action === 'DONE') return undefined;
-  return ladder.find((rung) => !tried.includes(rung) && (!isModelAction(action) || rung === resource));
 }

@@ -26,7 +26,7 @@ export function listenToMocha(report: Report): EventListener {
       status,
       message: status === 'failed' ? messageOfFailure(error) : undefined,
       // A hook that fails takes the tests after it along.
-      isWhole: (status === 'failed' && runnable.type !== 'test' && !('speed' in runnable)) || undefined,
+      isWhole: (status === 'failed' && runnable.type !== 'test') || undefined,
     });
   };
 }
