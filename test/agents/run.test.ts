@@ -64,6 +64,19 @@ describe.each([claude, codex, opencode, quickGemini])('$name', (cli) => {
     expect([third.attempts, workspace.read('sum.js')]).toEqual([['fresh FAIL'], BROKEN]);
   });
 
+  test('on a green suite, the small model’s wrong patch is rejected in review, and the large one ends the task', async () => {
+    const workspace = await testWorkspace(cli);
+    workspace.write('test.js', "require('assert').equal(require('./sum.js').sum(0, 0), 0);\n");
+    const edit = (sign: string) => [{ shell: `sed -i "s/a - b/a ${sign} b/" sum.js` }, { text: 'Done.', repeat: 9 }];
+    const byPrompt = { 'Review the change below': [{ text: '{"verdict": "reject", "reason": "It multiplies."}' }] };
+    const { exitCode, stderr, summary, attempts, requests } = await run(workspace, {
+      scenario: { byPrompt, small: edit('*'), large: edit('+') },
+    });
+    expect(attempts, stderr).toEqual(['fresh FAIL', 'review null', 'repair FAIL', 'fresh PASS']);
+    expect([exitCode, summary.rung, workspace.read('sum.js')]).toEqual([0, cli.large, FIXED]);
+    expect(summary.tokens).toMatchObject({ ...totalUsage(requests), complete: true });
+  });
+
   test('a key that the provider rejects does not climb the ladder', async () => {
     const workspace = await testWorkspace(cli);
     const scenario = { replies: [{ error: { status: 401, message: 'invalid x-api-key' }, repeat: 99 }] };
