@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process';
+import { execa } from 'execa';
+import split2 from 'split2';
 import type { Command, Environment } from '../../protocol/bridge.js';
 import { asObject, asObjects, asString, type JsonObject, parseObject } from '../../protocol/json.js';
 
@@ -28,43 +29,30 @@ export interface HookQuery {
 }
 
 /** Asks Codex itself, because keys and hashes are its own affair. It starts no thread. Rejects with Codex's complaint. */
-export function listHooks({ program, options, cwd, env }: HookQuery): Promise<ListedHook[]> {
+export async function listHooks({ program, options, cwd, env }: HookQuery): Promise<ListedHook[]> {
   const [file = 'codex', ...args] = [...program, 'app-server', ...options];
-  const child = spawn(file, args, { cwd, env, timeout: PATIENCE_MS });
+  const manner = { extendEnv: false, timeout: PATIENCE_MS, cleanup: false };
+  const child = execa(file, args, { cwd, env, ...manner, reject: false });
   const send = (message: JsonObject): boolean => child.stdin.write(`${JSON.stringify(message)}\n`);
-  let unread = '';
-  let complaint = '';
   let answer: JsonObject | undefined;
-
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    complaint = (complaint + text).slice(-1000);
-  });
-  child.stdout.setEncoding('utf8').on('data', (text: string) => {
-    const lines = (unread + text).split('\n');
-    unread = lines.pop() ?? '';
-    for (const line of lines.map(parseObject)) {
-      if (line?.id === undefined || line.method !== undefined) continue;
-      if (line.id === LIST_ID) {
-        answer = line;
-        child.stdin.end();
-      } else {
-        send({ method: 'initialized' });
-        send({ id: LIST_ID, method: 'hooks/list', params: { cwds: [cwd] } });
-      }
+  child.stdout.pipe(split2(parseObject)).on('data', (line: JsonObject) => {
+    if (line.id === undefined || line.method !== undefined) return;
+    if (line.id === LIST_ID) {
+      answer = line;
+      child.stdin.end();
+    } else {
+      send({ method: 'initialized' });
+      send({ id: LIST_ID, method: 'hooks/list', params: { cwds: [cwd] } });
     }
   });
-  // A Codex that rejects the options exits before it reads; `close` reports that.
-  child.stdin.on('error', () => {});
   send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'aac', version: '1' } } });
 
-  return new Promise((resolve, reject) => {
-    child.on('error', reject).on('close', () => {
-      const [listing] = asObjects(asObject(answer?.result)?.data);
-      const reason = asString(asObject(answer?.error)?.message) ?? complaint.trim().split('\n').at(-1);
-      if (listing) resolve(asObjects(listing.hooks).flatMap(readHook));
-      else reject(new Error(reason?.slice(0, 200) || 'it did not list its hooks'));
-    });
-  });
+  const { stderr, cause } = await child;
+  const [listing] = asObjects(asObject(answer?.result)?.data);
+  if (listing) return asObjects(listing.hooks).flatMap(readHook);
+  if (child.pid === undefined) throw cause;
+  const reason = asString(asObject(answer?.error)?.message) ?? stderr.trim().split('\n').at(-1);
+  throw new Error(reason?.slice(0, 200) || 'it did not list its hooks');
 }
 
 /** The `hooks.state` table that trusts these hooks and no others. */

@@ -108,6 +108,9 @@ function applyRun(state: State, event: LogEvent): void {
       }
       state.otherSpend = event;
       break;
+    case 'suspended':
+      state.suspendedMs = (state.suspendedMs ?? 0) + event.ms;
+      break;
     case 'gap':
       if (state.gaps.size < MAX_GAPS) state.gaps.add(event.reason);
       break;

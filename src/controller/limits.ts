@@ -3,7 +3,7 @@ import type { LimitName, Stop, StopReason } from '../../protocol/summary.js';
 import { totalTokens } from '../../protocol/tokens.js';
 import type { Limits } from './config.js';
 import { type Charge, unpricedModels } from './meter.js';
-import { allConversations, type State, stepCount } from './state.js';
+import { allConversations, runningMs, type State, stepCount } from './state.js';
 
 export interface Gauge {
   name: LimitName;
@@ -104,7 +104,7 @@ function usedOf(state: State, name: LimitName): number {
     case 'max_tool_calls':
       return state.toolCalls;
     case 'max_time':
-      return state.now - state.startedAt;
+      return runningMs(state);
     case 'max_idle':
       return state.idleMs > 0 && !isRightlySilent(state) ? state.idleMs : 0;
     case 'max_daily_cost':

@@ -50,6 +50,8 @@ export type SystemEvent =
   | { type: 'baseline'; conversation: string; spend: ModelSpend[] }
   | ({ type: 'others' } & OtherSpend)
   | { type: 'tick'; idle_ms: number }
+  /** aac has just been suspended for this long, as by Ctrl-Z. */
+  | { type: 'suspended'; ms: number }
   | { type: 'finding'; conversation?: string; message: string }
   | { type: 'halt'; stop: Stop }
   | { type: 'experience'; conversation?: string; offers: ExperienceOffer[] }

@@ -90,6 +90,7 @@ export interface State {
   gaps: Set<string>;
   startedAt: number;
   now: number;
+  suspendedMs?: number;
   idleMs: number;
   announcedSteps: number;
   /** A lower bound from steps whose usage is not known by kind. */
@@ -173,6 +174,11 @@ export function modelOfUsage(state: State, { model, conversation }: EventOf<'usa
 
 export function allConversations(state: State): Conversation[] {
   return [state.main, ...state.others.current.values(), ...state.others.previous.values()];
+}
+
+/** The time since the start, without the time that the run was suspended. */
+export function runningMs({ now, startedAt, suspendedMs = 0 }: State): number {
+  return now - startedAt - suspendedMs;
 }
 
 export function stepCount(state: State): number {

@@ -118,6 +118,8 @@ export class AgentProcess {
   }
 
   send(line: string): boolean {
+    // An agent that has waited for this answer was not silent until now.
+    this.touch();
     return this.#input?.send(line) ?? false;
   }
 

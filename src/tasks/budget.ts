@@ -3,6 +3,7 @@ import type { Limits } from '../controller/config.js';
 import { gauges } from '../controller/limits.js';
 import { remainingLimits } from '../runs/remaining-limits.js';
 import type { Run } from '../supervisor/loop/run.js';
+import { awakeClock } from '../system/processes/suspension.js';
 import { totalSummary } from './results/total-summary.js';
 
 /** Sums of dollars are not exact, and ten times 0.1 must reach a limit of 1. */
@@ -12,7 +13,7 @@ const TOLERANCE = 1e-9;
 export class Budget {
   readonly #finished: Summary[] = [];
   readonly #live = new Set<Run>();
-  readonly #began = performance.now();
+  readonly #began = awakeClock();
   /** Dollar caps can be set to hold for only one way of billing, which the runs find out. */
   #capsDollars = true;
 
@@ -22,7 +23,7 @@ export class Budget {
   ) {}
 
   get elapsedMs(): number {
-    return Math.round(this.earlierMs + performance.now() - this.#began);
+    return Math.round(this.earlierMs + awakeClock() - this.#began);
   }
 
   /** Counts runs of an earlier process. */

@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/system/process-table.js';
 import { AAC, ndjson, parseLines, sandbox, until } from '../support/aac.js';
@@ -25,7 +24,9 @@ test('keeps the store whole, and ends the agent, whenever aac or the agent is ki
     const stored = await until(async () =>
       (await box.json(['status'])).runs.find((run) => run.status === 'running' && run.steps > 0),
     );
-    await sleep(roll.below(300));
+    const lines = () => soFar().stdout.split('\n').length;
+    const linesAtKill = lines() + roll.below(80);
+    await until(() => lines() >= linesAtKill);
     const killsAgent = round % 3 === 0;
     process.kill(killsAgent ? pid : child.pid, 'SIGKILL');
     await until(() => !isAlive(pid));
@@ -77,18 +78,12 @@ test.each([1, -1])('takes no notice of a clock that jumps by %i year', async (ye
 
 test('fires a limit while the reader is stalled', async () => {
   const box = sandbox();
-  const { child, result } = box.startProxy([
-    '--max-time',
-    '1s',
-    '--',
-    'sh',
-    '-c',
-    'echo $$ > pid; exec yes "$0"',
-    'x'.repeat(5000),
-  ]);
+  const flood = 'x'.repeat(5000);
+  const { child, result } = box.startProxy(['--max-time', '1s', '--', 'yes', box.root + flood]);
   child.stdout.pause();
   await until(async () => (await box.json(['status'])).runs[0]?.stop_reason === 'max_time');
-  await until(() => !isAlive(Number(box.read('pid'))));
+  // The agent may have been ended before it could tell its process ID.
+  await until(() => spawnSync('pgrep', ['-f', `^yes ${box.root}`]).status === 1);
   child.stdout.resume();
   expect((await result).exitCode).toBe(124);
 });

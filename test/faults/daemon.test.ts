@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { watch } from 'node:fs';
 import { expect, test } from 'vitest';
 import { claudeSession, REQUEST_TOKENS } from '../endpoints/hooks/session.js';
 import { serving } from '../endpoints/server/serving.js';
@@ -14,10 +14,12 @@ test('counts each request of a session once, whenever the server is killed', PAT
   await session.prompt();
   for (let round = 0; round < 4 * ROUNDS; round += 1) {
     const server = await serving(session.box);
-    const killed = sleep(roll.below(400)).then(() => server.child.kill('SIGKILL'));
+    // It dies in the middle of its work, at a seeded one of its writes to the store.
+    let writesLeft = roll.below(12);
+    const watcher = watch(session.box.home, () => writesLeft-- === 0 && server.child.kill('SIGKILL'));
     // Each hook must exit 0 in silence, or the step throws.
     for (; server.child.signalCode === null; steps += 1) await session.step();
-    await killed;
+    watcher.close();
     expect(integrityOf(session.box.home)).toBe('ok');
   }
   session.reply('end_turn');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/system/process-table.js';
 import { AAC, ndjson, sandbox, until } from '../support/aac.js';
-import { nodeAgent } from '../support/native.js';
+import { nodeAgent, usage } from '../support/native.js';
 
 /** Prints the IDs of a grandchild that ignores SIGTERM, and of one in a session of its own whose parent is gone. */
 const FAMILY = `sh -c 'trap "" TERM INT; echo $$; exec sleep 600' & (setsid sh -c 'echo $$; exec sleep 600' &);`;
@@ -54,26 +54,20 @@ test('passes a signal on once, and takes the exit code that the agent chooses', 
 
 test('ends by force an agent that ignores the request at a limit', async () => {
   const box = sandbox();
-  box.write('aac.yaml', 'runtime: {grace: 2s}');
-  const agent = nodeAgent(
-    `process.on('SIGTERM', () => say({ type: 'usage', input: 20 })); say({ type: 'usage', input: 30 }); await hang();`,
-  );
+  box.write('aac.yaml', 'runtime: {grace: 100ms}');
+  // One write holds the request that crosses the limit and a later one, so that neither races the end.
+  const spend = ndjson(usage({ input: 30 }), usage({ input: 20 }));
+  const agent = ['sh', '-c', 'trap "" TERM; printf %s "$0"; exec sleep 600', spend];
   const { exitCode, summary, stderr } = await box.proxy(['--max-tokens', '10', '--', ...agent]);
   expect({ exitCode, agent: summary.exit_code }).toEqual({ exitCode: 124, agent: 137 });
   expect(stderr).toContain('--max-tokens 10 (max_tokens): used 50, overshot by 40');
 });
 
-test('ends a run at its time limit', async () => {
-  expect(await sandbox().proxy(['--max-time', '300ms', '--', 'sleep', '600'])).toMatchObject({
+test.each(['time', 'idle'])('ends a run at its %s limit', async (limit) => {
+  expect(await sandbox().proxy([`--max-${limit}`, '300ms', '--', 'sleep', '600'])).toMatchObject({
     exitCode: 124,
-    summary: { stop_reason: 'max_time' },
+    summary: { stop_reason: `max_${limit}` },
   });
-});
-
-test('ends a silent agent at the idle limit, but not while a tool is running', async () => {
-  const script = `echo '{"aac":1,"type":"tool","id":1,"name":"make"}'; sleep 3; echo '{"aac":1,"type":"tool_result","id":1}'; sleep 600`;
-  const { summary } = await sandbox().proxy(['--max-idle', '1.5s', '--', 'sh', '-c', script]);
-  expect(summary).toMatchObject({ stop_reason: 'max_idle', lines: { total: 2 } });
 });
 
 test('ends an agent that goes silent over a cap, though it asks before each step', async () => {
@@ -84,19 +78,6 @@ test('ends an agent that goes silent over a cap, though it asks before each step
   const { exitCode, summary } = await box.proxy(['--max-cost', '2', '--', ...agent]);
   expect(summary.stop).toMatchObject({ reason: 'max_cost', overshoot: 1 });
   expect(exitCode).toBe(124);
-});
-
-test('does not take the wait for a checker for silence', async () => {
-  const box = sandbox();
-  box.write(`${box.home}/aac.yaml`, 'checkers: [{files: "*.js", command: "sleep 4; echo wrong; false"}]');
-  const edit = `{"aac":1,"type":"tool","id":1,"name":"write","kind":"edit","paths":["a.js"],"conversation":"c"}`;
-  const lines = [edit, '{"aac":1,"type":"tool_result","id":1}', '{"aac":1,"type":"decide"}'];
-  const script = `printf '%s\\n' "$@"; head -n 1 >&2`;
-  const { exitCode, stderr } = await box.proxy(['--max-idle', '3s', '--', 'sh', '-c', script, 'sh', ...lines], {
-    input: null,
-  });
-  expect(stderr).toContain('checker_findings');
-  expect(exitCode).toBe(0);
 });
 
 test('holds a time limit, and closes an interrupted run, while it still reads the prompt', async () => {

@@ -1,21 +1,18 @@
 // An MCP server that Codex starts once for a thread and calls for each hook, so that no process is spawned in a step.
 // It lists no tools, so the model never sees it.
 
+import split2 from 'split2';
 import { asObject, type JsonObject, parseObject } from '../../../protocol/json.js';
 import { askSupervisor } from '../../kit/hook-socket.js';
 
 const METHOD_NOT_FOUND = -32601;
 const [socket = ''] = process.argv.slice(2);
 
-let unread = '';
 process.stdout.on('error', () => process.exit());
-process.stdin.setEncoding('utf8').on('end', () => process.exit());
-process.stdin.on('data', (text: string) => {
-  const lines = text.split('\n');
-  lines[0] = unread + lines[0];
-  unread = lines.pop() ?? '';
-  for (const line of lines) void answer(parseObject(line) ?? {});
-});
+process.stdin
+  .pipe(split2())
+  .on('data', (line: string) => void answer(parseObject(line) ?? {}))
+  .on('end', () => process.exit());
 
 async function answer({ id, method, params }: JsonObject): Promise<void> {
   if (id === undefined || method === undefined) return;

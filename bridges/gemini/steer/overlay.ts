@@ -1,6 +1,7 @@
 import {
   cpSync,
   existsSync,
+  linkSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -28,11 +29,16 @@ export interface Overlay {
  * Gemini CLI takes no hooks on its command line. So it gets a home in which every entry is a link to the user's own,
  * plus one extension that holds the hooks.
  */
-export function createOverlay(userHome: string, home: string, hooks: object): Overlay {
+export function createOverlay(userHome: string, home: string, hooks: object, platform = process.platform): Overlay {
   const startedAt = Date.now();
   for (const name of SESSION_FOLDERS) mkdirSync(join(userHome, '.gemini', name), { recursive: true });
   for (const level of LEVELS) mkdirSync(join(home, level), { recursive: true });
-  for (const entry of sharedEntries(userHome)) symlinkSync(join(userHome, entry), join(home, entry));
+  for (const entry of sharedEntries(userHome)) {
+    if (platform === 'win32') linkWithoutPrivilege(userHome, home, entry);
+    else symlinkSync(join(userHome, entry), join(home, entry));
+  }
+  const inodeOf = (entry: string): bigint => lstatSync(join(home, entry), { bigint: true }).ino;
+  const hardLinks = new Map(platform === 'win32' ? sharedEntries(home).map((entry) => [entry, inodeOf(entry)]) : []);
 
   const extension = join(home, '.gemini', 'extensions', EXTENSION);
   mkdirSync(join(extension, 'hooks'), { recursive: true });
@@ -42,7 +48,8 @@ export function createOverlay(userHome: string, home: string, hooks: object): Ov
   function keepNewFiles(): void {
     for (const entry of sharedEntries(home)) {
       const [made, real] = [join(home, entry), join(userHome, entry)];
-      if (lstatSync(made).isSymbolicLink() || /\.(lock|tmp)$/.test(entry)) continue;
+      const isStillLink = lstatSync(made).isSymbolicLink() || hardLinks.get(entry) === inodeOf(entry);
+      if (isStillLink || /\.(lock|tmp)$/.test(entry)) continue;
       const exists = existsSync(real);
       // The user's settings are never ours to replace, nor is a file that somebody else has written meanwhile.
       if (exists && (entry.endsWith('settings.json') || statSync(real).mtimeMs > startedAt)) continue;
@@ -52,6 +59,18 @@ export function createOverlay(userHome: string, home: string, hooks: object): Ov
   }
 
   return { home, keepNewFiles };
+}
+
+/** Windows lets only some users make a symbolic link, but anybody a junction to a folder or a hard link to a file. */
+function linkWithoutPrivilege(userHome: string, home: string, entry: string): void {
+  const [real, link] = [join(userHome, entry), join(home, entry)];
+  try {
+    if (statSync(real).isDirectory()) symlinkSync(real, link, 'junction');
+    else linkSync(realpathSync(real), link);
+  } catch (error) {
+    // The top of a home holds files that Windows keeps locked, and Gemini CLI needs none of them.
+    if (dirname(entry) !== '.') throw error;
+  }
 }
 
 function sharedEntries(home: string): string[] {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Decision } from '../../../protocol/decision.js';
 import type { ControllerConfig } from '../../controller/config.js';
+import type { LogEvent } from '../../controller/log.js';
 import { stepCount } from '../../controller/state.js';
 import type { RunLog } from '../../store/retention/run-log.js';
 import type { Run } from '../../supervisor/loop/run.js';
@@ -41,7 +42,7 @@ export async function rerun(run: Run, config: ControllerConfig, log: RunLog, spe
       else run.start();
       continue;
     }
-    const replayed = (hasNewIdleLimit ? passTime(run, event.ts) : undefined) ?? run.append(event)?.decision;
+    const replayed = (hasNewIdleLimit ? passTime(run, event) : undefined) ?? run.append(event)?.decision;
     hasStopped ||= recorded?.action === 'STOP';
     if (recorded || replayed) comparison.compared += 1;
     if (COMPARED.some((field) => recorded?.[field] !== replayed?.[field])) {
@@ -59,8 +60,9 @@ function modelsOf({ ladder, models, fallback_models, default_model }: Controller
 }
 
 /** The log has a tick only where the run's own limit needed one. */
-function passTime(run: Run, ts: number): Decision | undefined {
-  const idle_ms = ts - run.state.now;
+function passTime(run: Run, event: LogEvent): Decision | undefined {
+  const { ts } = event;
+  const idle_ms = ts - run.state.now - (event.type === 'suspended' ? event.ms : 0);
   const isDue = idle_ms >= (run.state.config.limits.max_idle ?? Infinity);
   return isDue ? run.append({ type: 'tick', idle_ms, ts })?.decision : undefined;
 }

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join as quoteForShell } from 'shlex';
 import type { Bridge, Command, Environment } from '../../../protocol/bridge.js';
 import type { InstallPlace, InstallScope } from '../../../protocol/install.js';
 import { dataFolder } from '../../settings/home.js';
 import { findProgram } from '../../system/find-program.js';
 import { packageFile } from '../../system/package/paths.js';
 import { SetupError } from '../../system/setup-error.js';
+import { hookLine } from '../../system/shell-words.js';
 import { realTarget } from '../changes/files.js';
 
 /** Where aac is installed, or is to be. */
@@ -28,7 +28,7 @@ export function installTargetOf(scope: InstallScope, cwd: string, env: Environme
 export function programsFor(harness: string): InstallPlace['programs'] {
   const aac = [process.execPath, packageFile('dist/aac.cjs')];
   const hook = [process.execPath, packageFile('dist/hook.cjs'), harness];
-  const noticeLine = process.platform === 'win32' ? undefined : `! ${quoteForShell(hook)} 2>&1 | grep '^aac: ' >&2`;
+  const noticeLine = process.platform === 'win32' ? undefined : `! ${hookLine(hook)} 2>&1 | grep '^aac: ' >&2`;
   return {
     hook,
     noticeLine,
@@ -65,6 +65,6 @@ async function isInUse(target: InstallTarget, { executable, installer }: Bridge)
 }
 
 function quietLine(command: Command): string {
-  if (process.platform === 'win32') return command.map((word) => `"${word}"`).join(' ');
-  return `${quoteForShell([...command])} 2>/dev/null || true`;
+  // No way of ignoring a failure works in all the shells of Windows.
+  return hookLine(command) + (process.platform === 'win32' ? '' : ' 2>/dev/null || true');
 }

@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LoadedSettings } from '../../settings/loaded.js';
-import { packageFile } from '../../system/package/paths.js';
+import { startInBackground } from '../../system/processes/background.js';
 import { messageOf } from '../../system/setup-error.js';
 
 const HOUR_MS = 3_600_000;
@@ -21,10 +20,11 @@ export function pruneWhenDue({ home, settings }: LoadedSettings, warn: (message:
     writeFileSync(stamp, '', { mode: 0o600 });
     const age = max_age === undefined ? [] : ['--max-age', `${max_age}ms`];
     const size = max_size === undefined ? [] : ['--max-size', String(max_size)];
-    const options = { cwd: home, env: { AAC_HOME: home }, detached: true, stdio: 'ignore', windowsHide: true } as const;
-    spawn(process.execPath, [packageFile('dist/aac.cjs'), 'prune', ...age, ...size], options)
-      .on('error', fail)
-      .unref();
+    startInBackground({
+      command: ['dist/aac.cjs', 'prune', ...age, ...size],
+      cwd: home,
+      env: { AAC_HOME: home },
+    }).catch(fail);
   } catch (error) {
     fail(error);
   }

@@ -1,6 +1,6 @@
 import { isBetweenTurns } from '../../controller/advance.js';
-import { allConversations } from '../../controller/state.js';
-import { awakeClock } from '../../system/processes/suspension.js';
+import { allConversations, runningMs } from '../../controller/state.js';
+import { awakeClock, onResume } from '../../system/processes/suspension.js';
 import { type Run, steadyClock } from './run.js';
 
 /** Timers overflow above this. */
@@ -20,8 +20,11 @@ export function watchDeadlines(run: Run, isWaitingForUs: () => boolean = () => f
   const { max_time = Number.POSITIVE_INFINITY, max_idle = Number.POSITIVE_INFINITY } = run.state.config.limits;
   let lastActive = awakeClock();
   let timer: NodeJS.Timeout | undefined;
-  const msUntilDue = (): number =>
-    Math.min(lastActive + max_idle - awakeClock(), run.state.startedAt + max_time - steadyClock());
+  const msUntilDue = (): number => {
+    // This comes first, because it is what notices a suspension.
+    const idleMs = awakeClock() - lastActive;
+    return Math.min(max_idle - idleMs, max_time - runningMs({ ...run.state, now: steadyClock() }));
+  };
 
   const schedule = (): void => {
     if (run.state.stop || !Number.isFinite(msUntilDue())) return;
@@ -37,6 +40,8 @@ export function watchDeadlines(run: Run, isWaitingForUs: () => boolean = () => f
     schedule();
   };
   schedule();
+  const hasTimeLimit = Number.isFinite(Math.min(max_time, max_idle));
+  const stopWatchingPauses = onResume((ms) => hasTimeLimit && run.record({ type: 'suspended', ms }));
   const stopWatchingCaps = watchCrossedCaps(run);
   return {
     touch: () => {
@@ -44,6 +49,7 @@ export function watchDeadlines(run: Run, isWaitingForUs: () => boolean = () => f
     },
     cancel() {
       clearTimeout(timer);
+      stopWatchingPauses();
       stopWatchingCaps();
     },
   };

@@ -3,7 +3,7 @@ import { timeCost } from '../../controller/cost.js';
 import { finalStop, fullestQuota } from '../../controller/limits.js';
 import { costSummary, talliesByModel } from '../../controller/meter.js';
 import type { Recent } from '../../controller/recent.js';
-import { type State, stepCount } from '../../controller/state.js';
+import { runningMs, type State, stepCount } from '../../controller/state.js';
 import { type Latencies, latencySummary } from './latency.js';
 import type { Lookup } from './price-events.js';
 
@@ -42,7 +42,7 @@ export function summarise(run: string, progress: RunSnapshot, ending: Ending, ho
     exit_code: ending.exitCode,
     conversation: state.mainId ?? null,
     resume_command: ending.resumeCommand,
-    duration_ms: Math.max(0, Math.round(state.now - state.startedAt)),
+    duration_ms: Math.max(0, Math.round(runningMs(state))),
     steps: stepCount(state),
     tool_calls: state.toolCalls,
     lines: { ...lines },

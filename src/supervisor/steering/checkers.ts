@@ -1,9 +1,9 @@
 import { relative, resolve, sep } from 'node:path';
-import { join as quoteForShell } from 'shlex';
 import type { Environment } from '../../../protocol/bridge.js';
 import type { Checker } from '../../settings/schema.js';
 import { pathMatcher } from '../../system/path-patterns.js';
 import { runShell } from '../../system/shell-command.js';
+import { fileArguments } from '../../system/shell-words.js';
 import { plainText } from '../../system/text/plain-text.js';
 import { preview } from '../loop/digest.js';
 
@@ -27,10 +27,9 @@ export async function runCheckers(
   const paths = written.map((path) => relative(place.cwd, resolve(place.cwd, path)).replaceAll(sep, '/'));
   const findings = checkers.map(async ({ files, command, timeout }) => {
     const isChecked = pathMatcher([files].flat());
-    // The `./` keeps a file name that starts with a dash from being read as an option.
-    const matched = paths.filter((path) => isChecked(path)).map((path) => (path.startsWith('-') ? `./${path}` : path));
+    const matched = paths.filter((path) => isChecked(path));
     if (matched.length === 0) return [];
-    const line = command.replaceAll('{files}', () => quoteForShell(matched));
+    const line = command.replaceAll('{files}', () => fileArguments(matched));
     const { exitCode, cutOff, output } = await runShell(line, { ...place, timeoutMs: Math.min(timeout, MAX_CHECK_MS) });
     if (cutOff || CANNOT_RUN.includes(exitCode))
       place.warn(`the checker \`${command}\` ${cutOff ? 'timed out' : 'could not run'}`);

@@ -1,9 +1,9 @@
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { join as quoteForShell } from 'shlex';
 import type { HookEndpoint } from '../../../protocol/bridge.js';
 import { type JsonObject, parseObject } from '../../../protocol/json.js';
 import { packageFile } from '../../system/package/paths.js';
+import { hookLine } from '../../system/shell-words.js';
 import { Framer } from '../streams/framing.js';
 
 export interface HookServerOptions {
@@ -29,7 +29,7 @@ export async function serveHooks(options: HookServerOptions): Promise<HookEndpoi
   return {
     socket,
     command,
-    shellCommand: process.platform === 'win32' ? command.map((word) => `"${word}"`).join(' ') : quoteForShell(command),
+    shellCommand: hookLine(command),
     close() {
       server.close();
       for (const connection of connections) connection.destroy();

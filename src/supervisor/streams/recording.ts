@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import ndjson from 'ndjson';
 import type { AgentEvent } from '../../../protocol/events.js';
 import type { LogEvent } from '../../controller/log.js';
+import { awakeClock } from '../../system/processes/suspension.js';
 import { messageOf, SetupError } from '../../system/setup-error.js';
 import type { RunObserver } from '../loop/observer.js';
 import { type Run, steadyClock } from '../loop/run.js';
@@ -31,10 +32,11 @@ export type Recorder = (item: RecordedItem) => void;
 export function recordRun(run: Run, path: string): Recorder {
   const file = createWriteStream(path, { fd: openOrRefuse(path), highWaterMark: MAX_QUEUED_BYTES });
   const lines = ndjson.stringify();
-  const started = steadyClock();
+  const began = awakeClock();
   const written = pipeline(lines, file).catch((error) => run.warn(`cannot write ${path}: ${messageOf(error)}`));
   let isSteered = false;
-  const write = (item: object): void => void (lines.writable && lines.write({ ms: steadyClock() - started, ...item }));
+  const write = (item: object): void =>
+    void (lines.writable && lines.write({ ms: Math.round(awakeClock() - began), ...item }));
   const record: Recorder = (item) => {
     if (!('steered' in item)) return write(item);
     isSteered = item.steered;
@@ -56,7 +58,7 @@ export function recordRun(run: Run, path: string): Recorder {
       await written;
     },
   };
-  lines.write({ aac_recording: RECORDING_VERSION, started });
+  lines.write({ aac_recording: RECORDING_VERSION, started: steadyClock() });
   run.watch(observer);
   return record;
 }

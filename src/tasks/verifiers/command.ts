@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { join as quoteForShell } from 'shlex';
 import type { Evidence } from '../../store/task-records/records.js';
 import { redact } from '../../system/redaction/redact.js';
 import { runShell, type ShellOptions, type ShellResult } from '../../system/shell-command.js';
+import { fileArguments } from '../../system/shell-words.js';
 import { plainText } from '../../system/text/plain-text.js';
 import { formatDuration, plural } from '../../system/text/units.js';
 import { runTests } from '../test-results/run-tests.js';
@@ -96,11 +96,9 @@ export async function runCommand(
   run: (line: string, options: ShellOptions) => Promise<ShellResult> = runShell,
 ): Promise<Omit<Evidence, 'verifier'>> {
   const { line, paths = [], answer, timeoutMs, signal } = call;
-  // The `./` keeps a file name that starts with a dash from being read as an option.
-  const files = quoteForShell(paths.map((path) => (path.startsWith('-') ? `./${path}` : path)));
   const env = { ...place.env, AAC_CHANGED_FILES: asVariable(paths.join('\n')), AAC_ANSWER: asVariable(answer) };
   const began = performance.now();
-  const expanded = place.relocate(line).replaceAll('{files}', () => files);
+  const expanded = place.relocate(line).replaceAll('{files}', () => fileArguments(paths));
   const result = await run(expanded, { cwd: place.cwd, env, timeoutMs, signal });
   const [verdict, what] = signal.aborted ? (['INCONCLUSIVE', 'was cancelled'] as const) : readResult(result, timeoutMs);
   return {
