@@ -4,7 +4,7 @@ import type { ExplainedDecision } from '../../history/reports/explain.js';
 import type { Breakdowns, Report, ReportRow } from '../../history/reports/types.js';
 import type { TuningReport } from '../../history/tuning/types.js';
 import type { StoredRun } from '../../store/run-queries.js';
-import type { AttemptRecord, TaskRecord, TaskStatus } from '../../store/task-records/records.js';
+import type { AttemptRecord, ProofKind, TaskRecord, TaskStatus } from '../../store/task-records/records.js';
 
 export type Cost = Summary['cost'];
 
@@ -31,6 +31,8 @@ export interface RunLine {
   agent: string;
   source: StoredRun['source'];
   status: StoredRun['status'] | TaskStatus;
+  /** Of a task whose work passed. Empty means unproven. */
+  proof?: ProofKind[];
   stop_reason: Summary['stop_reason'];
   started_at: number;
   duration_ms: number;

@@ -3,7 +3,7 @@ import { roundUsd } from '../../../history/reports/period.js';
 import { costOf } from '../../../history/reports/totals.js';
 import type { Database } from '../../../store/database.js';
 import { descendantsOf, isAttempt, type StoredRun } from '../../../store/run-queries.js';
-import { listTasks } from '../../../store/task-records/queries.js';
+import { listTasks, proofOf } from '../../../store/task-records/queries.js';
 import type { Cost, RunLine } from '../api.js';
 
 export const UNKNOWN_COST: Cost = { usd: null, basis: 'unknown' };
@@ -35,6 +35,7 @@ export function runLine(db: Database, run: StoredRun): RunLine {
     duration_ms: resumed.reduce((sum, part) => sum + durationOf(part), line.duration_ms),
     title: task.goal,
     status: task.status === 'running' && !isLive ? 'interrupted' : task.status,
+    proof: task.status === 'verified' ? proofOf(db, task.id) : undefined,
     ...workOf(attempts),
     cost: costOfAll(attempts),
   };

@@ -1,12 +1,18 @@
 import type { ReactNode } from 'react';
+import { UNPROVEN } from '../../../../tasks/proof/proof.js';
+import type { RunLine } from '../../api.js';
 import { spaced } from './wording.js';
 
 const TONES: Record<string, readonly string[]> = {
   good: ['completed', 'verified', 'answered', 'PASS', 'applied', 'install'],
   bad: ['failed', 'exhausted', 'blocked', 'FAIL', 'refused', 'remove'],
-  warn: ['stopped', 'interrupted', 'inconclusive', 'INCONCLUSIVE', 'gave_up', 'denied', 'enforced', 'update'],
+  warn: ['stopped', 'interrupted', 'inconclusive', 'INCONCLUSIVE', 'gave_up', 'denied', 'enforced', 'update', UNPROVEN],
   live: ['running'],
 };
+
+export function statusWord({ status, proof }: RunLine): string {
+  return proof?.length === 0 ? UNPROVEN : status;
+}
 
 /** A status, a verdict or a receipt. */
 export function Badge({ word, detail }: { word: string; detail?: string | null }): ReactNode {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Evidence } from '../../../../store/task-records/records.js';
 import { formatCost, formatDuration, plural } from '../../../../system/text/units.js';
+import { UNPROVEN } from '../../../../tasks/proof/proof.js';
 import type { RunDetail } from '../../api.js';
 import { runLink } from '../data/use-route.js';
 import { Badge } from '../parts/badge.js';
@@ -15,7 +16,7 @@ const KINDS = {
   repair: 'repair',
   retry: 'retry',
   review: 'review',
-  reuse: 'reuse of a verified result',
+  reuse: 'reuse of an earlier result',
 };
 
 export function Attempts({ task, current }: { task: Task; current: string }): ReactNode {
@@ -56,7 +57,10 @@ function Attempt(props: { attempt: Task['attempts'][number]; isLinked: boolean; 
         <h3>
           {rung} <span className="muted">{KINDS[kind]}</span>
         </h3>
-        <Badge word={verdict ?? (ended_at === null ? 'unfinished' : 'no verdict')} detail={cause} />
+        <Badge
+          word={verdict ?? evidence[0]?.verdict ?? (ended_at === null ? 'unfinished' : 'no verdict')}
+          detail={cause}
+        />
         <span className="muted small number">
           {ended_at !== null && `${formatDuration(ended_at - started_at)} · `}
           {formatCost(cost)}
@@ -82,12 +86,18 @@ function Attempt(props: { attempt: Task['attempts'][number]; isLinked: boolean; 
   );
 }
 
-function Finding({ verifier, verdict, detail, command, output }: Evidence): ReactNode {
+function Finding({ verifier, verdict, detail, command, output, failures, proof }: Evidence): ReactNode {
   return (
     <div className="finding">
       <p>
-        <Badge word={verdict} /> <code>{command ?? verifier}</code> {detail}
+        <Badge word={proof?.length === 0 ? UNPROVEN : verdict} /> <code>{command ?? verifier}</code> {detail}
       </p>
+      {failures && (
+        <details>
+          <summary>Failing tests</summary>
+          <pre>{failures.map(({ name, message }) => `${name}\n${message}`).join('\n\n')}</pre>
+        </details>
+      )}
       {output && (
         <details>
           <summary>Output</summary>

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { formatCompact, formatCost, formatCount, formatDuration, plural } from '../../../../system/text/units.js';
 import type { RunDetail } from '../../api.js';
 import { useApi } from '../data/use-api.js';
-import { Badge } from '../parts/badge.js';
+import { Badge, statusWord } from '../parts/badge.js';
 import { Figure, PageHead } from '../parts/layout.js';
 import { Notes, Pending } from '../parts/notices.js';
 import { dateTimeText, estimate, saving, titleOf, tokensText } from '../parts/wording.js';
@@ -32,7 +32,7 @@ export function RunPage({ run }: { run: string }): ReactNode {
   return (
     <>
       <PageHead title={titleOf(line)} about={about}>
-        <Badge word={line.status} detail={line.stop_reason} />
+        <Badge word={statusWord(line)} detail={line.stop_reason} />
       </PageHead>
       <RunFigures {...detail} />
       <Notes notes={notes} />
@@ -43,7 +43,7 @@ export function RunPage({ run }: { run: string }): ReactNode {
 }
 
 function RunFigures({ line, summary, task }: RunDetail): ReactNode {
-  const saved = task?.id === line.run ? saving(task.saved_usd) : undefined;
+  const saved = task?.id === line.run && line.proof?.length !== 0 ? saving(task.saved_usd) : undefined;
   return (
     <dl className="figures">
       <Figure label="Cost" value={formatCost(line.cost)}>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { formatCost, formatCount, formatDuration } from '../../../../system/text/units.js';
 import type { RunLine } from '../../api.js';
 import { runLink } from '../data/use-route.js';
-import { Badge } from '../parts/badge.js';
+import { Badge, statusWord } from '../parts/badge.js';
 import { type Column, Table } from '../parts/table.js';
 import { dateTimeText, folderName, titleOf, tokensText } from '../parts/wording.js';
 
@@ -19,7 +19,7 @@ const NAME: Column<RunLine>[] = [
       </div>
     ),
   },
-  { title: 'Status', cell: ({ status }) => <Badge word={status} /> },
+  { title: 'Status', cell: (line) => <Badge word={statusWord(line)} /> },
 ];
 const WORK: Column<RunLine>[] = [
   { title: 'Time', kind: 'number wide', cell: ({ duration_ms }) => formatDuration(duration_ms) },
