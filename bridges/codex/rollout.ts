@@ -123,6 +123,8 @@ export class Rollout implements Decoder {
       this.tools.request(item);
     } else if (type === 'message' && item.role === 'assistant') this.say('message', contentText(item.content));
     else if (type === 'message' && item.role === 'user') {
+      // Such as the prompt of a hook that refused the turn's end: the same reply after it is another one.
+      this.said.message = undefined;
       if (!isAddedContext(item)) this.say('goal', contentText(item.content));
     } else return type === 'message' || type === 'reasoning';
     return true;

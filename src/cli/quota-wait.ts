@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Summary } from '../../protocol/summary.js';
-import { formatTime } from '../system/text/units.js';
+import { formatZonedTime } from '../system/text/units.js';
 import { note } from './output.js';
 
 /** A provider's clock and ours may differ a little. */
@@ -17,7 +17,7 @@ export async function waitForQuota({ stop }: Summary, canResume: boolean, interr
     note(`cannot wait for the quota: the harness gave no ${canResume ? 'reset time' : 'conversation to resume'}`);
     return false;
   }
-  note(`waiting until ${formatTime(stop.resets_at)} for the plan's quota, then resuming`);
+  note(`waiting until ${formatZonedTime(stop.resets_at)} for the plan's quota, then resuming`);
   const due = Math.max(stop.resets_at, Date.now()) + AFTER_RESET_MS;
   while (Date.now() < due && !interruption.aborted) {
     // It rejects only when it is aborted.

@@ -2,8 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { availableBridges } from '../../runs/bridges.js';
 import { dataFolder } from '../../settings/home.js';
+import { limitsInForce, limitsText } from '../../settings/limits-in-force.js';
 import { SETTINGS_FILE } from '../../settings/load.js';
 import { settingsSchema } from '../../settings/schema.js';
+import { checkSettings } from '../../setup/doctor/check-settings.js';
 import { findStartingPoints, starterSettings } from '../../setup/doctor/starter-settings.js';
 import { knownModels } from '../../setup/inventory/models.js';
 import { openForReading } from '../../store/database.js';
@@ -11,6 +13,10 @@ import { codeOf, SetupError } from '../../system/setup-error.js';
 import { plainLine } from '../../system/text/plain-text.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
+
+const USER_REACH = 'Its limits will hold in all projects.';
+const PROJECT_REACH =
+  'Its limits, a daily cap too, will hold only in this project. `aac init --user` writes the file for all projects.';
 
 export default defineCommand({
   usage: ['[OPTIONS]'],
@@ -29,10 +35,12 @@ export default defineCommand({
     const found = findStartingPoints(bridges, knownModels({ settings, home }, openForReading(home)), { project, env });
     const text = starterSettings(found);
     if (!flags.dryRun) create(path, text);
-    if (flags.json) return printJson({ path, written: !flags.dryRun, ...found, text });
+    const { loaded } = await checkSettings({ cwd: process.cwd(), env });
+    if (flags.json) return printJson({ path, written: !flags.dryRun, ...found, text, limits: limitsInForce(loaded) });
     if (flags.dryRun) return print(text.trimEnd());
     const trust = found.verify === undefined ? '' : ` To let \`aac run\` use \`${found.verify}\`, run \`aac trust\`.`;
-    return print(plainLine(`Wrote ${path}. Its models and limits are comments until you choose them.${trust}`));
+    print(plainLine(`Wrote ${path}. Its models and limits are comments until you choose them.${trust}`));
+    return print(`${flags.user ? USER_REACH : PROJECT_REACH}\n${limitsText(loaded)}`);
   },
 });
 

@@ -1,5 +1,7 @@
 import type { Summary } from '../../../protocol/summary.js';
 import { toTokens, totalTokens } from '../../../protocol/tokens.js';
+import { currentLifts } from '../../settings/lifts.js';
+import { limitsInForce, limitsText } from '../../settings/limits-in-force.js';
 import { wholeNumber } from '../../settings/quantities.js';
 import { openForReading } from '../../store/database.js';
 import { startOfDay } from '../../store/local-day.js';
@@ -44,7 +46,8 @@ export default defineCommand({
       ...TRUST_OPTION,
     }),
   async run(flags, { words: [name] }) {
-    const { home, settings } = await settingsFrom(flags);
+    const loaded = await settingsFrom(flags);
+    const { home, settings } = loaded;
     const db = openForReading(home);
     const withAttempts = (run: StoredRun): StoredRun => ({ ...run, summary: storedTotal(db, run) ?? run.summary });
     const batch = name === undefined ? undefined : findBatch(home, name);
@@ -60,13 +63,15 @@ export default defineCommand({
     }
     const runs = listRuns(db, readFlag('-n', wholeNumber, flags.n) ?? DEFAULT_COUNT);
     const today = { ...spendSince(db, startOfDay(Date.now())), cap_usd: settings.limits.max_daily_cost ?? null };
-    if (flags.json) return printJson({ today, runs: runs.map((run) => toJson(run, storedTotal(db, run))) });
-    if (runs.length === 0) return print('No runs yet. Try `aac demo`, or `aac proxy -- COMMAND`.');
+    const held = { limits: limitsInForce(loaded), lifted: currentLifts(home) };
+    if (flags.json) return printJson({ today, ...held, runs: runs.map((run) => toJson(run, storedTotal(db, run))) });
+    if (runs.length === 0)
+      return print(`No runs yet. Try \`aac demo\`, or \`aac proxy -- COMMAND\`.\n${limitsText(loaded)}`);
     const cap = today.cap_usd === null ? '' : ` of ${formatUsd(today.cap_usd)}`;
     const unpriced =
       today.unpriced_requests > 0 ? `, and ${plural(today.unpriced_requests, 'request')} with no price` : '';
     return print(
-      `${formatTable(COLUMNS, runs.map(withAttempts))}\n\nToday: ${formatUsd(today.usd)}${cap}${unpriced}. ~ is an estimate, ≥ a lower bound.`,
+      `${formatTable(COLUMNS, runs.map(withAttempts))}\n\nToday: ${formatUsd(today.usd)}${cap}${unpriced}. ~ is an estimate, ≥ a lower bound.\n${limitsText(loaded)}`,
     );
   },
 });

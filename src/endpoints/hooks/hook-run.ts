@@ -4,6 +4,7 @@ import type { Policy } from '../../controller/policy.js';
 import { rulePolicy } from '../../controller/rules/rule-policy.js';
 import type { RunContext } from '../../runs/context.js';
 import { openRun } from '../../runs/open-run.js';
+import { currentLifts, withoutLifted } from '../../settings/lifts.js';
 import { catalogIn } from '../../settings/pricing/prices.js';
 import type { LedgerPort } from '../../store/ledger-port.js';
 import type { LedgerWrite } from '../../store/ledger-writer.js';
@@ -11,7 +12,6 @@ import type { Run } from '../../supervisor/loop/run.js';
 import { messageOf } from '../../system/setup-error.js';
 import type { HookServices } from './answer-hook.js';
 import { type HookSettings, settingsStamp } from './hook-settings.js';
-import { currentLifts, withoutLifted } from './lift.js';
 import type { HookSession } from './session-file.js';
 
 const MAX_UNSENT_BATCHES = 200;

@@ -3,13 +3,13 @@ import type { JsonObject } from '../../../protocol/json.js';
 import { type Gauge, gauges } from '../../controller/limits.js';
 import { costSummary } from '../../controller/meter.js';
 import { createState, type State } from '../../controller/state.js';
+import { currentLifts } from '../../settings/lifts.js';
 import type { LoadedSettings } from '../../settings/loaded.js';
 import { openForReading } from '../../store/database.js';
 import { startOfDay } from '../../store/local-day.js';
 import { spendSince } from '../../store/run-queries.js';
 import { formatCost, formatTime, formatUsd } from '../../system/text/units.js';
 import { gaugeText, shareOf } from './gauge-text.js';
-import { currentLifts } from './lift.js';
 import { hookConfig } from './read-settings.js';
 import { readSession, sessionPath } from './session-file.js';
 

@@ -11,6 +11,7 @@ import { checkStack } from '../stack/checkup.js';
 import { configuredCatalog } from '../stack/configured.js';
 import { type Place, placeOf } from '../stack/place.js';
 import { checkAdapters, checkHarnesses, checkInstalls } from './check-harnesses.js';
+import { checkLimits } from './check-limits.js';
 import { checkModels } from './check-models.js';
 import { checkSettings } from './check-settings.js';
 import { checkStore } from './check-store.js';
@@ -28,6 +29,7 @@ export async function examine(place: SettingsPlace): Promise<Finding[]> {
   const checks: Record<string, () => Finding[] | Promise<Finding[]>> = {
     node: () => [checkNode(), ...checkSwitch(place)],
     settings: () => [settings],
+    limits: () => checkLimits(loaded),
     store: () => store,
     changes: () => checkJournal(home),
     server: () => checkServer(home),

@@ -57,6 +57,7 @@ export function starterSettings({ agents, models, verify }: Found): string {
 #models: [${(models.length > 1 ? models : ['SMALL_MODEL', 'LARGE_MODEL']).map((id) => text(id)).join(', ')}]
 
 # aac stops a run at a limit. Dollars are list prices, also on a subscription.
+# A limit in a project's file, a daily cap too, holds only in that project. One in the data folder's file holds in all.
 #limits:
 #  max_cost: 5
 #  max_daily_cost: 50

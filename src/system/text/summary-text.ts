@@ -1,7 +1,7 @@
 import { LIMIT_NAMES } from '../../../protocol/limit-names.js';
 import type { Stop, Summary } from '../../../protocol/summary.js';
 import { plainLine } from './plain-text.js';
-import { flagOf, formatCost, formatCount, formatDuration, formatLimitValue, formatTime, plural } from './units.js';
+import { flagOf, formatCost, formatCount, formatDuration, formatLimitValue, formatZonedTime, plural } from './units.js';
 
 const SHORT_ID = 8;
 
@@ -72,7 +72,7 @@ export function limitText({ reason, limit, used, overshoot }: Stop): string | un
 
 export function stopText(stop: Stop): string {
   const { reason, resets_at, detail } = stop;
-  const resets = resets_at === undefined ? '' : `; it resets at ${formatTime(resets_at)}`;
+  const resets = resets_at === undefined ? '' : `; it resets at ${formatZonedTime(resets_at)}`;
   const name = LIMIT_NAMES.find((candidate) => candidate === reason);
   if (name && stop.limit !== undefined) return `stopped at ${limitText(stop)}${resets}`;
   if (name) return `stopped because ${flagOf(name)} (${name}) cannot be held: ${detail}`;

@@ -46,6 +46,13 @@ export function formatTime(ms: number): string {
   return local.toISOString().slice(0, 19).replace('T', ' ');
 }
 
+/** For a time that somebody waits for, perhaps reading a log in another place: `2026-01-31 09:05:00 UTC+01:00`. */
+export function formatZonedTime(ms: number): string {
+  const minutes = -new Date(ms).getTimezoneOffset();
+  const offset = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+  return `${formatTime(ms)} UTC${minutes === 0 ? '' : (minutes > 0 ? '+' : '-') + offset}`;
+}
+
 export function formatLimitValue(name: LimitName, value: number): string {
   if (name === 'max_cost' || name === 'max_daily_cost') return formatUsd(value);
   if (name === 'max_time' || name === 'max_idle') return formatDuration(value);

@@ -16,13 +16,14 @@ export default defineCommand({
       .example('aac install claude --scope project', ''),
   async run(flags, { words }) {
     const target = installTargetOf(flags.scope, process.cwd(), process.env);
-    const bridges = await availableBridges(await settingsFrom(flags));
+    const loaded = await settingsFrom(flags);
+    const bridges = await availableBridges(loaded);
     const chosen = await chooseHarnesses(target, bridges, words);
     if (chosen.length === 0) {
       const names = bridges.filter(({ installer }) => installer).map(({ name }) => name);
       throw new SetupError(`found no harness on PATH or in your home; name one of ${names.join(', ')}`);
     }
     const plans = await Promise.all(chosen.map((bridge) => planInstall(target, bridge)));
-    return reviewHarnesses(target, plans, flags, 'Installed. New sessions show in `aac status`.');
+    return reviewHarnesses(target, plans, flags, 'Installed. New sessions show in `aac status`.', loaded);
   },
 });

@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { LIMIT_NAMES } from '../../../../protocol/summary.js';
-import { currentLifts, type Lifts, liftsPath } from '../../../endpoints/hooks/lift.js';
 import { dataFolder } from '../../../settings/home.js';
+import { currentLifts, liftsPath } from '../../../settings/lifts.js';
+import { liftLines } from '../../../settings/limits-in-force.js';
 import { duration } from '../../../settings/quantities.js';
 import { SetupError } from '../../../system/setup-error.js';
-import { formatTime } from '../../../system/text/units.js';
 import { writeAtomically } from '../../../system/write-atomically.js';
 import { defineCommand } from '../../command.js';
 import { readFlag } from '../../flag-values.js';
@@ -39,14 +39,6 @@ export default defineCommand({
       writeAtomically(liftsPath(home), JSON.stringify({ ...currentLifts(home), ...changed }));
     }
     const lifted = currentLifts(home);
-    return flags.json ? printJson({ lifted }) : print(describe(lifted));
+    return flags.json ? printJson({ lifted }) : print(liftLines(lifted).join('\n') || 'No limit is lifted.');
   },
 });
-
-function describe(lifts: Lifts): string {
-  const lines = [...new Set(Object.values(lifts))].map((until) => {
-    const names = LIMIT_NAMES.filter((name) => lifts[name] === until);
-    return `Lifted until ${formatTime(until)}: ${names.length === LIMIT_NAMES.length ? 'every limit' : names.join(', ')}`;
-  });
-  return lines.join('\n') || 'No limit is lifted.';
-}

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asAmount, parseObject } from '../../../protocol/json.js';
-import type { LimitName } from '../../../protocol/summary.js';
-import type { Limits } from '../../controller/config.js';
+import { asAmount, parseObject } from '../../protocol/json.js';
+import type { LimitName } from '../../protocol/summary.js';
+import type { Limits } from '../controller/config.js';
 
 /** Until when each limit does not hold for hooks. */
 export type Lifts = Partial<Record<LimitName, number>>;
