@@ -1,9 +1,11 @@
+import pLimit from 'p-limit';
 import { preview } from '../../supervisor/loop/digest.js';
 import { EXIT_STOPPED } from '../../system/setup-error.js';
 import { recoverSpend } from '../attempts/recover.js';
 import { exitCodeOf, type TaskSummary } from '../results/task-summary.js';
 import { runTask } from '../run-task.js';
 import { claimTask, taskFolder, writeTaskFile } from '../saved/task-folder.js';
+import type { TaskState } from '../state.js';
 import type { Surroundings } from '../task.js';
 import { SNAPSHOTS } from '../workspaces/base.js';
 import { removePath } from '../workspaces/files/disk.js';
@@ -29,20 +31,19 @@ export async function runBatch(
     writeTaskFile(home, batch.id, 'batch', { ...batch, ending: undefined, ...changes });
   };
   let fatal: TaskSummary | undefined;
-  const work = async (): Promise<void> => {
-    while (fatal === undefined && !interrupted.aborted && budget.reached() === undefined) {
-      const state = waiting.shift();
-      if (state === undefined) return;
-      const release = claimTask(home, state.id);
-      const { summary } = await runTask(around, state).finally(release);
-      summaries.set(state.id, summary);
-      if (ENDS_ALL.includes(summary.stop_reason ?? summary.attempts.at(-1)?.cause ?? '')) fatal ??= summary;
-      save();
-    }
+  const work = async (state: TaskState): Promise<void> => {
+    if (fatal || interrupted.aborted || budget.reached()) return;
+    waiting.splice(waiting.indexOf(state), 1);
+    const release = claimTask(home, state.id);
+    const { summary } = await runTask(around, state).finally(release);
+    summaries.set(state.id, summary);
+    if (ENDS_ALL.includes(summary.stop_reason ?? summary.attempts.at(-1)?.cause ?? '')) fatal ??= summary;
+    save();
   };
   save();
-  const workers = await Promise.allSettled(Array.from({ length: Math.min(batch.jobs, waiting.length) }, work));
-  for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
+  const inTurn = pLimit(batch.jobs);
+  const results = await Promise.allSettled(waiting.map((state) => inTurn(work, state)));
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
 
   const ended = [...summaries.values()];
   const reached = waiting.length > 0 ? budget.reached() : undefined;
