@@ -1,6 +1,7 @@
 import type { Lever } from '../../protocol/capabilities.js';
 import type { Decision } from '../../protocol/decision.js';
 import type { AgentEvent, DecisionRequest, EventOf } from '../../protocol/events.js';
+import { parseRung } from '../../protocol/rungs.js';
 import { leverOf, Order } from './order.js';
 import type { Pilot } from './pilot.js';
 
@@ -179,7 +180,14 @@ export class Helm {
     for (const order of this.open) if (order.lever === lever && order.stage === 'sent') this.apply(order, true);
   }
 
-  /** The harness has shown that it did not. */
+  /** A request or a reply names this model, which shows whether a switch that was sent took effect. */
+  confirmModel(model: string | undefined): void {
+    const sent = this.find('switch', 'sent');
+    if (sent && parseRung(sent.resource).model === model) this.confirm('switch');
+    else sent?.settle('refused', `${this.pilot.title} went on with ${model}`);
+  }
+
+  /** The harness has shown that an order for this lever did not take effect. */
   refuse(lever: Lever, detail: string | undefined): void {
     for (const order of this.open) if (order.lever === lever) order.settle('refused', detail);
   }

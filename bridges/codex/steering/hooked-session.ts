@@ -2,7 +2,6 @@ import type { Command, SteeringHost } from '../../../protocol/bridge.js';
 import type { Lever } from '../../../protocol/capabilities.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
-import { parseRung } from '../../../protocol/rungs.js';
 import { withContext } from '../../kit/command-hooks.js';
 import type { Helm } from '../../kit/helm.js';
 import { denyTool } from '../../kit/hook-output.js';
@@ -113,7 +112,10 @@ export abstract class HookedSession {
   private async beforeRequest(thread: HookedThread, helm: Helm, turn: string, hook: JsonObject): Promise<JsonObject> {
     thread.closeStep();
     // After a switch Codex may first compact the conversation on the model that it is leaving.
-    if (hook.kind === 'sampling') confirmModel(thread, helm, asString(hook.model));
+    if (hook.kind === 'sampling') {
+      thread.useModel(asString(hook.model));
+      helm.confirmModel(thread.model);
+    }
     await judgeStep(thread, helm);
     if (this.pilot.isStopping) return this.hold(thread.id, turn);
     if (helm.find('switch', 'waiting')) return this.hold(thread.id, turn, helm.takePrompt());
@@ -151,13 +153,6 @@ async function judgeStep(thread: HookedThread, helm: Helm): Promise<void> {
   if (!thread.hasNews || helm.find('switch')) return;
   thread.hasNews = false;
   await helm.ask('step');
-}
-
-function confirmModel(thread: HookedThread, helm: Helm, model: string | undefined): void {
-  thread.useModel(model);
-  const sent = helm.find('switch', 'sent');
-  if (sent && parseRung(sent.resource).model !== model) helm.refuse('switch', `Codex went on with ${model}`);
-  helm.confirm('switch');
 }
 
 async function beforeTool(thread: HookedThread, helm: Helm, hook: JsonObject): Promise<JsonObject> {
