@@ -57,6 +57,8 @@ export async function startMock(cli: AgentCli, socket: string): Promise<Mock> {
     const reply = choose(request);
     const usage = usageOf(reply, request.kind === 'step' ? ++steps : 0, dialect);
     const calls = [...[reply.shell ?? []].flat().map(cli.shellCall), ...(reply.tools ?? [])];
+    const final = calls.length === 0 ? cli.finalCall?.(reply.text ?? '') : undefined;
+    if (final && question.tools.includes(final.name)) calls.push(final);
     const answer = { id: randomBytes(6).toString('hex'), question, text: reply.text, thought: reply.thought };
     response.on('close', () => {
       if (request.status === 'pending') request.status = 'hung_up';
@@ -99,7 +101,7 @@ function describe(cli: AgentCli, { model, effort, tools, messages }: Question, b
   return {
     kind: tools.length > 0 ? 'step' : 'side',
     model,
-    size: (['small', 'large'] as const).find((size) => model.includes(cli[size].replace(/.*\//, ''))),
+    size: (['small', 'large'] as const).find((size) => model.includes(cli[size].replace(/.*[/:]/, ''))),
     effort,
     tools,
     text: strings(messages).join('\n'),

@@ -16,6 +16,8 @@ export interface AgentCli {
   small: string;
   large: string;
   shellCall(command: string): ToolCall;
+  /** For a CLI that asks again until the model calls a tool to finish. It goes with a plain answer, if it is offered. */
+  finalCall?(text: string): ToolCall;
   /** Files of a fresh home. An object is written as JSON. */
   home: Record<string, string | object>;
   env: Record<string, string>;
