@@ -4,8 +4,9 @@ import { parse } from 'jsonc-parser';
 import { asObject, valueAt } from '../../protocol/json.js';
 import { CHARACTERS_IN_A_TOKEN, type Tuner, type TunerPlace } from '../../protocol/tuning.js';
 import { readHarnessSettings } from '../kit/harness-settings.js';
+import { userFolder } from '../kit/opencode-family/settings.js';
 import { numberAt, settingsOf, withSettings } from '../kit/tuning.js';
-import { NAMES, userFolder } from './settings.js';
+import { OPENCODE } from './fork.js';
 
 /** The most that OpenCode asks of a model. A `limit` must name it. */
 const OUTPUT = 32_000;
@@ -16,8 +17,8 @@ export const tuner: Tuner = {
   uncachedSummaries: 1,
   cappedTools: /^(?!read$)/,
   file(place) {
-    const paths = NAMES.map((name) => join(userFolder(place), name));
-    return { path: paths.findLast(existsSync) ?? join(userFolder(place), 'opencode.json'), format: 'jsonc' };
+    const paths = OPENCODE.settingsFiles.map((name) => join(userFolder(OPENCODE, place), name));
+    return { path: paths.findLast(existsSync) ?? join(userFolder(OPENCODE, place), 'opencode.json'), format: 'jsonc' };
   },
   current(place) {
     const set = read(place);

@@ -3,17 +3,18 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from '../../../protocol/bridge.js';
 import type { Installer } from '../../../protocol/install.js';
-import { NAMES, userFolder } from '../settings.js';
+import { userFolder } from '../../kit/opencode-family/settings.js';
+import { OPENCODE } from '../fork.js';
 
 const OFFLINE_NOTE =
   'With any plugin, its first start fetches a package from npm. Offline, set npm_config_offline=true, or it waits over a minute.';
 
 export const installer: Installer = {
-  settingsFolder: userFolder,
+  settingsFolder: (place) => userFolder(OPENCODE, place),
   plan(place) {
     const { scope, project, programs } = place;
-    const folder = scope === 'user' ? userFolder(place) : project;
-    const candidates = NAMES.map((name) => join(folder, name));
+    const folder = scope === 'user' ? userFolder(OPENCODE, place) : project;
+    const candidates = OPENCODE.settingsFiles.map((name) => join(folder, name));
     const file = candidates.findLast((path) => existsSync(path)) ?? join(folder, 'opencode.json');
     const plugin = join(scope === 'user' ? folder : join(project, '.opencode'), 'plugins', 'aac.js');
     const loader = loaderOf(place.builtFile('opencode-installed.mjs'), programs.hook);

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import type { Command } from '../../../protocol/bridge.js';
 import { hooksAreOff } from '../../../protocol/hooks.js';
 import { parseObject } from '../../../protocol/json.js';
-import { createHooks } from '../plugin/hooks.js';
-import type { Client, Hooks } from '../plugin/opencode-api.js';
+import { createHooks } from '../../kit/opencode-family/plugin/hooks.js';
+import type { Client, Hooks } from '../../kit/opencode-family/plugin/opencode-api.js';
 import type { PluginAnswer, PluginMessage } from './message.js';
 import { ReportedSession } from './reported-session.js';
 

@@ -2,8 +2,9 @@ import type { Decision } from '../../../protocol/decision.js';
 import type { AgentEvent, DecisionRequest } from '../../../protocol/events.js';
 import { fallbackDecision } from '../../../protocol/fallback.js';
 import type { HookPlace } from '../../../protocol/hooks.js';
-import type { Order, Payload } from '../reports.js';
-import { SteeredRun } from '../steered-run.js';
+import type { Order, Payload } from '../../kit/opencode-family/reports.js';
+import { SteeredRun } from '../../kit/opencode-family/steered-run.js';
+import { OPENCODE } from '../fork.js';
 import type { PluginAnswer, PluginMessage } from './message.js';
 
 export interface Outlets {
@@ -16,7 +17,7 @@ export interface Outlets {
 export class ReportedSession {
   private readonly events: AgentEvent[] = [];
   private sent: Promise<unknown> = Promise.resolve();
-  private readonly run = new SteeredRun({
+  private readonly run = new SteeredRun(OPENCODE, {
     ladder: [],
     // The hook writes the receipts.
     emit: (event) => void (event.type === 'receipt' || this.events.push(event)),

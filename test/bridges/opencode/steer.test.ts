@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { createHooks } from '../../../bridges/kit/opencode-family/plugin/hooks.js';
 import { opencode } from '../../../bridges/opencode/index.js';
-import { createHooks } from '../../../bridges/opencode/plugin/hooks.js';
 
 const TO_STRONG = { action: 'RUN_LARGE_MODEL', resource: 'p/strong' };
 const STEP = { type: 'step-finish', sessionID: 's', reason: 'tool-calls', tokens: { input: 10, output: 1 } };

@@ -1,9 +1,9 @@
-import type { AgentPrompt, Command } from '../../protocol/bridge.js';
-import { parseRung } from '../../protocol/rungs.js';
-import { CommandLine, type Grammar, option } from '../kit/command-line.js';
+import type { AgentPrompt, Command } from '../../../protocol/bridge.js';
+import { parseRung } from '../../../protocol/rungs.js';
+import { CommandLine, type Grammar, option } from '../command-line.js';
+import type { Fork } from './fork.js';
 
-const GRAMMAR: Grammar = {
-  programs: ['opencode', 'opencode-ai'],
+const GRAMMAR: Omit<Grammar, 'programs'> = {
   subcommands: 1,
   optional: `-m --model -p --password -s --session -u --username --agent --attach --command --dir --format --log-level
     --port --title --variant`,
@@ -15,8 +15,8 @@ const NOT_REPEATED = [...RESUME, '-f', '--file', '--fork', '--title', '--command
 const TITLE_LENGTH = 50;
 
 /** `undefined` for any command but `opencode run`. */
-export function parseRunCommand(command: Command | undefined): CommandLine | undefined {
-  const line = command && new CommandLine(command, GRAMMAR);
+export function parseRunCommand(fork: Fork, command: Command | undefined): CommandLine | undefined {
+  const line = command && readCommand(fork, command);
   return line?.words[0] === 'run' && !line.isWrapper ? line : undefined;
 }
 
@@ -27,13 +27,13 @@ export function pinnedRung(run: CommandLine | undefined): string | undefined {
   return model && parseRung(rung).effort ? rung : model;
 }
 
-export function taskCommand({ prompt, model, conversation, args }: AgentPrompt): Command {
-  const given = new CommandLine(['opencode', ...args], GRAMMAR);
+export function taskCommand(fork: Fork, { prompt, model, conversation, args }: AgentPrompt): Command {
+  const given = readCommand(fork, [fork.name, ...args]);
   const rung = model === undefined ? undefined : parseRung(model);
   // With a title given, OpenCode makes no request for one, which it would not report.
   const needsTitle = conversation === undefined && !given.has('--title');
   return [
-    ...['opencode', 'run'],
+    ...[fork.name, 'run'],
     ...(given.has('--format') ? [] : ['--format', 'json']),
     ...(needsTitle ? [`--title=${prompt.trim().replace(/\s+/g, ' ').slice(0, TITLE_LENGTH)}`] : []),
     ...option('--session', conversation),
@@ -44,7 +44,11 @@ export function taskCommand({ prompt, model, conversation, args }: AgentPrompt):
   ];
 }
 
-export function resumeCommand(run: CommandLine | undefined, conversation: string, prompt: string): Command {
-  const own = run ?? new CommandLine(['opencode', 'run', '--format', 'json'], GRAMMAR);
+export function resumeCommand(fork: Fork, run: CommandLine | undefined, conversation: string, prompt: string): Command {
+  const own = run ?? readCommand(fork, [fork.name, 'run', '--format', 'json']);
   return own.rewrite({ drop: NOT_REPEATED, add: ['--session', conversation], prompt: ['--', prompt] });
+}
+
+function readCommand({ programs }: Fork, command: Command): CommandLine {
+  return new CommandLine(command, { ...GRAMMAR, programs });
 }

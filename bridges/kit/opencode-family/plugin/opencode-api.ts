@@ -1,5 +1,5 @@
 // The part of OpenCode's plugin interface that aac uses.
-import type { JsonObject } from '../../../protocol/json.js';
+import type { JsonObject } from '../../../../protocol/json.js';
 
 export interface ModelReference {
   providerID: string;

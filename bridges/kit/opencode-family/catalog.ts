@@ -1,10 +1,13 @@
-import { asObjects, asString, type JsonObject } from '../../protocol/json.js';
-import { parseRung } from '../../protocol/rungs.js';
+import { asObjects, asString, type JsonObject } from '../../../protocol/json.js';
+import { parseRung } from '../../../protocol/rungs.js';
+import type { Fork } from './fork.js';
 import type { ModelChoice } from './reports.js';
 
 /** The models that this OpenCode can use. While it is empty, a rung is taken at its word. */
 export class Catalog {
   private models: JsonObject[] = [];
+
+  constructor(private readonly fork: Fork) {}
 
   learn(models: unknown): void {
     this.models = asObjects(models);
@@ -15,10 +18,11 @@ export class Catalog {
     const { model, effort } = parseRung(rung);
     if (this.models.length === 0 && model.includes('/')) return { model, variant: effort };
     const entry = this.find(model, current?.model);
-    if (!entry) return { problem: `OpenCode offers no model ${model}; see "opencode models"` };
+    const { title, name } = this.fork;
+    if (!entry) return { problem: `${title} offers no model ${model}; see "${name} models"` };
     const offers = (variant: string | undefined): boolean =>
       Array.isArray(entry.variants) && entry.variants.includes(variant);
-    if (effort && !offers(effort)) return { problem: `OpenCode offers no variant ${effort} of ${entry.id}` };
+    if (effort && !offers(effort)) return { problem: `${title} offers no variant ${effort} of ${entry.id}` };
     return { model: String(entry.id), variant: effort ?? (offers(current?.variant) ? current?.variant : undefined) };
   }
 

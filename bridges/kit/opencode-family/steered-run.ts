@@ -1,7 +1,7 @@
-import { asString, type JsonObject } from '../../protocol/json.js';
-import { Pilot, type PilotHost } from '../kit/pilot.js';
+import { asString, type JsonObject } from '../../../protocol/json.js';
+import { Pilot, type PilotHost } from '../pilot.js';
 import { Catalog } from './catalog.js';
-import { LEVERS } from './levers.js';
+import { type Fork, LEVERS } from './fork.js';
 import type { Order } from './reports.js';
 import { SteeredConversation } from './steered-conversation.js';
 
@@ -10,14 +10,16 @@ export class SteeredRun {
   readonly pilot: Pilot;
   /** The conversation that the user started. */
   root: SteeredConversation | undefined;
-  private readonly catalog = new Catalog();
+  private readonly catalog: Catalog;
   private readonly conversations = new Map<string, SteeredConversation>();
 
   constructor(
+    private readonly fork: Fork,
     host: PilotHost,
     private readonly pinned?: string,
   ) {
-    this.pilot = new Pilot(host, 'OpenCode', LEVERS);
+    this.pilot = new Pilot(host, fork.title, LEVERS);
+    this.catalog = new Catalog(fork);
   }
 
   async handle(report: JsonObject): Promise<Order> {
@@ -33,9 +35,9 @@ export class SteeredRun {
   }
 
   private open(id: string, report: JsonObject): SteeredConversation {
-    if (!this.root) this.pilot.host.emit({ type: 'hello', agent: 'opencode', pinned_model: this.pinned });
+    if (!this.root) this.pilot.host.emit({ type: 'hello', agent: this.fork.name, pinned_model: this.pinned });
     const parent = asString(report.parent);
-    const conversation = new SteeredConversation(id, parent !== undefined, this.pilot, this.catalog);
+    const conversation = new SteeredConversation(this.fork, id, parent !== undefined, this.pilot, this.catalog);
     this.pilot.host.emit({ type: 'conversation', conversation: id, parent, cwd: asString(report.cwd) });
     this.conversations.set(id, conversation);
     this.root ??= conversation;

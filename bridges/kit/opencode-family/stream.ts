@@ -1,12 +1,13 @@
-import type { Host, LineVerdict, Session, Visibility } from '../../protocol/bridge.js';
-import type { AgentEvent } from '../../protocol/events.js';
-import { asAmount, asObject, isObject, type JsonObject } from '../../protocol/json.js';
-import { parseRung } from '../../protocol/rungs.js';
-import type { CommandLine } from '../kit/command-line.js';
+import type { Host, LineVerdict, Session, Visibility } from '../../../protocol/bridge.js';
+import type { AgentEvent } from '../../../protocol/events.js';
+import { asAmount, asObject, isObject, type JsonObject } from '../../../protocol/json.js';
+import { parseRung } from '../../../protocol/rungs.js';
+import type { CommandLine } from '../command-line.js';
 import { parseRunCommand, pinnedRung, RESUME, resumeCommand } from './command.js';
-import { DENIED, readFailure } from './failure.js';
+import { denied, readFailure } from './failure.js';
+import type { Fork } from './fork.js';
 import { readSettings } from './settings.js';
-import { GAPS, StepLog } from './step-log.js';
+import { StepLog } from './step-log.js';
 
 const PART_LINES = new Set<unknown>(['step_start', 'step_finish', 'tool_use', 'text', 'reasoning']);
 const JSON_OUTPUT: Visibility = {
@@ -16,12 +17,6 @@ const JSON_OUTPUT: Visibility = {
   cost: true,
   remedy: 'add --steer',
 };
-const TEXT_OUTPUT: Visibility = {
-  usage: 'none',
-  steps: false,
-  runningTools: false,
-  remedy: 'add --steer, or give OpenCode --format json',
-};
 
 export function isStreamLine(line: JsonObject): boolean {
   if (typeof line.sessionID !== 'string') return false;
@@ -29,26 +24,31 @@ export function isStreamLine(line: JsonObject): boolean {
 }
 
 /** Reads the output of `opencode run --format json`. */
-export function observeStream(host: Host): Session {
-  const run = parseRunCommand(host.command);
-  const reader = new StreamReader(host, run);
+export function observeStream(fork: Fork, host: Host): Session {
+  const run = parseRunCommand(fork, host.command);
+  const reader = new StreamReader(fork, host, run);
+  const remedy = `add --steer, or give ${fork.title} --format json`;
+  const textOutput: Visibility = { usage: 'none', steps: false, runningTools: false, remedy };
   return {
-    visibility: run && run.value('--format') !== 'json' ? TEXT_OUTPUT : JSON_OUTPUT,
+    visibility: run && run.value('--format') !== 'json' ? textOutput : JSON_OUTPUT,
     decode: (line) => reader.decode(line),
     finish: () => reader.finish(),
-    resumeCommand: (conversation, prompt) => resumeCommand(run, conversation, prompt),
+    resumeCommand: (conversation, prompt) => resumeCommand(fork, run, conversation, prompt),
   };
 }
 
 class StreamReader {
   private conversation: string | undefined;
   private ts: number | undefined;
-  private readonly steps = new StepLog((event) => this.emit(event));
+  private readonly steps: StepLog;
 
   constructor(
+    private readonly fork: Fork,
     private readonly host: Host,
     private readonly run: CommandLine | undefined,
-  ) {}
+  ) {
+    this.steps = new StepLog(fork, (event) => this.emit(event));
+  }
 
   decode(line: JsonObject): LineVerdict {
     if (!isStreamLine(line)) return 'foreign';
@@ -63,8 +63,9 @@ class StreamReader {
     const { phase, wasDenied } = this.steps;
     this.steps.abandon();
     if (phase !== 'between_steps') return;
+    if (wasDenied) this.emit(denied(this.fork));
     // The output does not show a request until its answer begins, so one may have been in flight.
-    this.emit(wasDenied ? { type: 'end', ok: false, error: DENIED } : { type: 'gap', reason: GAPS.unfinished });
+    else this.steps.gap('unfinished');
   }
 
   private enter(conversation: string): void {
@@ -73,17 +74,17 @@ class StreamReader {
     const [pinned, prompt] = [pinnedRung(run), run?.words.slice(1).join(' ')];
     const isFirst = this.conversation === undefined;
     this.conversation = conversation;
-    if (isFirst) this.emit({ type: 'hello', agent: 'opencode', pinned_model: pinned });
+    if (isFirst) this.emit({ type: 'hello', agent: this.fork.name, pinned_model: pinned });
     // A resumed conversation keeps its own model and title, whatever the settings say.
-    const settings = isFirst && run && !run.has(...RESUME) ? readSettings(this.host, run) : undefined;
+    const settings = isFirst && run && !run.has(...RESUME) ? readSettings(this.fork, this.host, run) : undefined;
     this.emit({ type: 'conversation', model: pinned ? parseRung(pinned).model : settings?.model });
     if (isFirst && prompt) this.emit({ type: 'goal', text: prompt });
-    if (settings?.makesTitles && !run?.has('--title')) this.emit({ type: 'gap', reason: GAPS.title });
+    if (settings?.makesTitles && !run?.has('--title')) this.steps.gap('title');
   }
 
   private read(part: JsonObject): void {
     this.steps.read(part);
-    if (part.tool === 'task') this.emit({ type: 'gap', reason: GAPS.subagent });
+    if (part.tool === 'task') this.steps.gap('subagent');
     if (part.type === 'step-finish' && this.steps.phase === 'idle') this.emit({ type: 'end', ok: true });
   }
 

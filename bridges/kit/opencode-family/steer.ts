@@ -1,25 +1,28 @@
 import { pathToFileURL } from 'node:url';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
-import type { Session, SteeringHost } from '../../protocol/bridge.js';
-import { isObject } from '../../protocol/json.js';
-import type { CommandLine } from '../kit/command-line.js';
-import { observeOnly } from '../kit/pilot.js';
+import type { Session, SteeringHost } from '../../../protocol/bridge.js';
+import { isObject } from '../../../protocol/json.js';
+import type { CommandLine } from '../command-line.js';
+import { observeOnly } from '../pilot.js';
 import { parseRunCommand, pinnedRung, resumeCommand } from './command.js';
+import { type Fork, isSwitchedOn, variable } from './fork.js';
 import { SOCKET_VARIABLE } from './reports.js';
 import { SteeredRun } from './steered-run.js';
 import { isStreamLine, observeStream } from './stream.js';
 
 /** Runs `opencode run` with a plugin that is given through the environment, so that no file of the user's changes. */
-export async function steerRun(host: SteeringHost): Promise<Session | undefined> {
-  const command = parseRunCommand(host.command);
-  const config = withPlugin(host.env.OPENCODE_CONFIG_CONTENT, pathToFileURL(host.builtFile('opencode.mjs')).href);
-  if (!command) return observeOnly(host, 'OpenCode', 'it steers "opencode run" and "opencode acp"');
-  const obstacle = findObstacle(host, command, config);
-  if (obstacle) return observeOnly(host, 'OpenCode', obstacle);
-  const run = new SteeredRun(host, pinnedRung(command));
+export async function steerRun(fork: Fork, host: SteeringHost): Promise<Session | undefined> {
+  const { name, title } = fork;
+  const configVariable = variable(fork, 'CONFIG_CONTENT');
+  const command = parseRunCommand(fork, host.command);
+  const config = withPlugin(host.env[configVariable], pathToFileURL(host.builtFile('opencode.mjs')).href);
+  if (!command) return observeOnly(host, title, `it steers "${name} run" and "${name} acp"`);
+  const obstacle = findObstacle(fork, host, command, config);
+  if (obstacle) return observeOnly(host, title, obstacle);
+  const run = new SteeredRun(fork, host, pinnedRung(command));
   const { socket } = await host.serveHooks((report) => run.handle(report));
   // OpenCode works in $PWD, even when that is not the folder in which it was started.
-  const env = { OPENCODE_CONFIG_CONTENT: config, [SOCKET_VARIABLE]: socket, PWD: host.cwd };
+  const env = { [configVariable]: config, [SOCKET_VARIABLE]: socket, PWD: host.cwd };
   /** Takes over when output comes but the plugin has not reported. */
   let observer: Session | undefined;
 
@@ -33,7 +36,7 @@ export async function steerRun(host: SteeringHost): Promise<Session | undefined>
       if (!isStreamLine(line)) return 'foreign';
       if (!run.root) {
         run.pilot.giveUp("did not load aac's plugin");
-        observer ??= observeStream(host);
+        observer ??= observeStream(fork, host);
       }
       return observer?.decode(line) ?? 'known';
     },
@@ -43,23 +46,23 @@ export async function steerRun(host: SteeringHost): Promise<Session | undefined>
       if (!root || observer) return undefined;
       const prompt = await root.conclude(code === 0, !run.pilot.isStopping && code < 128);
       if (prompt === undefined) return undefined;
-      return { next: { command: resumeCommand(command, root.id, prompt), env, stdin: 'none' } };
+      return { next: { command: resumeCommand(fork, command, root.id, prompt), env, stdin: 'none' } };
     },
     finish() {
       run.finish();
       observer?.finish?.();
-      if (!run.root && !observer) host.emit({ type: 'gap', reason: "aac's plugin never reported from OpenCode" });
+      if (!run.root && !observer) host.emit({ type: 'gap', reason: `aac's plugin never reported from ${title}` });
     },
-    resumeCommand: (conversation, prompt) => resumeCommand(command, conversation, prompt),
+    resumeCommand: (conversation, prompt) => resumeCommand(fork, command, conversation, prompt),
   };
 }
 
-function findObstacle(host: SteeringHost, command: CommandLine, config: unknown): string | undefined {
+function findObstacle(fork: Fork, host: SteeringHost, command: CommandLine, config: unknown): string | undefined {
   if (command.has('--attach')) return 'with --attach, the work is done by another process';
-  const isPure = command.has('--pure') || /^(1|true)$/i.test(host.env.OPENCODE_PURE ?? '');
+  const isPure = command.has('--pure') || isSwitchedOn(fork, host.env, 'PURE');
   if (isPure) return 'it loads no plugin in its pure mode';
   return config === undefined
-    ? 'OPENCODE_CONFIG_CONTENT is not a JSON object that a plugin can be added to'
+    ? `${variable(fork, 'CONFIG_CONTENT')} is not a JSON object that a plugin can be added to`
     : undefined;
 }
 

@@ -1,13 +1,14 @@
-import type { AgentEvent, EventOf } from '../../protocol/events.js';
-import { asString, type JsonObject } from '../../protocol/json.js';
+import type { AgentEvent, EventOf } from '../../../protocol/events.js';
+import { asString, type JsonObject } from '../../../protocol/json.js';
+import type { Fork } from './fork.js';
 import { goesOn, stepUsage, toolCall, toolResult } from './parts.js';
 
-export const GAPS = {
-  title: 'OpenCode does not report the request that titles a conversation; --title avoids it',
-  subagent: "OpenCode's output leaves out the requests of sub-agents; add --steer",
-  unfinished: 'A step ended before OpenCode reported its usage',
-  unreported: 'The provider reported no usage for a step',
-} as const;
+const GAPS = {
+  title: (title: string) => `${title} does not report the request that titles a conversation; --title avoids it`,
+  subagent: (title: string) => `${title}'s output leaves out the requests of sub-agents; add --steer`,
+  unfinished: (title: string) => `A step ended before ${title} reported its usage`,
+  unreported: () => 'The provider reported no usage for a step',
+};
 
 const MAX_HELD_CALLS = 64;
 
@@ -22,7 +23,10 @@ export class StepLog {
   private finished: JsonObject[] = [];
   private readonly announced = new Set<unknown>();
 
-  constructor(private readonly emit: (event: AgentEvent) => void) {}
+  constructor(
+    private readonly fork: Fork,
+    private readonly emit: (event: AgentEvent) => void,
+  ) {}
 
   read(part: JsonObject): void {
     if (part.type === 'step-start') this.startStep();
@@ -43,9 +47,14 @@ export class StepLog {
     return call;
   }
 
+  /** Says that some usage will never be reported. */
+  gap(kind: keyof typeof GAPS): void {
+    this.emit({ type: 'gap', reason: GAPS[kind](this.fork.title) });
+  }
+
   /** The step in flight, if any, will not finish. */
   abandon(): void {
-    if (this.phase === 'in_step') this.emit({ type: 'gap', reason: GAPS.unfinished });
+    if (this.phase === 'in_step') this.gap('unfinished');
     this.releaseTools();
     this.phase = 'idle';
   }
@@ -59,7 +68,7 @@ export class StepLog {
   private finishStep(part: JsonObject): void {
     const usage = stepUsage(part, this.model);
     this.emit(usage ?? { type: 'step' });
-    if (!usage) this.emit({ type: 'gap', reason: GAPS.unreported });
+    if (!usage) this.gap('unreported');
     this.phase = goesOn(part, this.finished.length > 0) ? 'between_steps' : 'idle';
     this.releaseTools();
   }

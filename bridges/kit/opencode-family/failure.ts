@@ -1,14 +1,18 @@
-import type { EventOf } from '../../protocol/events.js';
-import { asAmount, asObject, asString } from '../../protocol/json.js';
-import { classifyFailure, outcomeOf } from '../kit/failure.js';
+import type { EventOf } from '../../../protocol/events.js';
+import { asAmount, asObject, asString } from '../../../protocol/json.js';
+import { classifyFailure, outcomeOf } from '../failure.js';
+import type { Fork } from './fork.js';
 
-export const DENIED = "OpenCode's permissions refused a tool call";
 /** After an overflow, OpenCode compacts the conversation and goes on. */
 const NO_FAILURE = ['MessageAbortedError', 'ContextOverflowError'];
 
 export interface Failure {
   detail: string;
   outcome?: EventOf<'outcome'>;
+}
+
+export function denied({ title }: Fork): EventOf<'end'> {
+  return { type: 'end', ok: false, error: `${title}'s permissions refused a tool call` };
 }
 
 /** Reads OpenCode's `{name, data}` error. */

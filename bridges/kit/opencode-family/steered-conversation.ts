@@ -1,11 +1,12 @@
-import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
-import { blamesModel, retried } from '../kit/failure.js';
-import type { Helm, Move } from '../kit/helm.js';
-import type { Pilot } from '../kit/pilot.js';
+import { asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
+import { blamesModel, retried } from '../failure.js';
+import type { Helm, Move } from '../helm.js';
+import type { Pilot } from '../pilot.js';
 import type { Catalog } from './catalog.js';
-import { DENIED, type Failure, readFailure } from './failure.js';
+import { denied, type Failure, readFailure } from './failure.js';
+import type { Fork } from './fork.js';
 import type { ModelChoice, Order } from './reports.js';
-import { GAPS, StepLog } from './step-log.js';
+import { StepLog } from './step-log.js';
 
 /** OpenCode picks a step's model without waiting for the plugin, so one request may still go to the old one. */
 const REQUESTS_BEFORE_SWITCH = 1;
@@ -13,7 +14,7 @@ const REQUESTS_BEFORE_SWITCH = 1;
 /** Turns the plugin's reports on one session into events, and aac's decisions into orders. */
 export class SteeredConversation {
   private readonly helm: Helm;
-  private readonly steps = new StepLog((event) => this.helm.emit(event));
+  private readonly steps: StepLog;
   private current: ModelChoice | undefined;
   /** What the user's prompt asked for. Its variant holds on every rung that names no effort. */
   private asked: ModelChoice | undefined;
@@ -24,11 +25,13 @@ export class SteeredConversation {
   private isResuming = false;
 
   constructor(
+    private readonly fork: Fork,
     readonly id: string,
     private readonly isSubagent: boolean,
     private readonly pilot: Pilot,
     private readonly catalog: Catalog,
   ) {
+    this.steps = new StepLog(fork, (event) => this.helm.emit(event));
     this.helm = pilot.helm(id, {
       isOn: (rung) => !this.wanted && isSame(catalog.choose(rung, this.asked), this.current),
       switch: ({ resource }) => this.switchTo(resource),
@@ -58,12 +61,12 @@ export class SteeredConversation {
     if (this.isResuming) return prompt;
     if (failure) helm.emit({ type: 'end', ok: false, error: failure.detail });
     else if (isFinal) helm.emit({ type: 'end', ok: true });
-    else if (steps.wasDenied) helm.emit({ type: 'end', ok: false, error: DENIED });
+    else if (steps.wasDenied) helm.emit(denied(this.fork));
     return undefined;
   }
 
   finish(): void {
-    if (this.steps.phase === 'requested') this.helm.emit({ type: 'gap', reason: GAPS.unfinished });
+    if (this.steps.phase === 'requested') this.steps.gap('unfinished');
     this.steps.abandon();
   }
 
@@ -79,7 +82,7 @@ export class SteeredConversation {
 
   private beforeRequest(report: JsonObject): Order {
     if (report.agent === 'title') {
-      this.helm.emit({ type: 'gap', reason: GAPS.title });
+      this.steps.gap('title');
       return {};
     }
     if (this.helm.takeStop() || this.pilot.isStopping) return { stop: true };
@@ -88,7 +91,7 @@ export class SteeredConversation {
     this.steps.model = used.model;
     // From here on tokens may be spent, though no part has come yet.
     this.steps.phase = 'requested';
-    if (report.lostNote === true) this.refuse('nudge', 'OpenCode did not let the plugin add to the request');
+    if (report.lostNote === true) this.refuse('nudge', `${this.fork.title} did not let the plugin add to the request`);
     if (report.agent !== 'compaction') this.confirm(used);
     return {};
   }
@@ -136,7 +139,7 @@ export class SteeredConversation {
       helm.confirm('switch');
       this.wanted = undefined;
     } else if (wanted && ++wanted.misses > REQUESTS_BEFORE_SWITCH)
-      this.refuse('switch', `OpenCode stayed on ${used.model}`);
+      this.refuse('switch', `${this.fork.title} stayed on ${used.model}`);
   }
 
   private refuse(lever: 'switch' | 'nudge', detail: string | undefined): void {

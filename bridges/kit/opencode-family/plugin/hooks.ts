@@ -1,4 +1,4 @@
-import { asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
+import { asObject, asObjects, asString, type JsonObject } from '../../../../protocol/json.js';
 import type { CatalogEntry, Report, Transport } from '../reports.js';
 import { HookedSession } from './hooked-session.js';
 import type { Client, Hooks } from './opencode-api.js';

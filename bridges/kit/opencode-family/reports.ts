@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../protocol/json.js';
+import type { JsonObject } from '../../../protocol/json.js';
 
 /** Holds the socket of the run that the plugin reports to. Without it the plugin does nothing. */
 export const SOCKET_VARIABLE = 'AAC_OPENCODE_SOCKET';

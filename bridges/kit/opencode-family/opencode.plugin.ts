@@ -1,4 +1,4 @@
-import { askSupervisor } from '../kit/hook-socket.js';
+import { askSupervisor } from '../hook-socket.js';
 import { createHooks } from './plugin/hooks.js';
 import type { Client, Hooks } from './plugin/opencode-api.js';
 import { SOCKET_VARIABLE } from './reports.js';

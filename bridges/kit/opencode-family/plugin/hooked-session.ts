@@ -1,5 +1,5 @@
-import { asString, type JsonObject } from '../../../protocol/json.js';
-import { GO_ON } from '../../kit/helm.js';
+import { asString, type JsonObject } from '../../../../protocol/json.js';
+import { GO_ON } from '../../helm.js';
 import type { ModelChoice, Order, Report, Transport } from '../reports.js';
 import type { Client, ModelReference, StoredMessage, UserMessage } from './opencode-api.js';
 

@@ -1,5 +1,5 @@
-import type { EventOf, ToolKind } from '../../protocol/events.js';
-import { asAmount, asCount, asObject, asString, type JsonObject } from '../../protocol/json.js';
+import type { EventOf, ToolKind } from '../../../protocol/events.js';
+import { asAmount, asCount, asObject, asString, type JsonObject } from '../../../protocol/json.js';
 
 const KINDS = new Map<string, ToolKind>([
   ...['read', 'glob', 'grep', 'list'].map((name) => [name, 'read'] as const),
