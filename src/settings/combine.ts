@@ -8,13 +8,9 @@ import { readSettingsFile } from './settings-file.js';
 import { isTrusted, keysNeedingTrust } from './trust.js';
 
 /** The project's `aac.yaml` over the one in the data folder. Mappings merge; lists and values replace. */
-export async function combineFiles(
-  home: string,
-  paths: { user?: string; project?: string },
-  trust?: string,
-): Promise<LoadedSettings> {
-  const user = paths.user ? await readSettingsFile(paths.user) : undefined;
-  const project = paths.project ? await readSettingsFile(paths.project) : undefined;
+export function combineFiles(home: string, paths: { user?: string; project?: string }, trust?: string): LoadedSettings {
+  const user = paths.user ? readSettingsFile(paths.user) : undefined;
+  const project = paths.project ? readSettingsFile(paths.project) : undefined;
   if (project && trust !== undefined && trust !== project.digest) {
     throw new SetupError(`--trust ${trust}: ${project.path} has changed; review it with \`aac trust --show\``);
   }

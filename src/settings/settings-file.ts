@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { isObject, type JsonObject } from '../../protocol/json.js';
 import { messageOf, SetupError } from '../system/setup-error.js';
-import { decodeText } from '../system/text/decode-text.js';
+import { INPUT_LIMITS } from '../system/text/input-limits.js';
+import { parseYaml } from '../system/text/parse-yaml.js';
+import { readText } from '../system/text/read-text.js';
 import { parseOrExplain } from './explain-issue.js';
 import { type Settings, settingsSchema } from './schema.js';
 
@@ -15,25 +17,19 @@ export interface SettingsFile {
   parsed: Settings;
 }
 
-export async function readSettingsFile(path: string): Promise<SettingsFile> {
-  try {
-    return parseSettings(readFileSync(path), path);
-  } catch (error) {
-    throw new SetupError(`${path}: ${messageOf(error)}`);
-  }
+export function readSettingsFile(path: string): SettingsFile {
+  // Nobody named this file, so nobody is there to write to a pipe.
+  if (statSync(path, { throwIfNoEntry: false })?.isFIFO()) throw new SetupError(`cannot read ${path}: it is a pipe`);
+  return parseSettings(readText(path, undefined, INPUT_LIMITS.settings), path);
 }
 
-export async function parseSettings(bytes: Uint8Array, path: string): Promise<SettingsFile> {
-  const { parse } = await import('yaml').then((yaml) => yaml.default ?? yaml);
-  let text: string;
+export function parseSettings(source: string, path: string): SettingsFile {
+  const text = source.replace(/\r\n?/g, '\n');
   let written: unknown;
   try {
-    text = decodeText(bytes).replace(/\r\n?/g, '\n');
-    written = withoutEmptyKeys(parse(text, { merge: true, logLevel: 'error' }) ?? {});
-    // An alias can make a value that holds itself, and this refuses it.
-    JSON.stringify(written);
+    written = withoutEmptyKeys(parseYaml(text) ?? {});
   } catch (error) {
-    throw new SetupError(`${path}: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}`);
+    throw new SetupError(`${path}: ${messageOf(error)}`);
   }
   const parsed = parseOrExplain(settingsSchema, written, path);
   return { path, digest: hash('sha256', text).slice(0, 32), written: written as JsonObject, parsed };

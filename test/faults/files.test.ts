@@ -35,7 +35,7 @@ test('reads damaged settings to sane limits, or refuses them by name', PATIENT, 
   for (let round = 0; round < INPUTS; round += 1) {
     const text =
       round % 2 ? mutateText(roll.pick(SETTINGS), roll) : JSON.stringify(mutateValue(roll.pick(values), roll));
-    const file = await readOrRefused('aac.yaml', () => parseSettings(Buffer.from(text), 'aac.yaml'));
+    const file = await readOrRefused('aac.yaml', async () => parseSettings(text, 'aac.yaml'));
     const amounts = Object.values({ ...file?.parsed.limits, ...file?.parsed.runtime }).filter(
       (value) => typeof value === 'number',
     );
@@ -55,7 +55,7 @@ test('refuses settings whose aliases would expand without end', async () => {
     'limits: &self {max_cost: *self}',
     'models: &self [*self]',
   ]) {
-    expect(await readOrRefused('aac.yaml', () => parseSettings(Buffer.from(text), 'aac.yaml'))).toBeUndefined();
+    expect(await readOrRefused('aac.yaml', async () => parseSettings(text, 'aac.yaml'))).toBeUndefined();
   }
 });
 

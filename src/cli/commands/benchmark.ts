@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { dollars, share, wholeNumber } from '../../settings/quantities.js';
 import { messageOf, SetupError } from '../../system/setup-error.js';
+import { INPUT_LIMITS } from '../../system/text/input-limits.js';
 import { readTextOrStdin } from '../../system/text/read-text.js';
 import { describeOutcomes, describeTrajectories } from '../../tasks/evaluation/describe.js';
 import { benchmarkOutcomes } from '../../tasks/evaluation/outcomes-benchmark.js';
@@ -47,7 +48,7 @@ export default defineCommand({
     if (trajectories !== undefined) {
       const report = benchmarkTrajectories(
         context,
-        parseTrajectories(await readTextOrStdin(trajectories), trajectories),
+        parseTrajectories(await readTextOrStdin(trajectories, INPUT_LIMITS.trajectories), trajectories),
       );
       return flags.json ? printJson(report) : print(describeTrajectories(report));
     }
@@ -61,7 +62,7 @@ export default defineCommand({
     const simulated = outcomes === undefined;
     const rows = simulated
       ? simulateOutcomes(readFlag('--tasks', between(5, 2000), flags.tasks) ?? DEFAULTS.tasks, seed)
-      : parseOutcomes(await readTextOrStdin(outcomes), outcomes);
+      : parseOutcomes(await readTextOrStdin(outcomes, INPUT_LIMITS.outcomes), outcomes);
     const usual = simulated ? SIMULATED_MODELS.map(({ model }) => model) : undefined;
     const ladder = flags.models === undefined ? usual : modelsNamed(rows, context.config.ladder);
     const options = { falsePasses, seed, repeats, hourlyRateUsd, simulated, isLadder: ladder !== undefined };

@@ -1,6 +1,7 @@
 import { dataFolder } from '../../settings/home.js';
 import { share } from '../../settings/quantities.js';
 import { repositoryOf } from '../../system/repository.js';
+import { INPUT_LIMITS } from '../../system/text/input-limits.js';
 import { readTextOrStdin } from '../../system/text/read-text.js';
 import { plural } from '../../system/text/units.js';
 import { adviseLadder } from '../../tasks/learning/ladder/advice.js';
@@ -43,7 +44,8 @@ export default defineCommand({
 type Source = { outcomes?: string; allProjects?: boolean; team?: boolean; trust?: string };
 
 async function outcomesFrom({ outcomes, allProjects, team, trust }: Source): Promise<Outcomes> {
-  if (outcomes !== undefined) return { rows: parseOutcomes(await readTextOrStdin(outcomes), outcomes), unpriced: 0 };
+  if (outcomes !== undefined)
+    return { rows: parseOutcomes(await readTextOrStdin(outcomes, INPUT_LIMITS.outcomes), outcomes), unpriced: 0 };
   const repository = allProjects ? undefined : repositoryOf(process.cwd()).identity;
   if (team) return pooledOutcomes({ ...(await settingsFrom({ trust })), env: process.env }, repository);
   return localOutcomes(dataFolder(process.env), repository);

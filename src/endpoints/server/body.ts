@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { jsonExcess } from '../../../protocol/json-size.js';
 import { messageOf } from '../../system/setup-error.js';
 import { decodeText } from '../../system/text/decode-text.js';
 import { HttpError } from './route.js';
@@ -22,6 +23,8 @@ export function readBody(request: IncomingMessage): Promise<string> {
 }
 
 export function parseBody(text: string): unknown {
+  const excess = jsonExcess(text);
+  if (excess) throw new HttpError(413, `the body is refused: ${excess}`);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -2,13 +2,12 @@ import { mkdirSync } from 'node:fs';
 import { type Provider, REMOTE_DATA_JSON_URL, waitForUpdate } from '@pydantic/genai-prices';
 import * as z from 'zod';
 import { messageOf, SetupError } from '../../system/setup-error.js';
-import { readText } from '../../system/text/read-text.js';
+import { INPUT_LIMITS } from '../../system/text/input-limits.js';
+import { readStreamText, readText } from '../../system/text/read-text.js';
 import { writeAtomically } from '../../system/write-atomically.js';
 import { loadCatalog, updateFile, useProviders } from './catalog.js';
 
 const PATIENCE_MS = 30_000;
-/** The published catalog has about one megabyte. */
-const MAX_CATALOG_BYTES = 20 * 2 ** 20;
 
 // Only what aac reads is kept, because the library complains on stderr of any rate that is newer than itself.
 const amount = z.number().min(0);
@@ -42,7 +41,9 @@ const provider = z.object({
 /** Fetches or reads a catalog in the library's format, and keeps it for every later command. A bad one changes nothing. */
 export async function updateCatalog(home: string, given?: string): Promise<{ source: string; models: number }> {
   const source = given || REMOTE_DATA_JSON_URL;
-  const text = /^https?:\/\//i.test(source) ? await download(source) : readText(source, '--update');
+  const text = /^https?:\/\//i.test(source)
+    ? await download(source)
+    : readText(source, '--update', INPUT_LIMITS.priceCatalog);
   const shipped = (await waitForUpdate()) ?? [];
   let updated: Provider[];
   let providers: Provider[];
@@ -66,14 +67,7 @@ async function download(url: string): Promise<string> {
   try {
     const response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MS) });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of response.body ?? []) {
-      size += chunk.length;
-      if (size > MAX_CATALOG_BYTES) throw new Error(`it is over the limit of ${MAX_CATALOG_BYTES / 2 ** 20} MB`);
-      chunks.push(chunk);
-    }
-    return new TextDecoder().decode(Buffer.concat(chunks));
+    return response.body ? await readStreamText(response.body, url, INPUT_LIMITS.priceCatalog) : '';
   } catch (cause) {
     const why = messageOf((cause as Error).cause ?? cause);
     throw new SetupError(`cannot fetch ${url}: ${why}; the prices are unchanged`, { cause });

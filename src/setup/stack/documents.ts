@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { parseOrExplain } from '../../settings/explain-issue.js';
 import { SetupError } from '../../system/setup-error.js';
+import { INPUT_LIMITS } from '../../system/text/input-limits.js';
 import { readText } from '../../system/text/read-text.js';
 
 /** A JSON file that a person may have edited, checked against its schema. */
@@ -9,7 +10,7 @@ export function readDocument<Value>(path: string, schema: z.ZodType<Value>): Val
 }
 
 export function readJson(path: string): unknown {
-  const text = readText(path);
+  const text = readText(path, undefined, INPUT_LIMITS.document);
   try {
     return JSON.parse(text);
   } catch (cause) {

@@ -1,21 +1,22 @@
 import { createReadStream, statSync } from 'node:fs';
 import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { openForReading } from '../../../store/database.js';
 import { isExport, logOf, type RunLog, readExport } from '../../../store/retention/run-log.js';
 import { findRun } from '../../../store/run-queries.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { decodeText } from '../../../system/text/decode-text.js';
+import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
+import { readStreamText } from '../../../system/text/read-text.js';
 
 /** Opens what a word names: an agent's stream, or a run's log from the store or from an export. */
 export type Source = () => Promise<Readable | RunLog>;
 
 /** A file wins over a run of the same name. A word that names neither is refused at once. */
 export function sourceNamed(name: string, home: string): Source {
-  if (name === '-') return () => streamOrExport(process.stdin);
+  if (name === '-') return () => streamOrExport(process.stdin, name);
   const found = statSync(name, { throwIfNoEntry: false });
   if (found?.isDirectory()) throw new SetupError(`cannot replay ${name}: it is a folder`);
-  if (found) return () => streamOrExport(createReadStream(name));
+  if (found) return () => streamOrExport(createReadStream(name), name);
   if (/[./\\]/.test(name)) throw new SetupError(`cannot replay ${name}: there is no such file`);
   try {
     const db = openForReading(home);
@@ -26,7 +27,7 @@ export function sourceNamed(name: string, home: string): Source {
   }
 }
 
-async function streamOrExport(stream: Readable): Promise<Readable | RunLog> {
+async function streamOrExport(stream: Readable, name: string): Promise<Readable | RunLog> {
   const chunks = stream[Symbol.asyncIterator]() as AsyncIterableIterator<Buffer>;
   const first = await chunks.next();
   const head = first.done ? Buffer.alloc(0) : first.value;
@@ -39,5 +40,6 @@ async function streamOrExport(stream: Readable): Promise<Readable | RunLog> {
     }
   }
   const [firstLine = ''] = decodeText(head).trimStart().split('\n', 1);
-  return isExport(firstLine) ? readExport(decodeText(await buffer(all()))) : Readable.from(all());
+  if (!isExport(firstLine)) return Readable.from(all());
+  return readExport(await readStreamText(all(), name, INPUT_LIMITS.runExport));
 }

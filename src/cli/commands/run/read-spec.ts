@@ -5,6 +5,7 @@ import { duration, wholeNumber } from '../../../settings/quantities.js';
 import { proofKinds, texts } from '../../../settings/sections/task.js';
 import { withheldNotice } from '../../../settings/withheld.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
+import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
 import { readText, readTextOrStdin } from '../../../system/text/read-text.js';
 import { KINDS } from '../../../tasks/kinds.js';
 import { resolveLadder, withArguments } from '../../../tasks/ladder/rungs.js';
@@ -109,7 +110,12 @@ export function checkedSpec(context: RunContext, spec: TaskSpec): TaskSpec {
 export async function readGoal(word: string | undefined, file: string | undefined): Promise<string> {
   if (word !== undefined && file !== undefined) throw new SetupError('give a goal or --goal-file, not both');
   const usesStdin = (word ?? file) === '-' || ((word ?? file) === undefined && !process.stdin.isTTY);
-  const given = usesStdin ? await readTextOrStdin('-') : file === undefined ? word : readText(file, '--goal-file');
+  const limit = INPUT_LIMITS.goal;
+  const given = usesStdin
+    ? await readTextOrStdin('-', limit)
+    : file === undefined
+      ? word
+      : readText(file, '--goal-file', limit);
   const goal = given?.replace(/\r\n?/g, '\n').trim();
   if (!goal)
     throw new SetupError('give a goal, as in: aac run "Fix the failing test" --agent NAME --verify "npm test"');
@@ -131,7 +137,7 @@ function deliveryOf({ apply, approve }: RunFlags): TaskSpec['delivery'] | undefi
 }
 
 async function readSchema(path: string): Promise<object> {
-  const text = readText(path, '--schema');
+  const text = readText(path, '--schema', INPUT_LIMITS.outputSchema);
   try {
     const schema: unknown = JSON.parse(text);
     if (!isObject(schema)) throw new Error('expected an object');

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import type { Command } from '../../../../protocol/bridge.js';
 import type { RunContext } from '../../../runs/context.js';
 import { SetupError } from '../../../system/setup-error.js';
+import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
 import { readText } from '../../../system/text/read-text.js';
 import { planTask } from '../../../tasks/plan.js';
 import { planText } from '../../../tasks/results/plan-text.js';
@@ -49,14 +50,16 @@ export async function start(goal: string | undefined, args: Command, output: Out
 
 async function listedSpecs(context: RunContext, shared: Omit<TaskSpec, 'goal'>, path: string): Promise<TaskSpec[]> {
   const { parseTaskList } = await import('../../../tasks/batches/task-list.js');
-  return parseTaskList(readText(path, '--tasks'), path).map(({ goal, name, verify, protect = [] }) => {
-    const checks = {
-      ...shared.checks,
-      commands: verify ?? shared.checks.commands,
-      protect: [...shared.checks.protect, ...protect],
-    };
-    return checkedSpec(context, { ...shared, goal, name, checks });
-  });
+  return parseTaskList(readText(path, '--tasks', INPUT_LIMITS.tasks), path).map(
+    ({ goal, name, verify, protect = [] }) => {
+      const checks = {
+        ...shared.checks,
+        commands: verify ?? shared.checks.commands,
+        protect: [...shared.checks.protect, ...protect],
+      };
+      return checkedSpec(context, { ...shared, goal, name, checks });
+    },
+  );
 }
 
 async function printPlans(context: RunContext, specs: readonly TaskSpec[], json: boolean): Promise<undefined> {

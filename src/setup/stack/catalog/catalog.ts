@@ -2,6 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseObject } from '../../../../protocol/json.js';
 import { SetupError } from '../../../system/setup-error.js';
+import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
 import { readText } from '../../../system/text/read-text.js';
 import { sha256 } from '../../changes/plan.js';
 import type { SkillsById } from '../policy.js';
@@ -77,9 +78,8 @@ function refusalOf({ id, bytes }: Skill): string | undefined {
 
 function readIndex(path: string): Listing {
   const skills: Skill[] = [];
-  for (const [index, line] of readText(path)
-    .split(/\r\n?|\n/)
-    .entries()) {
+  const lines = readText(path, undefined, INPUT_LIMITS.skillIndex).split(/\r\n?|\n/);
+  for (const [index, line] of lines.entries()) {
     if (line.trim() === '') continue;
     const fields = parseObject(line.trim());
     if (typeof fields?.id !== 'string') {

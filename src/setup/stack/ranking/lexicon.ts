@@ -1,3 +1,5 @@
+import { overLimit } from '../../../../protocol/json-size.js';
+import { SetupError } from '../../../system/setup-error.js';
 import { type Skill, UNKNOWN } from '../skill.js';
 import { type Posted, Postings } from './postings.js';
 import { termsOfWord, wordsOf } from './terms.js';
@@ -6,6 +8,7 @@ import { termsOfWord, wordsOf } from './terms.js';
 const MENTION = { name: 25, opening: 14, description: 10, label: 7 };
 const OPENING_WORDS = 8;
 const LOWER_CASE_A = 97;
+const MAX_WORDS = 200_000;
 
 export interface Entry {
   skill: Skill;
@@ -40,10 +43,13 @@ interface Usage extends Posted {
 export function buildLexicon(skills: readonly Skill[]): Lexicon {
   const usageOf = memoize((term): Usage => ({ term, holders: 0, names: 0, capitalised: 0, lowerCase: 0, latest: 0 }));
   const usagesOf = memoize((word) => termsOfWord(word).map(usageOf));
-  const lookUp = memoize((word) => ({
-    usages: usagesOf(word.toLowerCase()),
-    isLower: word.charCodeAt(0) >= LOWER_CASE_A,
-  }));
+  let vocabulary = 0;
+  const lookUp = memoize((word) => {
+    vocabulary += 1;
+    if (vocabulary > MAX_WORDS)
+      throw new SetupError(`cannot rank the catalog: ${overLimit(MAX_WORDS, 'different words')}`);
+    return { usages: usagesOf(word.toLowerCase()), isLower: word.charCodeAt(0) >= LOWER_CASE_A };
+  });
   const scan = (text: string): ReturnType<typeof lookUp>[] => wordsOf(text).map(lookUp);
   const distinctIn = (text: string): Usage[] => {
     const found = new Set<Usage>();

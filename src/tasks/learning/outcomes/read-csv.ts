@@ -1,4 +1,5 @@
-import { type Info, parse } from 'csv-parse/sync';
+import { parse } from 'csv-parse/sync';
+import { overLimit } from '../../../../protocol/json-size.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { plainLine } from '../../../system/text/plain-text.js';
 import { dollarsReader } from './dollar-cells.js';
@@ -10,6 +11,10 @@ const TITLE_ROWS = 50;
 const YES = ['true', 'yes', '1', 'y', 't', '1.0', '1,0'];
 const NO = ['false', 'no', '0', 'n', 'f', '0.0', '0,0'];
 const SHOWN_LENGTH = 60;
+const MAX_ROW_LENGTH = 100_000;
+const MAX_CELLS = 4_000_000;
+const MAX_MODELS = 200;
+const MAX_PAIRS = 500_000;
 
 type Column = (typeof COLUMNS)[number];
 
@@ -23,6 +28,8 @@ interface Header {
 /** Reads outcomes as people and spreadsheets save them. Every error names `file`, the row and the cause. */
 export function parseOutcomes(text: string, file: string): OutcomeRow[] {
   const lines = text.split(/\r\n|\r|\n/);
+  const long = lines.findIndex((line) => line.length > MAX_ROW_LENGTH);
+  if (long >= 0) throw new SetupError(`${file}: row ${long + 1}: ${overLimit(MAX_ROW_LENGTH, 'characters')}`);
   const header = findHeader(lines, file);
   const records = recordsBelow(header, lines, file);
   if (records.length === 0) throw new SetupError(`${file}: there are no rows below the header in row ${header.row}`);
@@ -33,7 +40,7 @@ export function parseOutcomes(text: string, file: string): OutcomeRow[] {
   );
   const [taskNamed, modelNamed] = [firstSpelling(), firstSpelling()];
 
-  return records.map(({ row, cells }) => {
+  const rows = records.map(({ row, cells }) => {
     const read = <Value>(column: Column, expected: string, convert: (cell: string) => Value | undefined): Value => {
       const cell = cellOf(cells, column);
       const value = cell === '' ? undefined : convert(cell);
@@ -52,6 +59,17 @@ export function parseOutcomes(text: string, file: string): OutcomeRow[] {
       cost_usd: read('cost_usd', readDollars.expected, readDollars.read),
     };
   });
+  checkTableSize(rows, file);
+  return rows;
+}
+
+/** Every task gets a cell for every model, whether or not that model tried it. */
+function checkTableSize(rows: readonly OutcomeRow[], file: string): void {
+  const models = new Set(rows.map((row) => row.model)).size;
+  const tasks = new Set(rows.map((row) => row.task_id)).size;
+  if (models > MAX_MODELS) throw new SetupError(`${file}: ${overLimit(MAX_MODELS, 'models')}`);
+  if (models * tasks > MAX_PAIRS)
+    throw new SetupError(`${file}: ${overLimit(MAX_PAIRS, 'pairs of a task and a model')}`);
 }
 
 /** The early row, under any delimiter, that names most of the columns. */
@@ -86,22 +104,24 @@ function keyOf(name: string): string {
 function recordsBelow(header: Header, lines: string[], file: string): { row: number; cells: string[] }[] {
   // Blank lines stand in for the title, so that the parser counts rows as the file does.
   const body = '\n'.repeat(header.row) + lines.slice(header.row).join('\n');
+  const records: { row: number; cells: string[] }[] = [];
+  let cellCount = 0;
+  const keep = (record: string[], { lines: row }: { lines: number }): undefined => {
+    cellCount += record.length;
+    if (cellCount > MAX_CELLS) throw new RangeError(overLimit(MAX_CELLS, 'cells'));
+    const cells = record.map((cell) => cell.trim());
+    const isHeader = header.names.every((name, place) => keyOf(cells[place] ?? '') === name);
+    if (!isHeader && cells.some((cell) => cell !== '')) records.push({ row, cells });
+  };
   try {
     const options = {
       delimiter: header.delimiter,
-      info: true,
       trim: true,
       relax_column_count: true,
       relax_quotes: true,
     };
-    const parsed = parse(body, { ...options, record_delimiter: '\n', skip_empty_lines: true }) as unknown as {
-      info: Info;
-      record: string[];
-    }[];
-    return parsed
-      .map(({ info, record }) => ({ row: info.lines, cells: record.map((cell) => cell.trim()) }))
-      .filter(({ cells }) => cells.some((cell) => cell !== ''))
-      .filter(({ cells }) => !header.names.every((name, place) => keyOf(cells[place] ?? '') === name));
+    parse(body, { ...options, record_delimiter: '\n', skip_empty_lines: true, on_record: keep });
+    return records;
   } catch (error) {
     throw new SetupError(`${file}: ${plainLine(messageOf(error))}`);
   }
