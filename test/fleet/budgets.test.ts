@@ -1,19 +1,21 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { AAC, ndjson, ROOT, until } from '../support/aac.js';
+import { AAC, ndjson, ROOT } from '../support/aac.js';
 import { nodeAgent, usage } from '../support/native.js';
 import { PASSWORD } from './postgres.js';
-import { SHOP, spender, usePostgres } from './team.js';
+import { SHOP, spender, until, usePostgres } from './team.js';
 
 const newTeam = usePostgres();
+/** The lease of a runner that only waits for the CPU must not be taken for a dead one's. */
+const SLOW_TO_EXPIRE = { slice: 0.2, lease_time: '3m' };
 
 test('twenty runners exceed one cap by no more than a request each, and the total is the sum of theirs', async () => {
   const team = await newTeam();
   const [cap, request] = [20, 0.03];
   await team.admin.run(['team', 'budget', '--daily', String(cap)]);
   const runners = await Promise.all(
-    Array.from({ length: 20 }, () => team.runner({ slice: 0.2 }).startSpending(request, 10_000, 0)),
+    Array.from({ length: 20 }, () => team.runner(SLOW_TO_EXPIRE).startSpending(request, 10_000, 0)),
   );
   expect((await team.status()).budgets[0].leased_usd).toBeGreaterThan(0);
   const results = await Promise.all(runners.map((runner) => runner.goOn()));
@@ -32,7 +34,8 @@ test('a runner gets all of a cap while another sits on a lease, and the next one
   const team = await newTeam();
   await team.admin.run(['team', 'budget', '--monthly', '2']);
   const idle = await team.runner({ lease_time: '12s' }).startSpending(0.1, 5, 0);
-  expect((await team.status()).budgets).toMatchObject([{ period: 'monthly', cap_usd: 2, leased_usd: 0.5 }]);
+  const leased = await until(async () => (await team.status()).budgets.find(({ leased_usd }) => leased_usd > 0));
+  expect(leased).toMatchObject({ period: 'monthly', cap_usd: 2, leased_usd: 0.5 });
 
   const busy = team.runner();
   expect((await busy.spend(0.1, 100)).summary).toMatchObject({ steps: 20, stop: { limit: 2, used: 2 } });

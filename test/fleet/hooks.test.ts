@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { claudeSession } from '../endpoints/hooks/session.js';
-import { until } from '../support/aac.js';
-import { PATIENT, usePostgres } from './team.js';
+import { PATIENT, until, usePostgres } from './team.js';
 
 const newTeam = usePostgres();
 
@@ -12,7 +11,11 @@ test('a session that reports through hooks counts for the team, and is stopped a
   await session.prompt();
   expect(await session.step()).toBeUndefined();
   await session.step();
-  await until(async () => (await team.total()) === 0.2);
+  // A sync can pass between a slow hook's start and its write. The next hook then starts another.
+  await until(async () => {
+    await session.hook('Notification');
+    return (await team.total()) === 0.2;
+  });
 
   expect((await team.runner().spend(0.1, 100)).summary.steps).toBe(8);
   const blocked = await until(async () => JSON.stringify(await session.prompt()));

@@ -4,8 +4,7 @@ import { teamDatabase } from '../../src/runs/team/database/connection.js';
 import { withLocalStore } from '../../src/runs/team/local-store.js';
 import { settingsSchema } from '../../src/settings/schema.js';
 import { claudeSession } from '../endpoints/hooks/session.js';
-import { until } from '../support/aac.js';
-import { PATIENT, usePostgres } from './team.js';
+import { PATIENT, until, usePostgres } from './team.js';
 
 const newTeam = usePostgres();
 const placeOf = (AAC_TEAM_URL: string, team = PATIENT) => ({
@@ -23,10 +22,10 @@ test('a database that was frozen is used again as soon as it answers, with no re
   await expect(database.inspect('SELECT 1')).rejects.toThrow('raise team.timeout');
   expect(await works()).toBe(false);
   thaw();
-  // Counted in calls, which a loaded machine does not add to: a rest of seconds would refuse hundreds at once.
+  // Counted in calls, which a loaded machine does not add to: a rest of ten seconds would refuse a hundred.
   let refused = 0;
   await until(async () => (await works()) || void ++refused);
-  expect(refused).toBeLessThan(60);
+  expect(refused).toBeLessThan(30);
 });
 
 test("a session's hooks learn of the end of an outage without another hook, so refuse stops nothing after it", async () => {

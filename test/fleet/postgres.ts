@@ -1,7 +1,7 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -105,10 +105,13 @@ function program(name: string) {
   return found;
 }
 
+/** Below the range that the system hands out, where any other connection could take it while the server is down. */
 async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
+  for (let port = 10_000 + (process.pid % 20_000); ; port += 1) {
+    const probe = createServer().listen(port, '127.0.0.1');
+    const [listening] = await Promise.allSettled([once(probe, 'listening')]);
+    if (listening.status === 'rejected') continue;
+    await once(probe.close(), 'close');
+    return port;
+  }
 }

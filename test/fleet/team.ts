@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll } from 'vitest';
-import { ROOT, sandbox, until } from '../support/aac.js';
+import { afterAll, beforeAll, vi } from 'vitest';
+import { ROOT, sandbox } from '../support/aac.js';
 import { type Postgres, startPostgres, type TestDatabase } from './postgres.js';
 
 /** A loaded machine must not look like a database that is down. */
 export const PATIENT = { timeout: '2m' };
+/** Nor must twenty runners that start at once look like a hang. */
+export const until = <T>(condition: () => T | Promise<T>) =>
+  vi.waitUntil(condition, { timeout: 280_000, interval: 100 });
 export const SHOP = 'example.com/acme/shop';
 
 /** One server for the file, and a function that makes a team with a fresh database on it. */

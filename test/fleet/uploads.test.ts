@@ -5,8 +5,7 @@ import { expect, test } from 'vitest';
 import { migrate } from '../../src/runs/team/database/migrate.js';
 import { MIGRATIONS } from '../../src/runs/team/database/schema.js';
 import { connect } from '../../src/store/database.js';
-import { until } from '../support/aac.js';
-import { usePostgres } from './team.js';
+import { until, usePostgres } from './team.js';
 
 const newTeam = usePostgres();
 
