@@ -3,8 +3,9 @@ import { acp } from './acp/index.js';
 import { claude } from './claude/index.js';
 import { codex } from './codex/index.js';
 import { gemini } from './gemini/index.js';
+import { kilo } from './kilo/index.js';
 import { opencode } from './opencode/index.js';
 import { qwen } from './qwen/index.js';
 
-/** Detection takes the first match, so ACP comes before the harnesses that can also speak it. */
-export const HARNESS_BRIDGES: readonly Bridge[] = [acp, claude, codex, opencode, gemini, qwen];
+/** Detection takes the first match, so ACP comes before the harnesses that can also speak it, and a fork before its origin. */
+export const HARNESS_BRIDGES: readonly Bridge[] = [acp, claude, codex, kilo, opencode, gemini, qwen];

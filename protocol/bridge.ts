@@ -146,6 +146,8 @@ export interface ProcessExit {
 /** One run of one harness. A method that throws costs one warning, and the agent goes on. */
 export interface Session {
   readonly visibility: Visibility;
+  /** The name of another bridge, once the stream turns out to be from a fork whose first lines are the same. */
+  readonly bridge?: string;
   /** What this session can really do. It is read again before each decision, so a lever can be given up. */
   readonly levers?: readonly Lever[];
   /** A person or an editor starts the turns, so silence between them is not idleness. */

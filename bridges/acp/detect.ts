@@ -1,6 +1,7 @@
 import type { Command } from '../../protocol/bridge.js';
 import { asObject, type JsonObject } from '../../protocol/json.js';
 import { argumentsOf, CommandLine } from '../kit/command-line.js';
+import { KILO, OPENCODE } from '../kit/opencode-family/fork.js';
 
 const METHODS = /^session\/(new|load|prompt|update|request_permission)$/;
 const ADAPTER = /([^/\\@]+-acp)(@[^/\\]*|\.exe|\.cmd|\.[cm]?js)?$/;
@@ -9,7 +10,7 @@ const ADAPTER = /([^/\\@]+-acp)(@[^/\\]*|\.exe|\.cmd|\.[cm]?js)?$/;
 export function isAcpCommand(command: Command): boolean {
   if (command[1] === 'acp' || new CommandLine(command, { programs: [] }).has('--acp', '--experimental-acp'))
     return true;
-  if (argumentsOf(command, ['opencode', 'opencode-ai'])?.[0] === 'acp') return true;
+  if (argumentsOf(command, [...OPENCODE.programs, ...KILO.programs])?.[0] === 'acp') return true;
   const adapters = command.flatMap((word) => ADAPTER.exec(word)?.[1] ?? []);
   return argumentsOf(command, adapters) !== undefined;
 }

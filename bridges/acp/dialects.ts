@@ -32,6 +32,7 @@ const GEMINI: Dialect = {
 const BY_NAME = new Map([
   ['opencode', OPENCODE],
   ['opencode-ai', OPENCODE],
+  ['kilo', { ...OPENCODE, makesTitles: false }],
   ['gemini', GEMINI],
   ['gemini-cli', GEMINI],
 ]);

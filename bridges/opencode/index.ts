@@ -1,7 +1,7 @@
 import type { Bridge } from '../../protocol/bridge.js';
 import { forkBridge } from '../kit/opencode-family/bridge.js';
+import { OPENCODE } from '../kit/opencode-family/fork.js';
 import { isStreamLine } from '../kit/opencode-family/stream.js';
-import { OPENCODE } from './fork.js';
 
 export const opencode: Bridge = {
   ...forkBridge(OPENCODE),

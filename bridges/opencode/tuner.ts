@@ -4,9 +4,9 @@ import { parse } from 'jsonc-parser';
 import { asObject, valueAt } from '../../protocol/json.js';
 import { CHARACTERS_IN_A_TOKEN, type Tuner, type TunerPlace } from '../../protocol/tuning.js';
 import { readHarnessSettings } from '../kit/harness-settings.js';
+import { OPENCODE } from '../kit/opencode-family/fork.js';
 import { userFolder } from '../kit/opencode-family/settings.js';
 import { numberAt, settingsOf, withSettings } from '../kit/tuning.js';
-import { OPENCODE } from './fork.js';
 
 /** The most that OpenCode asks of a model. A `limit` must name it. */
 const OUTPUT = 32_000;

@@ -3,7 +3,7 @@ import { parseRunCommand, taskCommand } from './command.js';
 import { type Fork, LEVERS } from './fork.js';
 import { observeStream } from './stream.js';
 
-/** All of a bridge but `detectLine`, since the lines do not say which fork wrote them. */
+/** All of a bridge but `detectLine`, since most lines do not say which fork wrote them. */
 export function forkBridge(fork: Fork): Bridge {
   return {
     name: fork.name,

@@ -11,7 +11,7 @@ const GRAMMAR: Omit<Grammar, 'programs'> = {
 };
 export const RESUME = ['-s', '--session', '-c', '--continue'];
 /** These belong to the first prompt of a conversation. Nor is a password repeated: the command is shown and stored. */
-const NOT_REPEATED = [...RESUME, '-f', '--file', '--fork', '--title', '--command', '-p', '--password'];
+const NOT_REPEATED = [...RESUME, '-f', '--file', '--fork', '--cloud-fork', '--title', '--command', '-p', '--password'];
 const TITLE_LENGTH = 50;
 
 /** `undefined` for any command but `opencode run`. */

@@ -15,8 +15,9 @@ export function denied({ title }: Fork): EventOf<'end'> {
   return { type: 'end', ok: false, error: `${title}'s permissions refused a tool call` };
 }
 
-/** Reads OpenCode's `{name, data}` error. */
+/** Reads a `{name, data}` error. Kilo also ends a run with a bare text, which is about the run and not a request. */
 export function readFailure(error: unknown, isAfterSwitch = false): Failure {
+  if (typeof error === 'string') return { detail: error };
   const code = asString(asObject(error)?.name);
   const data = asObject(asObject(error)?.data);
   const detail = asString(data?.message) ?? code ?? 'Unknown error';

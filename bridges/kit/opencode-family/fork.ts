@@ -1,5 +1,6 @@
 import type { Environment } from '../../../protocol/bridge.js';
 import type { Lever } from '../../../protocol/capabilities.js';
+import { type JsonObject, valueAt } from '../../../protocol/json.js';
 
 export const LEVERS: readonly Lever[] = ['meter', 'switch', 'effort', 'nudge', 'veto', 'stop'];
 
@@ -15,6 +16,42 @@ export interface Fork {
   settingsFiles: readonly string[];
   /** The hidden folders of a project or a home that may hold such files too. */
   settingsFolders: readonly string[];
+  defaultAgent: string;
+  /** A new conversation begins with a request for its title. */
+  titlesAtOnce: boolean;
+  /** A running turn follows a new message to its model. If not, the turn is aborted and resumed on that model. */
+  switchesInTurn: boolean;
+  /** What it needs in its environment to load a plugin that is given there. */
+  pluginEnv?: Environment;
+}
+
+export const OPENCODE: Fork = {
+  name: 'opencode',
+  title: 'OpenCode',
+  programs: ['opencode', 'opencode-ai'],
+  settingsFiles: ['opencode.json', 'opencode.jsonc'],
+  settingsFolders: ['.opencode'],
+  defaultAgent: 'build',
+  titlesAtOnce: true,
+  switchesInTurn: true,
+};
+
+export const KILO: Fork = {
+  name: 'kilo',
+  title: 'Kilo',
+  programs: ['kilo', 'kilocode'],
+  settingsFiles: ['kilo.json', 'kilo.jsonc', ...OPENCODE.settingsFiles],
+  settingsFolders: ['.kilocode', '.kilo'],
+  defaultAgent: 'code',
+  titlesAtOnce: false,
+  switchesInTurn: false,
+  // A daemon that is running would do the work, with the settings that it was started with.
+  pluginEnv: { KILO_NO_DAEMON: '1' },
+};
+
+/** Only Kilo times its steps. Until one has finished, its lines are OpenCode's. */
+export function isKiloLine(line: JsonObject): boolean {
+  return line.type === 'step_finish' && valueAt(line, ['part', 'time', 'elapsed']) !== undefined;
 }
 
 /** The full name of one of its variables, such as `CONFIG_CONTENT`. */

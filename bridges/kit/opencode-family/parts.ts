@@ -54,9 +54,11 @@ export function stepUsage(part: JsonObject, model?: string): EventOf<'usage'> | 
   if (input + read + write + output + reasoning === 0) return undefined;
   // Reasoning is counted beside the output, unless the total shows that it is inside.
   const isInside = tokens?.total === input + read + write + output && reasoning <= output;
+  // Kilo's routers, such as `kilo-auto`, name the model that they chose.
+  const routed = asObject(part.model);
   return {
     type: 'usage',
-    model,
+    model: routed ? `${routed.providerID}/${routed.modelID}` : model,
     request: asString(part.id),
     input,
     cache_read: read,

@@ -22,12 +22,15 @@ export function readSettings(fork: Fork, { cwd, env }: Host, run: CommandLine): 
   const layers = asObjects([...files, parse(env[variable(fork, 'CONFIG_CONTENT')] ?? '')]);
   const last = (read: (layer: JsonObject) => unknown): unknown => layers.map(read).findLast((v) => v !== undefined);
   const agent = (name: string, key: string): unknown => last((layer) => asObject(asObject(layer.agent)?.[name])?.[key]);
-  const agentName = run.value('--agent') ?? asString(last((layer) => layer.default_agent)) ?? 'build';
+  const agentName = run.value('--agent') ?? asString(last((layer) => layer.default_agent)) ?? fork.defaultAgent;
   const model = asString(agent(agentName, 'model') ?? last((layer) => layer.model))?.replace(
     /\{env:([^}]+)\}/g,
     (_, name: string) => env[name] ?? '',
   );
-  return { model: model && !model.includes('{') ? model : undefined, makesTitles: agent('title', 'disable') !== true };
+  return {
+    model: model && !model.includes('{') ? model : undefined,
+    makesTitles: fork.titlesAtOnce && agent('title', 'disable') !== true,
+  };
 }
 
 export function userFolder(fork: Fork, { home, env }: { home: string; env: Environment }): string {

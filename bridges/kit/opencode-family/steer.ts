@@ -22,7 +22,7 @@ export async function steerRun(fork: Fork, host: SteeringHost): Promise<Session 
   const run = new SteeredRun(fork, host, pinnedRung(command));
   const { socket } = await host.serveHooks((report) => run.handle(report));
   // OpenCode works in $PWD, even when that is not the folder in which it was started.
-  const env = { [configVariable]: config, [SOCKET_VARIABLE]: socket, PWD: host.cwd };
+  const env = { ...fork.pluginEnv, [configVariable]: config, [SOCKET_VARIABLE]: socket, PWD: host.cwd };
   /** Takes over when output comes but the plugin has not reported. */
   let observer: Session | undefined;
 

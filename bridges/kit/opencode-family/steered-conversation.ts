@@ -23,6 +23,8 @@ export class SteeredConversation {
   private failure: Failure | undefined;
   /** The next prompt is aac's own. */
   private isResuming = false;
+  /** The turn must be aborted, so that a new one can begin on the wanted model. */
+  private mustRestart = false;
 
   constructor(
     private readonly fork: Fork,
@@ -56,7 +58,10 @@ export class SteeredConversation {
     const { failure, steps, helm } = this;
     const isFinal = succeeded && !failure && steps.phase === 'idle';
     const asks = mayGoOn && (isFinal || blamesModel(failure?.outcome));
-    const prompt = asks ? await helm.goOn(isFinal ? 'final' : 'step') : undefined;
+    let prompt: string | undefined;
+    if (mayGoOn && this.mustRestart) prompt = helm.takePrompt();
+    else if (asks) prompt = await helm.goOn(isFinal ? 'final' : 'step');
+    this.mustRestart = false;
     this.isResuming = prompt !== undefined;
     if (this.isResuming) return prompt;
     if (failure) helm.emit({ type: 'end', ok: false, error: failure.detail });
@@ -85,7 +90,7 @@ export class SteeredConversation {
       this.steps.gap('title');
       return {};
     }
-    if (this.helm.takeStop() || this.pilot.isStopping) return { stop: true };
+    if (this.helm.takeStop() || this.pilot.isStopping || this.mustRestart) return { stop: true };
     const used = choiceIn(report);
     this.failure = undefined;
     this.steps.model = used.model;
@@ -119,10 +124,15 @@ export class SteeredConversation {
 
   private async decide(point: 'start' | 'step'): Promise<Order> {
     const { moved } = await this.helm.ask(point);
+    this.mustRestart = moved === true && point === 'step' && !this.fork.switchesInTurn;
+    if (this.mustRestart) return {};
     return { use: moved ? this.wanted?.use : undefined, text: this.helm.takeMessage() };
   }
 
   private switchTo(rung: string): Move {
+    if (this.isSubagent && !this.fork.switchesInTurn) {
+      return { status: 'advisory', detail: `${this.fork.title} cannot resume a sub-agent on another model` };
+    }
     const use = this.catalog.choose(rung, this.asked);
     if ('problem' in use) return { status: 'refused', detail: use.problem, lacksModel: true };
     this.wanted = { use, misses: 0 };

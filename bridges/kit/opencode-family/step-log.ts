@@ -24,7 +24,7 @@ export class StepLog {
   private readonly announced = new Set<unknown>();
 
   constructor(
-    private readonly fork: Fork,
+    public fork: Fork,
     private readonly emit: (event: AgentEvent) => void,
   ) {}
 

@@ -5,7 +5,7 @@ import { parseRung } from '../../../protocol/rungs.js';
 import type { CommandLine } from '../command-line.js';
 import { parseRunCommand, pinnedRung, RESUME, resumeCommand } from './command.js';
 import { denied, readFailure } from './failure.js';
-import type { Fork } from './fork.js';
+import { type Fork, isKiloLine, KILO } from './fork.js';
 import { readSettings } from './settings.js';
 import { StepLog } from './step-log.js';
 
@@ -20,7 +20,9 @@ const JSON_OUTPUT: Visibility = {
 
 export function isStreamLine(line: JsonObject): boolean {
   if (typeof line.sessionID !== 'string') return false;
-  return line.type === 'error' ? isObject(line.error) : PART_LINES.has(line.type) && isObject(line.part);
+  return line.type === 'error'
+    ? isObject(line.error) || typeof line.error === 'string'
+    : PART_LINES.has(line.type) && isObject(line.part);
 }
 
 /** Reads the output of `opencode run --format json`. */
@@ -31,9 +33,12 @@ export function observeStream(fork: Fork, host: Host): Session {
   const textOutput: Visibility = { usage: 'none', steps: false, runningTools: false, remedy };
   return {
     visibility: run && run.value('--format') !== 'json' ? textOutput : JSON_OUTPUT,
+    get bridge() {
+      return reader.fork.name;
+    },
     decode: (line) => reader.decode(line),
     finish: () => reader.finish(),
-    resumeCommand: (conversation, prompt) => resumeCommand(fork, run, conversation, prompt),
+    resumeCommand: (conversation, prompt) => resumeCommand(reader.fork, run, conversation, prompt),
   };
 }
 
@@ -43,17 +48,25 @@ class StreamReader {
   private readonly steps: StepLog;
 
   constructor(
-    private readonly fork: Fork,
+    fork: Fork,
     private readonly host: Host,
     private readonly run: CommandLine | undefined,
   ) {
     this.steps = new StepLog(fork, (event) => this.emit(event));
   }
 
+  get fork(): Fork {
+    return this.steps.fork;
+  }
+
   decode(line: JsonObject): LineVerdict {
     if (!isStreamLine(line)) return 'foreign';
     this.ts = asAmount(line.timestamp);
     if (line.sessionID !== this.conversation) this.enter(String(line.sessionID));
+    if (!this.run && this.fork !== KILO && isKiloLine(line)) {
+      this.steps.fork = KILO;
+      this.emit({ type: 'hello', agent: KILO.name });
+    }
     if (line.type === 'error') this.fail(line.error);
     else this.read(asObject(line.part) ?? {});
     return 'known';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from '../../../protocol/bridge.js';
 import type { Installer } from '../../../protocol/install.js';
+import { OPENCODE } from '../../kit/opencode-family/fork.js';
 import { userFolder } from '../../kit/opencode-family/settings.js';
-import { OPENCODE } from '../fork.js';
 
 const OFFLINE_NOTE =
   'With any plugin, its first start fetches a package from npm. Offline, set npm_config_offline=true, or it waits over a minute.';

@@ -2,9 +2,9 @@ import type { Decision } from '../../../protocol/decision.js';
 import type { AgentEvent, DecisionRequest } from '../../../protocol/events.js';
 import { fallbackDecision } from '../../../protocol/fallback.js';
 import type { HookPlace } from '../../../protocol/hooks.js';
+import { OPENCODE } from '../../kit/opencode-family/fork.js';
 import type { Order, Payload } from '../../kit/opencode-family/reports.js';
 import { SteeredRun } from '../../kit/opencode-family/steered-run.js';
-import { OPENCODE } from '../fork.js';
 import type { PluginAnswer, PluginMessage } from './message.js';
 
 export interface Outlets {

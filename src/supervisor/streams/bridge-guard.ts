@@ -41,7 +41,12 @@ export class BridgeGuard {
     const visibility = session?.visibility ?? { usage: 'none', steps: false, runningTools: false };
     // A steering bridge may ask for its first model before it has a session.
     const levers = [...((session ?? bridge).levers ?? [])];
-    const facts = { bridge: bridge.name, levers, visibility, interactive: session?.interactive ?? false };
+    const facts = {
+      bridge: session?.bridge ?? bridge.name,
+      levers,
+      visibility,
+      interactive: session?.interactive ?? false,
+    };
     const text = JSON.stringify(facts);
     if (text !== this.#announced) this.run.record({ type: 'session', ...facts });
     this.#announced = text;
@@ -63,6 +68,7 @@ export class BridgeGuard {
     const { lines } = this.run.progress;
     lines.total += 1;
     if (this.bridge === undefined) this.#detect(line);
+    const fork = this.session?.bridge;
     let verdict: LineVerdict = 'foreign';
     try {
       verdict = this.session?.decode(line) ?? 'foreign';
@@ -71,6 +77,7 @@ export class BridgeGuard {
       this.run.report({ type: 'gap', reason: 'the bridge could not read some lines' });
     }
     if (verdict === 'foreign') lines.foreign += 1;
+    if (this.session?.bridge !== fork) this.announce();
     return verdict;
   }
 

@@ -24,6 +24,7 @@ export interface Harness {
 }
 
 const codex = { bridge: 'codex', shell: 'shell', delegates: ['spawn_agent'] };
+const fork = { models: ['p/small', 'p/large'], shell: 'bash', delegates: ['task'] };
 
 function appServerClient(line) {
   if (!line) return [{ id: 1, method: 'thread/start', params: {} }];
@@ -59,14 +60,8 @@ export const HARNESSES: Harness[] = [
     shell: 'run_shell_command',
     delegates: ['invoke_agent'],
   },
-  {
-    title: 'OpenCode',
-    bridge: 'opencode',
-    command: ['opencode.mjs', 'run', PROMPT],
-    models: ['p/small', 'p/large'],
-    shell: 'bash',
-    delegates: ['task'],
-  },
+  { ...fork, title: 'OpenCode', bridge: 'opencode', command: ['opencode.mjs', 'run', PROMPT] },
+  { ...fork, title: 'Kilo', bridge: 'kilo', command: ['kilo.mjs', 'run', PROMPT] },
   { title: 'Qwen Code', bridge: 'qwen', command: ['qwen.mjs', '-o', 'stream-json', PROMPT] },
   { title: 'an ACP agent', bridge: 'acp', command: ['some-acp.mjs'], client: editor },
   { title: 'a native agent', bridge: 'native', command: ['native.mjs'], shell: 'shell', delegates: ['spawn'] },

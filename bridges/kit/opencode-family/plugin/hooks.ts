@@ -37,7 +37,8 @@ export function createHooks(client: Client, transport: Transport): Omit<Hooks, '
     'chat.params': (input) =>
       failOpen(() => {
         const model = `${input.model.providerID}/${input.model.id}`;
-        return session(input.sessionID).beforeRequest(input.agent, model, input.message);
+        // Kilo asks for a title under an ID of its own.
+        return session(input.sessionID.replace(/^title-/, '')).beforeRequest(input.agent, model, input.message);
       }),
     'tool.execute.before': async ({ tool, sessionID, callID }, output) => {
       const { veto } = await session(sessionID).ask({

@@ -1,5 +1,7 @@
 import { args, hear, PROMPT, request, run, USAGE } from './world.mjs';
 
+// It stands in for Kilo too, whose running turn takes no notice of a new message.
+const { OPENCODE_CONFIG_CONTENT, KILO_CONFIG_CONTENT } = process.env;
 const sessionID = 'session';
 const message = { agent: 'build', model: { providerID: 'p', modelID: 'small' } };
 let isAborted = false;
@@ -10,13 +12,14 @@ const client = {
       isAborted = true;
     },
     async prompt({ body: { model, variant, parts } }) {
+      if (KILO_CONFIG_CONTENT) return {};
       message.model = { ...model, variant };
       hear(parts[0].text);
       return {};
     },
   },
 };
-const { default: load } = await import(JSON.parse(process.env.OPENCODE_CONFIG_CONTENT).plugin[0]);
+const { default: load } = await import(JSON.parse(KILO_CONFIG_CONTENT ?? OPENCODE_CONFIG_CONTENT).plugin[0]);
 const hooks = await load({ client });
 // Like OpenCode, this does not wait for the hook.
 const update = (part) => void hooks.event({ event: { type: 'message.part.updated', properties: { sessionID, part } } });
