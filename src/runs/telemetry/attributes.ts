@@ -1,19 +1,9 @@
 import type { Attributes } from '@opentelemetry/api';
+import { providerOf } from '../../../bridges/kit/providers.js';
 import type { Summary } from '../../../protocol/summary.js';
 import type { Tokens } from '../../../protocol/tokens.js';
 import type { MadeDecision } from '../../controller/advance.js';
 import { type Charge, UNNAMED_MODEL } from '../../controller/meter.js';
-
-const OTHER_PROVIDER = '_OTHER';
-/** The conventions' names for who makes a model. A stream does not show a gateway or a cloud in between. */
-const PROVIDERS: readonly [model: RegExp, provider: string][] = [
-  [/claude|^(haiku|sonnet|opus)/i, 'anthropic'],
-  [/gpt|(^|\/)o\d/i, 'openai'],
-  [/gemini/i, 'gcp.gen_ai'],
-  [/deepseek/i, 'deepseek'],
-  [/grok/i, 'x_ai'],
-  [/mistral|codestral|devstral/i, 'mistral_ai'],
-];
 
 export function chatAttributes({ model, request, account, tokens, usd, basis, remainder }: Charge): Attributes {
   return {
@@ -77,8 +67,4 @@ function usageAttributes(tokens: Omit<Tokens, 'cache_write_1h'>): Attributes {
     'gen_ai.usage.output_tokens': tokens.output,
     'gen_ai.usage.reasoning.output_tokens': tokens.reasoning,
   };
-}
-
-function providerOf(model: string): string {
-  return PROVIDERS.find(([pattern]) => pattern.test(model))?.[1] ?? OTHER_PROVIDER;
 }
