@@ -25,6 +25,13 @@ export interface Bridge {
   steer?(host: SteeringHost): Promise<Session | undefined>;
   /** The headless command that works on a goal. It is run under `steer`. */
   taskCommand?(task: AgentPrompt): Command;
+  /** Its small and its large model, for a user who names no ladder. Absent where they depend on the user's provider. */
+  models?: { small: string; large: string };
+  /**
+   * The flags that would allow edits, if the harness is sure to deny them to this `taskCommand`. aac then spends
+   * nothing, so in any doubt, as when a hook or a rule may allow them, the answer is `undefined`.
+   */
+  flagsToEdit?(host: Host & { command: Command }): Promise<Command | undefined>;
   /** The folders that the harness loads skills from. aac installs into the first one of a scope. */
   skillFolders?(place: { project: string; home: string; env: Environment }): Record<'project' | 'user', string[]>;
   /** The folders, which need not exist, below which the harness keeps its `.jsonl` logs of past sessions. */

@@ -15,6 +15,7 @@ export const claude: Bridge = {
   observe,
   steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
+  models: { small: 'haiku', large: 'opus' },
   skillFolders,
   logFolders,
   installer: async () => (await import('./installed/installer.js')).installer,

@@ -13,6 +13,7 @@ export const gemini: Bridge = {
   observe,
   steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
+  models: { small: 'gemini-3.5-flash-lite', large: 'gemini-3.1-pro-preview' },
   installer: async () => (await import('./installed/installer.js')).installer,
   hookReader: async () => (await import('./installed/hook-reader.js')).hookReader,
   tuner: async () => (await import('./tuner.js')).tuner,

@@ -13,4 +13,5 @@ export const qwen: Bridge = {
   observe: (host) => observe(host, new QwenStream(host)),
   steer: async (host) => (await import('./steer.js')).steer(host),
   taskCommand,
+  models: { small: 'qwen3-coder-flash', large: 'qwen3-coder-plus' },
 };
