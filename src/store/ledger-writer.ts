@@ -11,7 +11,7 @@ import { SLOT_MS } from './ledger-schema.js';
 import { createSizeWriter } from './request-sizes.js';
 import { createUsageWriter } from './usage-writer.js';
 
-export type RunSource = 'proxy' | 'pipe' | 'socket' | 'library' | 'task' | 'hook' | 'mcp' | 'http' | 'import';
+export type RunSource = 'proxy' | 'pipe' | 'socket' | 'library' | 'task' | 'trial' | 'hook' | 'mcp' | 'http' | 'import';
 
 export interface RunIdentity {
   id: string;

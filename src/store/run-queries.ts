@@ -86,7 +86,7 @@ export function descendantsOf(db: Database, run: StoredRun): StoredRun[] {
   return db
     .prepare<[object], RunRow>(`
       WITH RECURSIVE family (member) AS (
-        SELECT @id UNION SELECT id FROM runs JOIN family ON parent = member WHERE source = 'task'
+        SELECT @id UNION SELECT id FROM runs JOIN family ON parent = member WHERE source IN ('task', 'trial')
       )
       SELECT ${RUN_COLUMNS} FROM family JOIN runs ON id = member WHERE id != @id ORDER BY key`)
     .all({ id: run.id })
@@ -101,7 +101,7 @@ function ownerOf(db: Database, run: StoredRun): StoredRun {
 }
 
 export function isAttempt({ source, bridge, parent }: StoredRun): boolean {
-  return source === 'task' && bridge !== 'task' && parent !== null;
+  return (source === 'task' || source === 'trial') && bridge !== 'task' && parent !== null;
 }
 
 export function requestStop(db: Database, run: StoredRun): void {

@@ -47,7 +47,7 @@ export async function runTask(around: Surroundings, state: TaskState): Promise<T
   });
   let hadFault = false;
   const run = await openRun(controllerContext(context, spec, learning, budget.remaining()), {
-    source: 'task',
+    source: spec.isTrial ? 'trial' : 'task',
     ...(state.hasBegun ? { parent: id } : { id }),
     prepare: (opened) =>
       void opened.watch({
@@ -79,7 +79,7 @@ async function closeTask(task: Task, conclusion: Conclusion, learnFromIt: () => 
   if (isOver(state) && state.attempts.length > 0) await keepExperience(task, winner);
   task.save();
   await site.close(isOver(state)).catch((error) => run.warn(`${messageOf(error)}; see \`aac worktrees list\``));
-  if (isOver(state)) await learnFromIt();
+  if (isOver(state) && !state.spec.isTrial) await learnFromIt();
 
   if (stop && !run.state.stop) run.record({ type: 'halt', stop });
   run.report({ type: 'end', ok: winner !== undefined });

@@ -39,6 +39,8 @@ export interface TaskSpec {
   /** The values of `--policy` and `--trust`. */
   policy?: string;
   trust?: string;
+  /** It is one try of `aac trial`, which keeps its own records. It claims no saving, and no policy learns from it. */
+  isTrial?: boolean;
   /** Its batch, and its name there. */
   batch?: string;
   name?: string;

@@ -19,7 +19,7 @@ export function savingsOf(db: Database, period: Period = {}): Savings {
   // A task's overhead includes that of its runs.
   const runs = db
     .prepare(`
-      SELECT total(summary ->> '$.overhead.usd') FILTER (WHERE source != 'task') AS usd,
+      SELECT total(summary ->> '$.overhead.usd') FILTER (WHERE source NOT IN ('task', 'trial')) AS usd,
         total(summary ->> '$.overhead.total_ms') AS ms
       FROM runs WHERE ${STARTED_IN_PERIOD} AND source != 'import'`)
     .get(bounds) as Savings['overhead'];

@@ -39,7 +39,7 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
   task.save();
 
   const run = await openRun(childContext(task, rung, bridge.taskCommand === undefined), {
-    source: 'task',
+    source: state.spec.isTrial ? 'trial' : 'task',
     id: attempt.run,
     parent: task.run.id,
     command,

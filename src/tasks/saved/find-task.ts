@@ -34,7 +34,7 @@ function latestHere(home: string, cwd: string, ids: readonly string[]): string[]
     const batch = readTaskFile<Batch>(home, id, 'batch');
     const unfinished = batch && tasksLeft(home, batch) > 0 ? batch : readTaskFile<TaskState>(home, id, 'state');
     const root = unfinished?.base.root;
-    return root !== undefined && pathWithin(root, cwd) !== undefined;
+    return root !== undefined && !unfinished?.base.sealed && pathWithin(root, cwd) !== undefined;
   });
   return here.sort((a, b) => changedAt(b) - changedAt(a)).slice(0, 1);
 }

@@ -25,6 +25,7 @@ export class TaskKeeper {
 
   save(state: TaskState, summary?: TaskSummary): void {
     writeTaskFile(this.home, state.id, 'state', state);
+    if (state.spec.isTrial) return;
     const attempts = state.attempts.map((attempt) => attemptRecord(state, attempt));
     this.#use((db) => writeTask(db, taskRecord(state, summary), attempts));
   }

@@ -39,7 +39,7 @@ export async function openSite(
     const { verdict, detail, output } = await runCommand(place, { line: line ?? '', timeoutMs, signal });
     return verdict === 'PASS' || signal.aborted ? undefined : `${detail}: ${output}`;
   };
-  const { carried } = await surveyFor({ home, env }, state.base, spec);
+  const { carried } = state.base.sealed ?? (await surveyFor({ home, env }, state.base, spec));
   return new WorktreeSite({
     ...options,
     carried,

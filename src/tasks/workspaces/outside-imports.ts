@@ -13,7 +13,11 @@ const PROGRAM_FOLDER = /[^\s"';&|=(]+[/\\](?:bin|Scripts)(?=[/\\])/g;
 const LIST_SITES = 'import site; print("\\n".join(site.getsitepackages() + [site.getusersitepackages()]))';
 
 /** An environment outside the checkout cannot be copied, and its editable install would import the checkout's code. */
-export async function refuseOutsideImports({ git, base }: Site, place: Place, line: string): Promise<void> {
+export async function refuseOutsideImports(
+  { git, base }: Pick<Site, 'git' | 'base'>,
+  place: Place,
+  line: string,
+): Promise<void> {
   const { move } = place;
   if (move === undefined) return;
   const files = await git.fields(['ls-tree', '-r', '-z', '--name-only', base.commit]);

@@ -53,6 +53,10 @@ export function relocateEnvironment(env: Environment, move: Move, cwd: string): 
 
 /** Finds these folders as whole paths, and captures what follows them. */
 export function mentionsOf(folders: readonly string[]): RegExp {
-  const names = folders.map((folder) => folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+  const names = folders.map(escapeRegExp).join('|');
   return new RegExp(String.raw`(?<![\w.-])(?:${names})((?:[/\\][^\s:;"'|&<>(),]*)?)(?![\w/\\-]|\.\w)`, 'g');
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

@@ -25,6 +25,11 @@ export interface Base {
   /** Untracked paths that stay out of every snapshot, even if an attempt changes what is ignored. */
   leftOut: string[];
   inPlace: boolean;
+  /**
+   * Set when the files are those of a past commit, and nothing later may be found from a workspace. It gets these
+   * ignored paths of the checkout, but for what the expression `withheld` matches. A folder's path ends in a slash.
+   */
+  sealed?: { carried: string[]; withheld: string };
 }
 
 /** Where a command runs. */

@@ -11,8 +11,8 @@ export interface RunFilter {
 }
 
 /** An attempt or a resume is shown as part of its task. */
-const STANDS_ALONE = `NOT (source = 'task' AND EXISTS (
-  SELECT 1 FROM runs owner WHERE owner.id = runs.parent AND owner.source = 'task'))`;
+const STANDS_ALONE = `NOT (source IN ('task', 'trial') AND EXISTS (
+  SELECT 1 FROM runs owner WHERE owner.id = runs.parent AND owner.source = runs.source))`;
 const MATCHES = `(@search = '' OR instr(lower(concat_ws(' ', goal, command, project, bridge, id)), lower(@search)))`;
 const NEWEST_FIRST = 'ORDER BY started_at DESC, key DESC';
 

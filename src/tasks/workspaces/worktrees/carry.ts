@@ -39,6 +39,7 @@ export async function addCarried(
   root: string,
   paths: readonly string[],
   home: string,
+  withheld?: RegExp,
 ): Promise<void> {
   const ownData = realpathSync(home);
   for (const text of paths.filter((candidate) => existsSync(join(root, candidate)))) {
@@ -49,6 +50,7 @@ export async function addCarried(
     wanted.set(origin.path, { mode: recordedMode(top.mode), id: top.isDirectory() ? '' : stampOf(top), origin });
     await walk(origin.source, '', (inner, stats) => {
       const isFolder = stats.isDirectory();
+      if (withheld?.test(`${origin.path}/${inner}${isFolder ? '/' : ''}`)) return false;
       if (
         isFolder
           ? inner.endsWith('__pycache__') || onDisk(origin.source, inner) === ownData

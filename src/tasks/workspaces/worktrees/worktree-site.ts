@@ -12,6 +12,7 @@ import { fitEdits, writeSteps } from '../files/edits.js';
 import { folderEntry, isBlob, pathsOfKind, SUBMODULE } from '../files/entries.js';
 import { dropPins, unregisterWorktree } from '../first-release.js';
 import type { Git } from '../git.js';
+import { dissociate } from '../sealed.js';
 import type { Application, Base, Kept, Place, Site, SiteOptions, Workspace } from '../site.js';
 import { NO_CONVERSION, Snapshots } from '../snapshots.js';
 import { addCarried, type Wanted } from './carry.js';
@@ -52,6 +53,7 @@ export class WorktreeSite implements Site {
     if (known) return known;
     const { carried, setUp } = this.options;
     const worktree = await this.#take(name, commit);
+    if (this.base.sealed) await dissociate(worktree.root, this.options.env);
     const failure = await setUp?.(worktree.place);
     // If an attempt has broken the set-up, that is for its repair to mend.
     if (failure !== undefined && commit === this.base.commit) throw new SetupError(`--setup: ${failure}`);
@@ -144,12 +146,12 @@ export class WorktreeSite implements Site {
     const submodules = pathsOfKind(files, SUBMODULE);
     const wanted = new Map<string, Wanted>(files);
     for (const path of submodules) wanted.set(path, folderEntry());
-    await addCarried(wanted, base.root, carried, home);
+    await addCarried(wanted, base.root, carried, home, base.sealed && new RegExp(base.sealed.withheld));
     const likeness = await likenessOf(gitAt(base, env), [join(base.snapshots, 'objects')]);
     return {
       wanted,
       repository: { ...likeness, HEAD: `${base.commit}\n`, 'info/attributes': NO_CONVERSION },
-      submodules: await likenessesOfSubmodules(base.root, submodules.map(pathText), env),
+      submodules: base.sealed ? [] : await likenessesOfSubmodules(base.root, submodules.map(pathText), env),
     };
   }
 }
