@@ -1,6 +1,8 @@
 import type { Host, Launch, Session, Visibility } from '../../protocol/bridge.js';
+import { followOwnLog } from '../kit/own-log.js';
 import { Invocation } from './command-line.js';
 import { Decoder } from './decode/decoder.js';
+import { ownLog } from './own-log.js';
 import { configuredModel } from './settings.js';
 
 export const STREAM_VISIBILITY: Visibility = { usage: 'request', steps: true, runningTools: true, quota: true };
@@ -19,6 +21,7 @@ export function observe(host: Host): Session {
     launch: terminalLaunch(host, invocation),
     decode: (line) => decoder.decode(line),
     finish: () => decoder.finish(),
+    ...(invocation && isPlain(invocation) && followOwnLog(host, ownLog(invocation, host))),
     resumeCommand: (conversation, prompt) =>
       invocation ? invocation.resume(conversation, prompt) : ['claude', '-p', '--resume', conversation, prompt],
   };
@@ -29,6 +32,12 @@ export function announce(host: Host, invocation: Invocation | undefined, model: 
   const pinned = invocation?.value('--model');
   host.emit({ type: 'hello', agent: 'claude', ...(pinned && { pinned_model: pinned }) });
   if (model) host.emit({ type: 'conversation', model });
+}
+
+/** It prints only its answer, and keeps a transcript. */
+function isPlain(invocation: Invocation): boolean {
+  const keepsNone = invocation.has('--no-session-persistence', '-h', '--help', '-v', '--version');
+  return invocation.headless && invocation.outputFormat === 'text' && !keepsNone;
 }
 
 /** Behind a pipe, an interactive Claude Code would turn itself into a headless one. */

@@ -1,11 +1,13 @@
 import type { Command, Host, Launch, LineVerdict, Session, Visibility } from '../../protocol/bridge.js';
 import type { JsonObject } from '../../protocol/json.js';
+import { followOwnLog } from '../kit/own-log.js';
 import { AppStream } from './app-stream.js';
 import type { Decoder, Emit } from './decoder.js';
 import { ExecStream, PER_TURN } from './exec-stream.js';
 import { type Format, formatOf } from './formats.js';
 import { introduce } from './introduce.js';
 import { type Invocation, parseInvocation } from './invocation.js';
+import { ownLog } from './own-log.js';
 import { Rollout } from './rollout.js';
 
 const HIDDEN: Visibility = { usage: 'none', steps: false, runningTools: false };
@@ -22,11 +24,12 @@ export function observe(host: Host): Session {
   }
   if (invocation.mode === 'exec' && !invocation.json) {
     introduce(host, invocation);
+    const visibility = { ...HIDDEN, remedy: 'add --steer, or give Codex --json' };
     return {
-      visibility: { ...HIDDEN, remedy: 'add --steer, or give Codex --json' },
+      ...(invocation.has('--ephemeral') ? { visibility } : followOwnLog(host, ownLog(invocation, host))),
       stopSignal: 'SIGINT',
       decode: () => 'foreign',
-      finish: () => host.emit({ type: 'gap', reason: 'codex exec reports no usage without --json' }),
+      resumeCommand: (thread, prompt) => invocation.resume(thread, prompt),
     };
   }
   return new Observer(host, invocation);

@@ -42,6 +42,7 @@ export class Connection {
   /** Called when a bridge has been recognised from the stream. */
   onDetected?: () => void;
   #refuse: (reason: string) => void = () => undefined;
+  /** An observed session's events that come from no line, which a replay could not decode again. */
   #recordsEvents = false;
   #openQuestions = 0;
 
@@ -81,7 +82,6 @@ export class Connection {
     this.options.recorder?.({ bridge: bridge.name, steered: false });
     this.#recordsEvents = true;
     this.guard.observeWith(bridge);
-    this.#recordsEvents = false;
   }
 
   /** Leaves the guard with no session when the bridge cannot steer this command. */
@@ -101,7 +101,7 @@ export class Connection {
 
   line(text: string): Verdict {
     this.options.recorder?.({ out: text });
-    const verdict = this.guard.line(text);
+    const verdict = this.#decoding(() => this.guard.line(text));
     const isHopeless =
       verdict === 'foreign' && !this.guard.bridge && this.run.progress.lines.foreign === LINES_TO_GIVE_UP;
     if (isHopeless) this.checkLimits();
@@ -110,7 +110,7 @@ export class Connection {
 
   input(text: string): Verdict {
     this.options.recorder?.({ in: text });
-    return this.guard.input(text);
+    return this.#decoding(() => this.guard.input(text));
   }
 
   oversize(): void {
@@ -140,7 +140,15 @@ export class Connection {
     const { bridge } = this.guard;
     if (bridge === undefined && this.refusal === undefined && this.run.progress.lines.total > 0)
       this.checkLimits({ mayRefuse: false });
-    this.guard.call((session) => session.finish?.());
+    this.#decoding(() => this.guard.call((session) => session.finish?.()));
+  }
+
+  #decoding<Result>(decode: () => Result): Result {
+    const recordsEvents = this.#recordsEvents;
+    this.#recordsEvents = false;
+    const result = decode();
+    this.#recordsEvents = recordsEvents;
+    return result;
   }
 
   #emit(event: AgentEvent): void {
