@@ -35,6 +35,10 @@ export interface HookHost<Memory extends object = object> extends Pick<Host, 'em
   readonly since: number;
   /** Whether this is the run's first hook, and its turn is already under way. */
   readonly joinsLate: boolean;
+  /** Whether this is the run's first hook. */
+  readonly isNewRun?: boolean;
+  /** The `sessionUsd` that the harness last gave a status line. */
+  readonly statedUsd?: number;
   /** The lines that a log of the harness has gained since any hook of this run last read it. */
   readLog(path: string): LogNews;
   /**

@@ -16,9 +16,11 @@ test('the JSON format is counted from its result', async () => {
   expect(run.summary.cost.usd).toBeCloseTo(JSON.parse(run.stdout).total_cost_usd, 9);
 });
 
-test('a cap on plain text is refused with the remedy, before any request', async () => {
+test('a cap on plain text with no transcript is refused with the remedy, before any request', async () => {
   const workspace = await testWorkspace(claude);
-  const run = await workspace.run(['aac', 'proxy', '--max-cost', '1', '--', ...PLAIN], { scenario: 'fix' });
+  const run = await workspace.run(['aac', 'proxy', '--max-cost', '1', '--', ...PLAIN, '--no-session-persistence'], {
+    scenario: 'fix',
+  });
   expect(run).toMatchObject({ exitCode: 125, requests: [], stderr: expect.stringContaining('--steer') });
 });
 

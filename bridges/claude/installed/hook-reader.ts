@@ -1,24 +1,16 @@
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentEvent } from '../../../protocol/events.js';
 import { type HookHost, type HookReader, STDERR_KEY } from '../../../protocol/hooks.js';
 import { asAmount, asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
-import { answerPrompt, answerStop, locateHook, ofThisRun, withContext, withWarnings } from '../../kit/command-hooks.js';
-import { logsIn } from '../../kit/log-files.js';
-import { Decoder } from '../decode/decoder.js';
-import type { Report } from '../decode/requests.js';
+import { answerPrompt, answerStop, locateHook, withContext, withWarnings } from '../../kit/command-hooks.js';
+import { lookUntil } from '../../kit/growing-file.js';
 import { textOf, toolCall, toolResult } from '../decode/tools.js';
+import { meet, readUsage, type TranscriptMemory } from './transcripts.js';
 
 /** Claude Code writes its transcript in batches, and no hook follows a turn's last reply until the next prompt. */
 const LAST_REPLY_PATIENCE_MS = 200;
-const LOOK_EVERY_MS = 10;
 /** A batch has no error flags. */
 const FAILURE = /^(Exit code \d|<tool_use_error>|Claude requested permissions|The user doesn't want to proceed)/;
-const TITLE_GAP = "Claude Code's transcript has no usage for the request that titles a session";
 
-interface Memory {
-  subagents: Set<string>;
-  latest?: Map<string, Report>;
+interface Memory extends TranscriptMemory {
   /** Why the latest hook halted the turn, if it did. */
   halt?: string;
 }
@@ -51,7 +43,7 @@ async function answerEvent(payload: JsonObject, host: HookHost<Memory>): Promise
     case 'PostToolBatch':
       return afterTools(payload, host);
     case 'Stop':
-      if (!hasReplied) await awaitLastReply(payload, host);
+      if (!hasReplied) await lookUntil(() => readUsage(payload, host), LAST_REPLY_PATIENCE_MS);
       host.emit({ type: 'step' });
       return answerStop(payload, host);
     case 'StopFailure':
@@ -74,41 +66,4 @@ async function afterTools(payload: JsonObject, host: HookHost<Memory>): Promise<
   }
   const { stop, message } = await host.advise({ point: 'step', conversation: place.conversation });
   return stop ? { continue: false, stopReason: stop } : withContext('PostToolBatch', message);
-}
-
-async function awaitLastReply(payload: JsonObject, host: HookHost<Memory>): Promise<void> {
-  const deadline = performance.now() + LAST_REPLY_PATIENCE_MS;
-  do await sleep(LOOK_EVERY_MS);
-  while (!readUsage(payload, host) && performance.now() < deadline);
-}
-
-/** Returns whether the transcript has gained the last reply of a turn. */
-function readUsage(payload: JsonObject, host: HookHost<Memory>): boolean {
-  const transcript = asString(payload.transcript_path);
-  if (!transcript) return false;
-  const subagentLogs = logsIn(join(transcript.replace(/\.jsonl$/, ''), 'subagents'), host.since);
-  const events = [...subagentLogs, transcript].flatMap((path) => eventsIn(path, host));
-  for (const event of events) {
-    // A closing total would bring in what a resumed session spent before this run.
-    if (event.type !== 'usage' || event.scope !== undefined) continue;
-    if (event.account) meet(event.conversation, host);
-    host.emit(event);
-  }
-  return events.some(({ type }) => type === 'end');
-}
-
-function eventsIn(path: string, host: HookHost<Memory>): AgentEvent[] {
-  const { lines, isFirst } = host.readLog(path);
-  const events: AgentEvent[] = [];
-  host.memory.latest ??= new Map();
-  const decoder = new Decoder((event) => void events.push(event), undefined, host.memory.latest);
-  for (const line of lines) decoder.decode(line);
-  if (lines.some(({ type }) => type === 'ai-title')) host.emit({ type: 'gap', reason: TITLE_GAP });
-  return isFirst ? ofThisRun(events, host) : events;
-}
-
-function meet(agent: string | undefined, { memory, place, emit }: HookHost<Memory>): void {
-  if (agent === undefined || memory.subagents.has(agent)) return;
-  memory.subagents.add(agent);
-  emit({ type: 'conversation', conversation: agent, parent: place.session });
 }

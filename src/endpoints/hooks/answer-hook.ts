@@ -10,6 +10,7 @@ import { leaveRun, resumeRun, storeRun } from './hook-run.js';
 import type { HookRequest } from './request.js';
 import { createSession, readSession, sessionPath, writeSession } from './session-file.js';
 import { withSessionLock } from './session-lock.js';
+import { forgetStatedCost, statedCost } from './stated-cost.js';
 import { sweepSessions } from './sweep.js';
 
 export interface HookServices {
@@ -47,9 +48,14 @@ async function takeTurn(services: HookServices, request: HookRequest, call: Call
   const earlier = readSession(path);
   if (!earlier && place.moment === 'exit') return {};
   const session = earlier ?? createSession(harness, place.cwd ?? request.cwd, arrivedAt, reader.createMemory());
+  const facts = {
+    place,
+    joinsLate: !earlier && place.moment === 'work',
+    isNewRun: !earlier?.run,
+    statedUsd: statedCost(path),
+  };
   const run = await resumeRun(services, session, { env: request.env, place, visibility: reader.visibility });
-  const joinsLate = !earlier && place.moment === 'work';
-  const host = createHookHost(run, session, { place, joinsLate, deadline, env: request.env, redact: services.redact });
+  const host = createHookHost(run, session, { ...facts, deadline, env: request.env, redact: services.redact });
   const output = await reader.answer(payload, host).catch((error) => {
     run.warn(`the ${harness} bridge failed (${messageOf(error)}); the agent goes on`, 'bridge');
     return {};
@@ -61,6 +67,7 @@ async function takeTurn(services: HookServices, request: HookRequest, call: Call
     services.replyEarly(output);
   }
   await storeRun(services.ledger, session, run);
+  if (place.moment === 'exit') forgetStatedCost(path);
   if (place.moment === 'exit' && session.unsent.length === 0) rmSync(path, { force: true });
   else writeSession(path, session);
   if (!earlier) await sweepSessions(services);

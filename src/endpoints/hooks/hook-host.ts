@@ -2,7 +2,7 @@ import { GrowingFile } from '../../../bridges/kit/growing-file.js';
 import type { Environment } from '../../../protocol/bridge.js';
 import type { Decision } from '../../../protocol/decision.js';
 import type { AgentEvent, DecisionRequest } from '../../../protocol/events.js';
-import type { Advice, HookHost, HookPlace, LogNews } from '../../../protocol/hooks.js';
+import type { Advice, HookHost, LogNews } from '../../../protocol/hooks.js';
 import { LIMIT_NAMES } from '../../../protocol/limit-names.js';
 import type { Stop } from '../../../protocol/summary.js';
 import { gauges } from '../../controller/limits.js';
@@ -18,9 +18,7 @@ import type { HookSession } from './session-file.js';
 const FIRST_READ_BYTES = 4 * 2 ** 20;
 const CONTENT_FIELDS = ['text', 'input', 'output', 'error', 'detail'];
 
-export interface HookCall {
-  place: HookPlace;
-  joinsLate: boolean;
+export interface HookCall extends Pick<HookHost, 'place' | 'joinsLate' | 'isNewRun' | 'statedUsd'> {
   deadline: number;
   env: Environment;
   redact: Redact | undefined;
@@ -28,7 +26,7 @@ export interface HookCall {
 
 /** What a bridge gets for one hook. Past the deadline it is given nothing to say, and the next hook says it. */
 export function createHookHost(run: Run, session: HookSession, call: HookCall): HookHost {
-  const { place, joinsLate, deadline, env, redact } = call;
+  const { place, joinsLate, isNewRun, statedUsd, deadline, env, redact } = call;
   const decide = createDecider(run, [], { cwd: session.cwd, env });
   const isLate = (): boolean => Date.now() >= deadline;
   const applied = ({ id, conversation }: Decision): void =>
@@ -55,6 +53,8 @@ export function createHookHost(run: Run, session: HookSession, call: HookCall): 
   return {
     place,
     joinsLate,
+    isNewRun,
+    statedUsd,
     env,
     memory: session.memory,
     since: session.since,

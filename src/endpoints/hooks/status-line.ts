@@ -12,8 +12,9 @@ import { formatCost, formatTime, formatUsd } from '../../system/text/units.js';
 import { gaugeText, shareOf } from './gauge-text.js';
 import { hookConfig } from './read-settings.js';
 import { readSession, sessionPath } from './session-file.js';
+import { noteStatedCost } from './stated-cost.js';
 
-/** One line with the session's spend, the day's, and the limit that is nearest. It changes nothing. */
+/** One line with the session's spend, the day's, and the limit that is nearest. */
 export async function statusLine(
   { home, settings }: LoadedSettings,
   bridges: readonly Bridge[],
@@ -46,8 +47,12 @@ async function sessionOf(
   for (const { name, hookReader } of bridges) {
     const reader = await hookReader?.();
     const place = reader?.locate(payload);
-    const run = place && readSession(sessionPath(home, name, place.session))?.run;
-    if (run) return { state: run.progress.state, reportedUsd: reader?.sessionUsd?.(payload) };
+    if (!place) continue;
+    const path = sessionPath(home, name, place.session);
+    const reportedUsd = reader?.sessionUsd?.(payload);
+    if (reportedUsd !== undefined) noteStatedCost(path, reportedUsd);
+    const run = readSession(path)?.run;
+    if (run) return { state: run.progress.state, reportedUsd };
   }
   return {};
 }

@@ -100,3 +100,18 @@ describe('a turn that another hook keeps going', () => {
     });
   });
 });
+
+test("the figure that a status line was given replaces the estimate once the turn's requests are all read", async () => {
+  const session = claudeSession();
+  const message = { id: 'a', model: 'claude-sonnet-4-5', stop_reason: 'end_turn', usage: { input_tokens: 100_000 } };
+  const state = (usd: number) =>
+    session.box.run(['statusline'], { input: session.payloadOf('Status', { cost: { total_cost_usd: usd } }) });
+  await session.prompt();
+  await state(0.45);
+  await session.hook('PostToolBatch', { tool_calls: [] });
+  writeFileSync(session.transcript, `${JSON.stringify({ type: 'assistant', sessionId: 'session-1', message })}\n`);
+  await session.hook('Stop');
+  expect(await session.runs()).toMatchObject([{ cost: { usd: 0.3, basis: 'estimated' } }]);
+  await session.prompt();
+  expect(await session.runs()).toMatchObject([{ cost: { usd: 0.45, basis: 'reported' } }]);
+});
