@@ -11,7 +11,7 @@ export interface Repository {
 /** Reads git's own files, because starting git would cost every run several milliseconds. */
 export function repositoryOf(cwd: string): Repository {
   const root = checkoutOf(cwd);
-  if (root === undefined) return { project: cwd, identity: `path:${cwd}` };
+  if (root === undefined) return { project: homeOfWorktree(cwd), identity: `path:${homeOfWorktree(cwd)}` };
   const gitFolder = commonFolder(join(root, '.git'));
   const project = basename(gitFolder) === '.git' ? dirname(gitFolder) : root;
   const config = textOf(join(gitFolder, 'config'));
@@ -19,6 +19,11 @@ export function repositoryOf(cwd: string): Repository {
     new RegExp(`^\\[remote "${name}"\\][^[]*?^\\s*url\\s*=\\s*(.+)`, 'm').exec(config)?.[1];
   const url = remote('origin') ?? remote('[^"]*');
   return { project, identity: url === undefined ? `path:${project}` : normaliseRemote(url) };
+}
+
+/** Tools keep worktrees in a hidden folder of the project, so the path still names the project once git no longer can. */
+export function homeOfWorktree(folder: string): string {
+  return folder.replace(/[\\/]\.([^\\/]+[\\/])?worktrees[\\/][^\\/]+$/, '');
 }
 
 /** The top of the git checkout that holds a folder. */

@@ -3,7 +3,13 @@ import type { Schema } from '../../store/migrate.js';
 
 export const IMPORT_SCHEMA: Schema = {
   name: 'import',
-  migrations: ['CREATE TABLE bookmarks (path TEXT PRIMARY KEY, data TEXT NOT NULL) WITHOUT ROWID;'],
+  migrations: [
+    'CREATE TABLE bookmarks (path TEXT PRIMARY KEY, data TEXT NOT NULL) WITHOUT ROWID;',
+    `CREATE TABLE doubts (path TEXT NOT NULL, at INTEGER NOT NULL, harness TEXT NOT NULL, conversation TEXT NOT NULL,
+      reason TEXT, agent TEXT, since INTEGER);
+    CREATE INDEX doubts_by_log ON doubts (path, at);
+    CREATE INDEX doubts_by_conversation ON doubts (conversation, harness);`,
+  ],
 };
 
 /** A line's first byte, and the byte after its last. */

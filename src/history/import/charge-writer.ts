@@ -3,6 +3,7 @@ import { rowInserter } from '../../store/insert-rows.js';
 import { combined, createReconciler, hasSamePrompt, UPDATE_USAGE, type UsageRow } from '../../store/reconcile.js';
 import { createSizeWriter } from '../../store/request-sizes.js';
 import { insertUsage, usageRow } from '../../store/usage-writer.js';
+import { type LogDoubts, storeDoubts } from './doubts.js';
 import { ImportedRuns } from './imported-runs.js';
 import type { LoggedCharge } from './log-meter.js';
 
@@ -19,12 +20,16 @@ export interface Written {
 /** Stores a log's charges so that each request counts once. Call `write` inside a transaction. */
 export class ChargeWriter {
   readonly #runs: ImportedRuns;
+  readonly #doubts;
+  /** By harness, the conversations whose doubts have changed since its last `write`. */
+  readonly #doubted = new Map<string, string[]>();
   readonly #reconcile;
   readonly #writeSizes;
   readonly #statements;
 
   constructor(db: Database) {
     this.#runs = new ImportedRuns(db);
+    this.#doubts = storeDoubts(db);
     this.#reconcile = createReconciler(db, 'import');
     this.#writeSizes = createSizeWriter(db);
     const select = (where: string) =>
@@ -51,6 +56,12 @@ export class ChargeWriter {
     };
   }
 
+  /** They show in the runs after the harness's next `write`. */
+  writeDoubts(path: string, harness: string, found: LogDoubts): void {
+    const doubted = this.#doubted.get(harness) ?? [];
+    this.#doubted.set(harness, doubted.concat(this.#doubts.write(path, harness, found)));
+  }
+
   write(harness: string, charges: readonly LoggedCharge[]): Written {
     const { relate, related, imported } = this.#statements;
     const conversations = new Set(charges.map(({ account }) => account));
@@ -69,7 +80,9 @@ export class ChargeWriter {
     // A fork's totals rest on its original's rows, and either may come first here.
     const forks = [...affected].filter((conversation) => related.all(conversation, harness).length > 1);
     for (const conversation of [...forks, ...affected]) this.#reconcile(harness, conversation);
-    for (const conversation of affected) this.#runs.summarise(harness, conversation);
+    for (const conversation of new Set([...affected, ...(this.#doubted.get(harness) ?? [])]))
+      this.#runs.summarise(harness, conversation, this.#doubts.reasonsOf(harness, conversation));
+    this.#doubted.delete(harness);
     const added = Math.max(0, countImported() - before);
     return { added, known: requests - added };
   }

@@ -2,7 +2,7 @@ import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../system/setup-error.js';
 
-const LOG_NAME = /\.(jsonl|ndjson)$/i;
+const LOG_NAME = /\.(jsonl|ndjson)(\.gz|\.zst)?$/i;
 
 export interface LogFile {
   path: string;

@@ -56,7 +56,7 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
         onCharges: (harness, charges) => outbox.add(harness, charges),
         onProgress: (offset) => options.onProgress?.(bytesDone + offset, bytesInAll),
       });
-      outbox.bookmarks.set(file.path, { ...reading.bookmark, hasSizes: true });
+      outbox.readings.set(file.path, reading);
       count(result, reading);
     } catch (error) {
       // One log that cannot be read must not keep the others out. A store that cannot be written ends the import.
@@ -71,7 +71,7 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
 
 /** A bookmark is stored with its file's last charges or after them, never before. */
 class Outbox {
-  readonly bookmarks = new Map<string, Bookmark>();
+  readonly readings = new Map<string, LogReading>();
   readonly #charges = new Map<string, LoggedCharge[]>();
   readonly #writer: ChargeWriter;
 
@@ -89,9 +89,17 @@ class Outbox {
   }
 
   flush(): void {
-    if (this.#charges.size + this.bookmarks.size === 0) return;
+    if (this.#charges.size + this.readings.size === 0) return;
     const write = this.db.transaction(() => {
-      writeBookmarks(this.db, this.bookmarks);
+      const bookmarks = new Map<string, Bookmark>();
+      for (const [path, reading] of this.readings) {
+        const { harness } = reading.bookmark;
+        bookmarks.set(path, { ...reading.bookmark, hasSizes: true });
+        if (harness === undefined) continue;
+        this.#writer.writeDoubts(path, harness, reading);
+        if (!this.#charges.has(harness)) this.#charges.set(harness, []);
+      }
+      writeBookmarks(this.db, bookmarks);
       return [...this.#charges].map(([harness, charges]) => this.#writer.write(harness, charges));
     });
     try {
@@ -103,7 +111,7 @@ class Outbox {
       throw new SetupError(`cannot write to the store ${this.db.name}: ${messageOf(error)}`, { cause: error });
     }
     this.#charges.clear();
-    this.bookmarks.clear();
+    this.readings.clear();
   }
 }
 

@@ -1,11 +1,13 @@
 import { hash } from 'node:crypto';
 import { isAbsolute } from 'node:path';
 import type { Summary } from '../../../protocol/summary.js';
+import type { Tokens } from '../../../protocol/tokens.js';
+import { accountOf, type CostBasis, deposit, tallyOf } from '../../controller/meter.js';
 import type { Database } from '../../store/database.js';
 import { runAdder } from '../../store/ledger-writer.js';
 import type { Payer } from '../../store/usage-writer.js';
-import { roundUsd } from '../reports/period.js';
-import { costOf } from '../reports/totals.js';
+import { createSnapshot, type RunSnapshot, summarise } from '../../supervisor/loop/summarise.js';
+import { homeOfWorktree } from '../../system/repository.js';
 import type { Facts, LoggedCharge } from './log-meter.js';
 
 /** A live run shows that it is alive at least this often. */
@@ -25,9 +27,7 @@ interface Change {
   toolCalls: number;
 }
 
-type Sums = Omit<Summary['tokens'], 'complete'> &
-  Record<'steps' | 'usd' | 'estimated' | 'first' | 'last', number> &
-  Record<'models' | 'unpriced', string>;
+type Sums = Tokens & Record<'requests' | 'usd' | 'first' | 'last', number> & { model: string; basis: CostBasis };
 
 /** Says whose an imported charge is: the live run's that was under way at the time, or else its conversation's own. */
 export class ImportedRuns {
@@ -47,11 +47,10 @@ export class ImportedRuns {
         ORDER BY started_at DESC`),
       find: db.prepare<[string], { key: number; summary: string | null }>('SELECT key, summary FROM runs WHERE id = ?'),
       sums: db.prepare<[number], Sums>(`
-        SELECT total(remainder = 0) AS steps, total(input) AS input, total(cache_read) AS cache_read,
-          total(cache_write) AS cache_write, total(output) AS output, total(reasoning) AS reasoning, total(usd) AS usd,
-          total(basis = 'estimated') AS estimated, min(ts) AS first, max(ts) AS last,
-          json_group_array(DISTINCT model) AS models, json_group_array(DISTINCT model) FILTER (WHERE usd IS NULL) AS unpriced
-        FROM usage WHERE run = ?`),
+        SELECT model, basis, total(remainder = 0) AS requests, total(input) AS input, total(cache_read) AS cache_read,
+          total(cache_write) AS cache_write, total(cache_write_1h) AS cache_write_1h, total(output) AS output,
+          total(reasoning) AS reasoning, total(usd) AS usd, min(ts) AS first, max(ts) AS last
+        FROM usage WHERE run = ? GROUP BY model, basis ORDER BY first`),
       update: db.prepare(`
         UPDATE runs SET bridge = @harness, conversation = @conversation, goal = coalesce(goal, @goal), status = 'completed',
           started_at = @first, seen_at = @last, ended_at = @last, summary = @summary WHERE key = @key`),
@@ -77,35 +76,29 @@ export class ImportedRuns {
   }
 
   /** Brings the summary of a conversation's own run up to date, if it has one. It ends a transaction's work on it. */
-  summarise(harness: string, conversation: string): void {
+  summarise(harness: string, conversation: string, gaps: string[]): void {
     const name = nameOf(harness, conversation);
     const [id, change] = [idOf(name), this.#changes.get(name)];
     this.#changes.delete(name);
     this.#live.delete(name);
     const run = this.#statements.find.get(id);
     if (run === undefined) return;
-    const { steps, usd, estimated, first, last, models, unpriced, ...tokens } = this.#statements.sums.get(
-      run.key,
-    ) as Sums;
-    if (first === null) {
+    const sums = this.#statements.sums.all(run.key);
+    if (sums.length === 0) {
       this.#statements.remove.run(run.key);
       return;
     }
     const before = JSON.parse(run.summary ?? '{}') as Partial<Summary>;
-    const summary: Summary = {
-      ...UNSUPERVISED,
-      run: id,
-      bridge: harness,
-      conversation,
-      duration_ms: last - first,
-      steps,
-      tool_calls: (before.tool_calls ?? 0) + (change?.toolCalls ?? 0),
-      tokens: { ...tokens, complete: true },
-      cost: costOf(roundUsd(usd), estimated > 0, JSON.parse(unpriced) as string[]),
-      models: JSON.parse(models) as string[],
-      billing: change?.facts.billing ?? before.billing,
-    };
-    const row = { key: run.key, harness, conversation, goal: change?.facts.goal ?? null, first, last };
+    const snapshot = snapshotOf(sums);
+    const { state } = snapshot;
+    state.session.bridge = harness;
+    state.mainId = conversation;
+    state.gaps = new Set(gaps);
+    state.toolCalls = (before.tool_calls ?? 0) + (change?.toolCalls ?? 0);
+    state.offered.billing = change?.facts.billing ?? before.billing;
+    const summary = summarise(id, snapshot, { exitCode: null }, 0);
+    const times = { first: state.startedAt, last: state.now };
+    const row = { key: run.key, harness, conversation, goal: change?.facts.goal ?? null, ...times };
     this.#statements.update.run({ ...row, summary: JSON.stringify(summary) });
   }
 
@@ -114,20 +107,23 @@ export class ImportedRuns {
     if (known !== undefined) return known;
     const key = this.#addRun({ id, source: 'import', cwd, startedAt });
     // A folder of another system would be looked for below the current one, and get that one's repository.
-    if (!isAbsolute(cwd)) this.#statements.place.run({ key, cwd });
+    if (!isAbsolute(cwd)) this.#statements.place.run({ key, cwd: homeOfWorktree(cwd) });
     return key;
   }
 }
 
-const UNSUPERVISED = {
-  understood: true,
-  status: 'completed',
-  stop_reason: null,
-  exit_code: null,
-  lines: { total: 0, foreign: 0, malformed: 0, oversize: 0 },
-  decisions: { total: 0, applied: 0, by_action: {} },
-  overhead: { p50_ms: 0, p95_ms: 0, total_ms: 0, over_budget: 0, usd: 0 },
-} as const;
+/** What a live run that had made these requests would know. */
+function snapshotOf(sums: Sums[]): RunSnapshot {
+  const snapshot = createSnapshot();
+  const { state } = snapshot;
+  for (const row of sums) {
+    deposit(state.meter, tallyOf(accountOf(state.meter, ''), row.model), row, row.usd, row.basis);
+    state.meter.requests += row.requests;
+  }
+  state.startedAt = Math.min(...sums.map(({ first }) => first));
+  state.now = Math.max(...sums.map(({ last }) => last));
+  return snapshot;
+}
 
 function nameOf(harness: string, conversation: string): string {
   return `${harness}\n${conversation}`;

@@ -2,10 +2,13 @@ import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 import { toTokens, totalTokens } from '../../../protocol/tokens.js';
 import { applyEvent } from '../../controller/apply-event.js';
 import { type Charge, UNNAMED_MODEL } from '../../controller/meter.js';
+import { recall } from '../../controller/recent.js';
 import { createState, modelOfUsage } from '../../controller/state.js';
 import { remainderOf } from '../../controller/totals.js';
 import { digest } from '../../supervisor/loop/digest.js';
 import { PriceEvents, type PriceSources } from '../../supervisor/loop/price-events.js';
+import { NO_FINAL_COUNTS } from '../../supervisor/loop/summarise.js';
+import type { Doubt } from './doubts.js';
 
 /** What a log says of a conversation, for its run. */
 export interface Facts {
@@ -31,6 +34,9 @@ export class LogMeter {
   readonly #state = createState();
   readonly #prices: PriceEvents;
   readonly #facts = new Map<string, Facts>();
+  readonly #doubts = new Map<string, Doubt>();
+  /** Who pays for each conversation that the log has held. */
+  readonly #accounts = new Map<string | undefined, string>();
   #charges = new Map<string, LoggedCharge>();
   #latest?: LoggedCharge;
   #undatedTotals: LoggedCharge[] = [];
@@ -50,6 +56,10 @@ export class LogMeter {
     return this.#charges.size;
   }
 
+  get doubts(): Doubt[] {
+    return [...this.#doubts.values()];
+  }
+
   /** `offset` is that of the event's line. */
   feed(event: AgentEvent, offset: number): void {
     if (event.ts !== undefined) this.#passTime(event.ts);
@@ -60,6 +70,10 @@ export class LogMeter {
     if (event.type === 'usage') {
       if ((event.scope ?? 'request') === 'request') this.#request(event, ts, offset);
       else this.#total(event, ts);
+      return;
+    }
+    if (event.type === 'gap') {
+      this.#gap(event, ts, offset);
       return;
     }
     const logged = digest(event, ts);
@@ -81,6 +95,31 @@ export class LogMeter {
     const request = event.request ?? `at:${event.ts ?? `byte-${offset}`}:${totalTokens(toTokens(event))}`;
     const { charge } = applyEvent(this.#state, Object.assign(event, { request, ts }));
     if (charge) this.#latest = this.#keep(charge, request);
+
+    const { conversation: agent } = event;
+    const account = event.account ?? agent ?? this.#state.mainId ?? '';
+    const key = `${account}\n${request}`;
+    if (recall(this.#state.meter.counted, key)?.provisional)
+      this.#doubt(key, { account, offset, reason: NO_FINAL_COUNTS, agent: null, since: ts });
+    else this.#doubts.delete(key);
+    if (this.#accounts.has(agent)) return;
+    this.#accounts.set(agent, account);
+    if (agent !== undefined && agent !== account)
+      this.#doubt(agent, { account, offset, reason: null, agent, since: null });
+  }
+
+  /** A gap in a conversation that this log does not hold is lifted by that one's own log, or by a total. */
+  #gap({ conversation, reason }: EventOf<'gap'>, ts: number, offset: number): void {
+    const { mainId = '' } = this.#state;
+    const isElsewhere = conversation !== undefined && conversation !== mainId && !this.#accounts.has(conversation);
+    const account = this.#accounts.get(conversation) ?? mainId;
+    const [agent, since] = isElsewhere ? [conversation, ts] : [null, null];
+    this.#doubt(`${conversation}\n${reason}`, { account, offset, reason, agent, since });
+  }
+
+  #doubt(key: string, doubt: Doubt): void {
+    doubt.account ||= this.defaultConversation;
+    if (!this.#doubts.has(key)) this.#doubts.set(key, doubt);
   }
 
   /** The store works out what a total adds, since its requests may be in other files or in live runs. */

@@ -5,7 +5,9 @@ import type { AgentEvent } from '../../../protocol/events.js';
 import type { PriceSources } from '../../supervisor/loop/price-events.js';
 import { Framer } from '../../supervisor/streams/framing.js';
 import { parseLine } from '../../supervisor/streams/parse-line.js';
+import { isCompressed, unpack } from '../../system/compressed-file.js';
 import type { Bookmark, Rewind, Span } from './bookmarks.js';
+import type { LogDoubts } from './doubts.js';
 import type { LogFile } from './find-logs.js';
 import { type LoggedCharge, LogMeter } from './log-meter.js';
 
@@ -13,6 +15,7 @@ import { type LoggedCharge, LogMeter } from './log-meter.js';
 const CHUNK_BYTES = 64 * 1024;
 const FINGERPRINT_BYTES = 1024;
 const MAX_PENDING_CHARGES = 2000;
+const UNSETTLED = 'The log ends in a turn whose usage is not settled';
 
 export interface ReadOptions {
   bridges: readonly Bridge[];
@@ -23,7 +26,7 @@ export interface ReadOptions {
   onProgress(offset: number): void;
 }
 
-export interface LogReading {
+export interface LogReading extends LogDoubts {
   bookmark: Bookmark;
   /** New lines that were not JSON objects, or too long. */
   unreadLines: number;
@@ -34,7 +37,8 @@ export interface LogReading {
 export function readLog(file: LogFile, earlier: Bookmark | undefined, options: ReadOptions): LogReading {
   const fd = openSync(file.path, 'r');
   try {
-    const hasGrown = earlier?.harness !== undefined && earlier.fingerprint === fingerprintOf(fd, earlier.offset);
+    const canGoOn = earlier?.harness !== undefined && !isCompressed(file.path);
+    const hasGrown = canGoOn && earlier.fingerprint === fingerprintOf(fd, earlier.offset);
     return new LogReader(fd, file, options).read(hasGrown ? earlier : undefined);
   } finally {
     closeSync(fd);
@@ -47,6 +51,7 @@ class LogReader {
   #session?: Session;
   #line: Span = [0, 0];
   #unreadLines = 0;
+  #isAtEnd = false;
   #context: Omit<Rewind, 'offset'> = {};
   #lastUsage?: Rewind;
   #rewind: Rewind = { offset: 0 };
@@ -62,11 +67,16 @@ class LogReader {
   read(earlier: Bookmark | undefined): LogReading {
     if (earlier) this.#catchUp(earlier);
     const offset = this.#readSpan([earlier?.offset ?? 0, this.file.size]);
+    [this.#line, this.#isAtEnd] = [[offset, offset], true];
+    this.#session?.finish?.();
     this.#handOver();
+    const from = earlier?.rewind.offset ?? 0;
     const { size, modified } = this.file;
     const fingerprint = fingerprintOf(this.fd, offset);
     return {
       bookmark: { size, modified, offset, fingerprint, harness: this.#bridge?.name, rewind: this.#rewind },
+      from,
+      doubts: this.#meter.doubts.filter((doubt) => doubt.offset >= from),
       unreadLines: this.#unreadLines,
       hasUsage: this.#lastUsage !== undefined,
     };
@@ -102,10 +112,10 @@ class LogReader {
         done += bytes.length;
       },
     });
-    for (let at = start; at < end; at += CHUNK_BYTES) {
-      framer.write(bytesOf(this.fd, at, Math.min(end, at + CHUNK_BYTES)));
+    for (const chunk of isCompressed(this.file.path) ? unpack(this.file.path) : chunksOf(this.fd, start, end)) {
+      framer.write(chunk);
       if (this.#meter.pending >= MAX_PENDING_CHARGES) this.#handOver();
-      this.options.onProgress(done);
+      this.options.onProgress(Math.min(done, end));
     }
     framer.end();
     return done;
@@ -123,7 +133,12 @@ class LogReader {
   #attach(bridge: Bridge | undefined): void {
     this.#bridge = bridge;
     const emit = (event: AgentEvent): void => {
-      this.#mark(event);
+      // The log may yet grow, and what a session assumes at its end could not be taken back.
+      if (this.#isAtEnd && event.type === 'usage') {
+        emit({ type: 'gap', conversation: event.conversation, reason: UNSETTLED });
+        return;
+      }
+      if (!this.#isAtEnd) this.#mark(event);
       this.#meter.feed(event, this.#line[0]);
     };
     // A session warns of how its command was run, and a log has no command.
@@ -153,6 +168,10 @@ function fingerprintOf(fd: number, offset: number): string {
     .update(bytesOf(fd, 0, Math.min(offset, FINGERPRINT_BYTES)))
     .update(bytesOf(fd, Math.max(0, offset - FINGERPRINT_BYTES), offset))
     .digest('base64url');
+}
+
+function* chunksOf(fd: number, start: number, end: number): Generator<Buffer> {
+  for (let at = start; at < end; at += CHUNK_BYTES) yield bytesOf(fd, at, Math.min(end, at + CHUNK_BYTES));
 }
 
 function bytesOf(fd: number, start: number, end: number): Buffer {

@@ -1,3 +1,4 @@
+import { judgeCost } from '../../controller/meter.js';
 import type { Database } from '../../store/database.js';
 import { SLOT_MS } from '../../store/ledger-schema.js';
 import { formatTime } from '../../system/text/units.js';
@@ -38,11 +39,6 @@ export function totalOf(db: Database, period: Period = {}): Totals {
 }
 
 function toTotals({ runs, requests, usd, estimated, unpriced, waste_usd, ...tokens }: Sums): Totals {
-  const cost = costOf(roundUsd(usd), estimated > 0, (JSON.parse(unpriced) as string[]).sort());
+  const cost = judgeCost(roundUsd(usd), estimated > 0, (JSON.parse(unpriced) as string[]).sort());
   return { runs, requests, tokens, cost, waste_usd: roundUsd(waste_usd) };
-}
-
-export function costOf(usd: number, isEstimate: boolean, unpriced: string[]): Totals['cost'] {
-  if (unpriced.length === 0) return { usd, basis: isEstimate ? 'estimated' : 'reported' };
-  return usd > 0 ? { usd, basis: 'partial', unpriced } : { usd: null, basis: 'unknown', unpriced };
 }

@@ -6,14 +6,14 @@ import { advance, type MadeDecision } from '../../controller/advance.js';
 import type { ControllerConfig } from '../../controller/config.js';
 import { EDITION, type LogEvent, type ModelSpend, type SystemEvent } from '../../controller/log.js';
 import type { Policy } from '../../controller/policy.js';
-import { createState, type State } from '../../controller/state.js';
+import type { State } from '../../controller/state.js';
 import { messageOf } from '../../system/setup-error.js';
 import { Baselines, type FindBaseline } from './baselines.js';
 import { digest, preview } from './digest.js';
-import { createLatencies, recordLatency } from './latency.js';
+import { recordLatency } from './latency.js';
 import type { Entry, RunObserver } from './observer.js';
 import { PriceEvents, type PriceSources } from './price-events.js';
-import { type Ending, type RunSnapshot, summarise } from './summarise.js';
+import { createSnapshot, type Ending, type RunSnapshot, summarise } from './summarise.js';
 
 const MAX_WARNINGS = 50;
 const MAX_WARNING_LENGTH = 1000;
@@ -59,13 +59,7 @@ export class Run {
   constructor(options: RunOptions) {
     this.id = options.id;
     this.#options = options;
-    this.progress = options.progress ?? {
-      state: createState(),
-      events: 0,
-      lines: { total: 0, foreign: 0, malformed: 0, oversize: 0 },
-      latencies: createLatencies(),
-      warnings: [],
-    };
+    this.progress = options.progress ?? createSnapshot();
     this.stopped = new Promise((resolve) => {
       this.#announceStop = resolve;
     });

@@ -3,9 +3,11 @@ import { timeCost } from '../../controller/cost.js';
 import { finalStop, fullestQuota } from '../../controller/limits.js';
 import { costSummary, talliesByModel } from '../../controller/meter.js';
 import type { Recent } from '../../controller/recent.js';
-import { runningMs, type State, stepCount } from '../../controller/state.js';
-import { type Latencies, latencySummary } from './latency.js';
+import { createState, runningMs, type State, stepCount } from '../../controller/state.js';
+import { createLatencies, type Latencies, latencySummary } from './latency.js';
 import type { Lookup } from './price-events.js';
+
+export const NO_FINAL_COUNTS = 'the final counts of some requests never came';
 
 /** All that a run has learned so far. It survives `v8.serialize`, so hooks can carry it between calls. */
 export interface RunSnapshot {
@@ -26,6 +28,11 @@ export interface Ending {
   /** The run could not start, or was refused. */
   failed?: boolean;
   resumeCommand?: string;
+}
+
+export function createSnapshot(): RunSnapshot {
+  const lines = { total: 0, foreign: 0, malformed: 0, oversize: 0 };
+  return { state: createState(), events: 0, lines, latencies: createLatencies(), warnings: [] };
 }
 
 export function summarise(run: string, progress: RunSnapshot, ending: Ending, hourlyRateUsd: number): Summary {
@@ -72,8 +79,7 @@ function gapsOf(state: State, ending: Ending): string[] {
   const gaps = [...state.gaps];
   if (gaps.length > 0) return gaps;
   if (accounts.every((account) => account.models.size === 0)) return ['no usage was reported'];
-  if (accounts.some((account) => account.provisionalRequests > 0))
-    return ['the final counts of some requests never came'];
+  if (accounts.some((account) => account.provisionalRequests > 0)) return [NO_FINAL_COUNTS];
   const wasCutOff = state.main.turnOpen && (ending.interrupted || (ending.exitCode ?? 0) > 128);
   return wasCutOff ? ['the agent was ended in the middle of a turn'] : [];
 }

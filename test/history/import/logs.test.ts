@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { fixture, ndjson, parseLines, SHARED, sandbox } from '../../support/aac.js';
 import { replay } from '../../support/replay.js';
@@ -174,5 +175,28 @@ test.skipIf(!existsSync(SHARED)).each([...WILD, 'codex-rollout-tool-calls'])(
     const [box, path] = [storeBox(), join(SHARED, 'data/wild', `${name}.jsonl`)];
     expect(box.import(path)).toMatchObject({ files: { read: 1 }, failures: [] });
     expect((await replay(path)).summary.tokens).toMatchObject(box.total().tokens);
+  },
+);
+
+test('reads compressed logs, and counts a log once when it is compressed later', async () => {
+  const box = storeBox();
+  const { lines } = twoSteps('s');
+  box.import(box.log('logs/s.jsonl', lines));
+  const packed = join(box.cwd, 'logs/s.jsonl.gz');
+  writeFileSync(packed, gzipSync(ndjson(...lines)));
+  copyFileSync(fixture('codex/compressed.rollout.jsonl.zst'), join(box.cwd, 'logs/old.jsonl.zst'));
+  box.write('logs/damaged.jsonl.zst', 'not compressed at all');
+  const result = box.import(join(box.cwd, 'logs'));
+  expect(result).toMatchObject({ requests: { known: 2 }, failures: [{ path: expect.stringContaining('damaged') }] });
+  expect(box.total().tokens).toMatchObject({ input: 300 + 9000, output: 30 + 900 });
+  expect((await box.json(['replay', packed])).tokens).toMatchObject({ input: 300, output: 30 });
+});
+
+test.each(['/srv/shop/.claude/worktrees/otter', '/srv/shop/.worktrees/otter'])(
+  'the removed worktree %s belongs to its project',
+  (cwd) => {
+    const box = storeBox();
+    box.import(box.log('s.jsonl', twoSteps('s', { cwd }).lines));
+    expect(box.report('project').rows).toMatchObject([{ key: '/srv/shop' }]);
   },
 );

@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import { openForReading } from '../../../store/database.js';
 import { isExport, logOf, type RunLog, readExport } from '../../../store/retention/run-log.js';
 import { findRun } from '../../../store/run-queries.js';
+import { isCompressed, unpack } from '../../../system/compressed-file.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { decodeText } from '../../../system/text/decode-text.js';
 import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
@@ -16,7 +17,8 @@ export function sourceNamed(name: string, home: string): Source {
   if (name === '-') return () => streamOrExport(process.stdin, name);
   const found = statSync(name, { throwIfNoEntry: false });
   if (found?.isDirectory()) throw new SetupError(`cannot replay ${name}: it is a folder`);
-  if (found) return () => streamOrExport(createReadStream(name), name);
+  if (found)
+    return () => streamOrExport(isCompressed(name) ? Readable.from(unpack(name)) : createReadStream(name), name);
   if (/[./\\]/.test(name)) throw new SetupError(`cannot replay ${name}: there is no such file`);
   try {
     const db = openForReading(home);

@@ -1,6 +1,6 @@
 import { toTokens, totalTokens } from '../../../../protocol/tokens.js';
+import { judgeCost } from '../../../controller/meter.js';
 import { roundUsd } from '../../../history/reports/period.js';
-import { costOf } from '../../../history/reports/totals.js';
 import type { Database } from '../../../store/database.js';
 import { descendantsOf, isAttempt, type StoredRun } from '../../../store/run-queries.js';
 import { listTasks, proofOf } from '../../../store/task-records/queries.js';
@@ -62,5 +62,5 @@ function costOfAll(runs: readonly StoredRun[]): Cost {
   const usd = costs.reduce((sum, cost) => sum + (cost.usd ?? 0), 0);
   const unpriced = costs.flatMap((cost) => cost.unpriced ?? (/partial|unknown/.test(cost.basis) ? ['unknown'] : []));
   const isEstimate = costs.some(({ basis }) => basis === 'estimated');
-  return costOf(roundUsd(usd), isEstimate, [...new Set(unpriced)]);
+  return judgeCost(roundUsd(usd), isEstimate, [...new Set(unpriced)]);
 }
