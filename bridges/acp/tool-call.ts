@@ -69,7 +69,7 @@ export class ToolCall {
   result(): EventOf<'tool_result'> {
     const { status, kind, content, rawOutput } = this.fields;
     const raw = asObject(rawOutput);
-    const exit = asObject(raw?.metadata)?.exit ?? raw?.exit_code;
+    const exit = asObject(raw?.metadata)?.exit ?? raw?.exit_code ?? asObjects(raw?.contents).at(-1)?.exitCode;
     const exitCode = Number.isSafeInteger(exit) ? Number(exit) : undefined;
     const text = textOf(asObjects(content).map((item) => item.content));
     // A command that fails is `completed` too, so without its exit code nothing is known.

@@ -16,3 +16,15 @@ test.each([
   expect(resultFingerprint(text)).toBe(asResult);
   expect(callFingerprint('bash', [{ key: 'command', text }])).toBe(asCall);
 });
+
+test.each([
+  ['FAIL\n<shellId: N completed with exit code 1>', true],
+  ['Process running with session ID N', true],
+  ['Output: (empty)\nProcess Group PGID: N', true],
+  ['{"terminal_id":"N","output":""}', true],
+  ['FAIL\n<shellId: 0 completed with exit code N>', false],
+  ['processed order_id: N', false],
+])('two results %j with another N are the same: %s', (text, isSame) => {
+  const [first, second] = ['9', '10'].map((count) => resultFingerprint(text.replace('N', count)));
+  expect(first === second).toBe(isSame);
+});

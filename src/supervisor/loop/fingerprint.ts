@@ -15,9 +15,14 @@ const POINTER = /\dx[\da-fA-F]{6,}/;
 const NUMBER = [DATE, CLOCK, DURATION, POINTER].map(({ source }) => source).join('|');
 /** Whatever number follows one of these differs from run to run. */
 const LABEL = /(?:duration(?:_ms|Ms)?|elapsed(?:_ms)?|\bpid|\bPID|\(node|localhost|127\.0\.0\.1|::1\]?)[":= ]{1,4}/;
+/** A harness numbers the shells and processes that it starts, and may say which one gave a result. */
+const HANDLE = /(?:(?:[sS]hell|[pP]rocess|[tT]erminal|[sS]ession)[ _-]?(?:I[dD]|id)|\bPGID)[":= ]{1,4}/;
 const OBJECT_ID = /@[\da-f]{7,8}\b/;
 /** The first group is the label, which stays. No form begins in the middle of a longer number. */
-const VOLATILE = new RegExp(`(${LABEL.source})(?:${NUMBER}|\\d[\\d.]*)|(?<!\\d)(?:${NUMBER})|${OBJECT_ID.source}`, 'g');
+const VOLATILE = new RegExp(
+  `(${LABEL.source}|${HANDLE.source})(?:${NUMBER}|\\d[\\d.]*)|(?<!\\d)(?:${NUMBER})|${OBJECT_ID.source}`,
+  'g',
+);
 
 export interface Field {
   key: string;
@@ -32,7 +37,7 @@ export function callFingerprint(name: string, fields: readonly Field[]): string 
   return checksum(call);
 }
 
-/** The same for two results that differ only in times, addresses, ports and temporary names. */
+/** The same for two results that differ only in times, addresses, ports, handles and temporary names. */
 export function resultFingerprint(text: string): string {
   return checksum(normalised(text, withoutVolatileParts));
 }

@@ -35,3 +35,16 @@ describe.each(Object.entries({ bothSides, agentSide }))('%s', (_, source) => {
     expect(summary).toMatchObject({ steps: 8, tool_calls: 5, cost: { basis: 'reported' } });
   });
 });
+
+test('Copilot has exact tokens, and the counter in its results hides no loop', async () => {
+  const { summary } = await replay(bothSides('copilot'));
+  expect(summary.tokens).toEqual({ ...servedTokens(truthOf('acp/copilot')), complete: true });
+
+  const lines = readFileSync(bothSides('copilot'), 'utf8').split('\n');
+  const call = lines.filter((line) => line.includes('call_1_0')).join('\n');
+  const again = (n) => call.replaceAll('call_1_0', `call_${n}`).replaceAll('shellId: 0', `shellId: ${n}`);
+  const failing = [0, 1, 2, 3].map((n) => again(n).replace('"exitCode":0', '"exitCode":1'));
+  const loop = await replay(parseLines([...lines.slice(0, 10), ...failing].join('\n')));
+  expect(loop.summary.decisions.by_action.NUDGE).toBe(1);
+  expect(loop.events.findLast(({ type }) => type === 'tool_result')).toMatchObject({ ok: false, exit_code: 1 });
+});
