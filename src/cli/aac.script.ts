@@ -7,10 +7,5 @@ const argv = process.argv.slice(2);
 const [command, second = ''] = argv;
 // A hook runs at every step of an agent, so it skips all that the other commands need.
 if (command === 'hook' && !argv.some((word) => word === '--help' || word === '-h')) runHook(second);
-else void loadCached<typeof Cli>(bundleName()).main(argv);
-
-/** Loading takes time in proportion to a bundle's size, so the commands whose start matters have their own. */
-function bundleName(): string {
-  if (command === 'proxy') return 'proxy';
-  return command === 'stack' && second === 'recommend' ? 'recommend' : 'cli';
-}
+// Loading takes time in proportion to a bundle's size, so the proxy has its own.
+else void loadCached<typeof Cli>(command === 'proxy' ? 'proxy' : 'cli').main(argv);

@@ -1,5 +1,4 @@
 import type { CommandEntry } from '../command.js';
-import { RECOMMEND } from './recommend.js';
 
 export const STACK: readonly CommandEntry[] = [
   {
@@ -8,7 +7,11 @@ export const STACK: readonly CommandEntry[] = [
     load: () => import('../commands/stack/status.js'),
   },
   { name: 'stack search', summary: 'Find skills in a catalog', load: () => import('../commands/stack/search.js') },
-  RECOMMEND,
+  {
+    name: 'stack recommend',
+    summary: "The fewest skills that cover a project's goals",
+    load: () => import('../commands/stack/recommend.js'),
+  },
   {
     name: 'stack init',
     summary: 'Write the choice to aac-stack.json',

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { SettingsPlace } from '../../settings/load.js';
-import { loadCached } from '../../system/package/load-cached.js';
 import { VERSION } from '../../system/package/paths.js';
 import type { Advisor } from './advisor.js';
-import type * as Sdk from './mcp-sdk.cached.js';
 import { skillTools } from './skill-tools.js';
 import { controllerTools } from './tools.js';
 
@@ -23,7 +23,6 @@ export async function serveMcp({ warn, ended, ...place }: McpOptions): Promise<v
   const isOff = place.env.AAC_DISABLE === '1';
   const tools = [...controllerTools(place, loadAdvisor), ...(isOff ? [] : await skillTools(place, warn))];
 
-  const { McpServer, StdioServerTransport } = loadCached<typeof Sdk>('mcp-sdk');
   const server = new McpServer({ name: 'aac', version: VERSION });
   let answered: Promise<unknown> = Promise.resolve();
   for (const { name, description, input, isReadOnly, handle } of tools) {

@@ -11,9 +11,6 @@ const KNOWN_TOKENS =
 const LABELLED =
   /((?:api[_-]?key|_key|token|secret|passw(?:or)?d|credentials?)\\?["']?\s?[:=]\s?\\?["']?|--(?:api-key|token|secret|password) |Bearer |Basic )[^\s"'\\,;&]{6,}/gi;
 const URL_PASSWORD = /(:\/\/[^\s:/@]*:)[^\s/@]+(?=@)/g;
-/** Most text holds none of these. It looks back from a few rare characters, which is three times as fast as the above. */
-const ANY_SIGN =
-  /[-_:=jzb](?:(?<=sk-|k_live_|gh[pousr]_|_pat_|glpat-|npm_|xox.-|--|aiz|eyj|(?:key|token|secret|passw(?:or)?d|credentials?)\W{0,3}[:=])|earer |asic |\/\/)|a[ks]ia/i;
 
 export type Redact = (text: string) => string;
 
@@ -27,7 +24,6 @@ export function createRedactor(env: Environment): Redact {
   return (text) => {
     let result = text;
     for (const secret of secrets) if (result.includes(secret)) result = result.replaceAll(secret, MASK);
-    if (!ANY_SIGN.test(result)) return result;
     return result.replace(KNOWN_TOKENS, MASK).replace(LABELLED, `$1${MASK}`).replace(URL_PASSWORD, `$1${MASK}`);
   };
 }
