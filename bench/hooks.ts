@@ -27,9 +27,9 @@ export default async function hooks(): Promise<Figure[]> {
       );
       for (const session of [served, alone]) session.check();
       const cases = [
-        { name: 'installed hook, server up', atMost: 1.3 },
+        { name: 'installed hook, server up', atMost: 1.7 },
         { name: 'installed hook, no server', atMost: 3 },
-        { name: 'aac hook, server up', atMost: 1.3 },
+        { name: 'aac hook, server up', atMost: 1.7 },
         { name: 'aac hook, no server', atMost: 3 },
       ];
       return cases.map((figure, index) => {

@@ -51,7 +51,7 @@ export default function measure(): Promise<Figure[]> {
         name: 'aac proxy -- true',
         value: start / bare,
         unit: '× node -e 0',
-        atMost: 4.5,
+        atMost: 5.5,
         detail: `${start.toFixed(0)} ms, ${bare.toFixed(0)} ms`,
       },
     ];

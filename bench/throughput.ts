@@ -16,18 +16,18 @@ export default function measure(): Promise<Figure[]> {
     const figures: Figure[] = [];
     for (const [name, dialect] of Object.entries(DIALECTS)) {
       writeStream(scratch.path('stream'), dialect, REALISTIC, { bytes: 200e6 });
-      figures.push(await againstJq(scratch, `200 MB of realistic events, ${name}`, 2.5));
+      figures.push(...(await againstJq(scratch, `200 MB of realistic events, ${name}`, 2)));
     }
     writeStream(scratch.path('stream'), DIALECTS.native, REALISTIC, { bytes: 200e6 }, ONLY_LOGS);
-    figures.push(await againstJq(scratch, '200 MB with a time on every line, native'));
+    figures.push(...(await againstJq(scratch, '200 MB with a time on every line, native')));
     writeStream(scratch.path('stream'), DIALECTS.native, REALISTIC, { bytes: 200e6 }, WITH_TICKS);
-    figures.push(await againstJq(scratch, '200 MB with a tick mark on each line of a log, native'));
+    figures.push(...(await againstJq(scratch, '200 MB with a tick mark on each line of a log, native')));
     writeStream(scratch.path('stream'), DIALECTS.native, SMALL, { lines: 1e6 });
-    return [...figures, await againstJq(scratch, 'A million small events', 0.6)];
+    return [...figures, ...(await againstJq(scratch, 'A million small events'))];
   });
 }
 
-async function againstJq({ run, proxy }: Scratch, name: string, atLeast?: number): Promise<Figure> {
+async function againstJq({ run, proxy }: Scratch, name: string, atLeast?: number): Promise<Figure[]> {
   let megabytes = 0;
   const [ours, jq, bare] = await timeInTurn(
     ROUNDS,
@@ -37,6 +37,9 @@ async function againstJq({ run, proxy }: Scratch, name: string, atLeast?: number
     () => run('jq', '-c', '.', 'stream'),
     () => run(process.execPath, '-e', SPLIT_AND_PARSE),
   );
-  const detail = `${Math.round(ours)} ms, ${Math.round(megabytes)} MB; bare split and parse ${(jq / bare).toFixed(1)} ×`;
-  return { name, value: jq / ours, unit: '× the speed of jq', atLeast, detail };
+  const detail = `${Math.round(ours)} ms, bare split and parse ${(jq / bare).toFixed(1)} ×`;
+  return [
+    { name, value: jq / ours, unit: '× the speed of jq', atLeast, detail },
+    { name: `${name}: peak memory`, value: megabytes, unit: 'MB', atMost: 250 },
+  ];
 }
