@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execa } from 'execa';
 import type { Run } from '../../../supervisor/loop/run.js';
 import { packageFile } from '../../../system/package/paths.js';
 import { TEAM_URL_VARIABLE } from '../../../system/redaction/team-url.js';
@@ -32,14 +32,15 @@ export function join({ home, env, settings }: TeamPlace, run: Run, entry: Outbox
 }
 
 function startSync(order: SyncOrder, run: Run): void {
-  const warn = (error: Error): void => run.warn(`the team's sync did not start (${error.message})`, 'team');
-  const sync = spawn(process.execPath, [packageFile('dist/team-sync.js')], {
+  const sync = execa(process.execPath, [packageFile('dist/team-sync.js')], {
     cwd: order.home,
-    env: { ...process.env, [TEAM_URL_VARIABLE]: undefined },
+    env: { [TEAM_URL_VARIABLE]: undefined },
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
-    windowsHide: true,
+    reject: false,
   });
-  sync.on('error', warn).unref();
-  sync.stdin.on('error', warn).end(JSON.stringify(order));
+  void sync.then(({ code }) => code && run.warn(`the team's sync did not start (${code})`, 'team'));
+  sync.unref();
+  // Not through `input`, which writes a few turns later: a hook may have exited by then.
+  sync.stdin.end(JSON.stringify(order));
 }
