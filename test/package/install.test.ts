@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
+import { recentNode } from '../rig/recent-node.js';
 import { ROOT, sandbox } from '../support/aac.js';
 
 const SLOW = 1_800_000;
@@ -28,18 +30,44 @@ function freshClone(root: string) {
   return clone;
 }
 
-function expectToProxy(box: ReturnType<typeof sandbox>, aac: string) {
-  expect(run(box.cwd, [aac, 'proxy', '--', ...AGENT], { AAC_HOME: box.home })).toBe(`${AGENT[1]}\n`);
+function expectToProxy(box: ReturnType<typeof sandbox>, aac: string, more = {}) {
+  const env = { AAC_HOME: box.home, ...more };
+  expect(run(box.cwd, [aac, 'proxy', '--', ...AGENT], env)).toBe(`${AGENT[1]}\n`);
   // A million input tokens of this model list at $1.25.
-  expect(JSON.parse(run(box.cwd, [aac, 'status', '--json'], { AAC_HOME: box.home })).today.usd).toBe(1.25);
+  expect(JSON.parse(run(box.cwd, [aac, 'status', '--json'], env)).today.usd).toBe(1.25);
 }
+
+let tarball: string;
+beforeAll(() => {
+  const root = mkdtempSync(join(tmpdir(), 'aac-pack-'));
+  run(freshClone(root), ['npm', 'pack', '--pack-destination', root]);
+  tarball = join(
+    root,
+    readdirSync(root).find((name) => name.endsWith('.tgz')),
+  );
+  return () => rmSync(root, { recursive: true });
+}, SLOW);
+
+// npm 12 runs no install script.
+test.each(['--ignore-scripts=false', '--ignore-scripts=true'])(
+  'has a store on a recent Node with no compiler on the PATH, after npm install %s',
+  { timeout: SLOW },
+  async (scripts) => {
+    const box = sandbox();
+    const env = { PATH: join(box.root, 'bin') };
+    mkdirSync(env.PATH);
+    symlinkSync(await recentNode(), join(env.PATH, 'node'));
+    for (const name of ['npm', 'sh', 'echo']) symlinkSync(run(ROOT, ['which', name]).trim(), join(env.PATH, name));
+    box.write('package.json', '{}');
+    run(box.cwd, ['npm', 'install', scripts, tarball], env);
+    expectToProxy(box, box.path('node_modules/.bin/aac'), env);
+  },
+);
 
 test('works when installed from `npm pack`, with types that resolve', { timeout: SLOW }, () => {
   const box = sandbox();
-  run(freshClone(box.root), ['npm', 'pack', '--pack-destination', box.root]);
-  const tarball = readdirSync(box.root).find((name) => name.endsWith('.tgz'));
   box.write('package.json', '{"type":"module"}');
-  run(box.cwd, ['npm', 'install', join(box.root, tarball), '@types/node@20']);
+  run(box.cwd, ['npm', 'install', tarball, '@types/node@20']);
   expectToProxy(box, box.path('node_modules/.bin/aac'));
 
   box.write(
