@@ -14,7 +14,6 @@ const EVENTS = [
   { type: 'end' },
 ];
 const HOOK = { session_id: 'a', hook_event_name: 'PostToolBatch', tool_calls: [{ tool_name: 'b', tool_response: '' }] };
-const SKILL = { id: 'testing', description: 'Write tests', risk: 'safe', bytes: 100 };
 
 function warmUp(file, args, input = '', keep = '1') {
   const env = { PATH: process.env.PATH, HOME: folder, AAC_HOME: folder, AAC_KEEP_COMPILED_CODE: keep };
@@ -23,14 +22,10 @@ function warmUp(file, args, input = '', keep = '1') {
 
 try {
   writeFileSync(join(folder, 'events'), EVENTS.map((event) => `${JSON.stringify({ aac: 1, ...event })}\n`).join(''));
-  writeFileSync(join(folder, 'catalog.jsonl'), JSON.stringify(SKILL));
-  writeFileSync(join(folder, 'profile.json'), '{"goals":["testing"]}');
   writeFileSync(join(folder, 'aac.yaml'), 'limits: {max_steps: 9}');
-  warmUp('aac.cjs', ['mcp']);
   warmUp('aac.cjs', ['proxy', '--', process.execPath, '-p', "fs.readFileSync('events', 'utf8')"]);
   // None of these may need the store: `npm pack` builds before SQLite is compiled.
   warmUp('aac.cjs', ['route', '--goal', 'Fix it', '--models', 'a,b']);
-  warmUp('aac.cjs', ['stack', 'recommend', '--catalog', 'catalog.jsonl', '--profile', 'profile.json', '--json']);
   // A session's first hook also reads the settings. Keeping that code would slow down all the others.
   warmUp('hook.cjs', ['claude'], JSON.stringify(HOOK), '');
   warmUp('hook.cjs', ['claude'], JSON.stringify(HOOK));

@@ -6,7 +6,7 @@ import { ROOT } from '../support/aac.js';
 
 const IS_REFUSED = `const read = (ending) => fs.readFileSync(process.argv[1] + ending);
   new vm.Script(String(read('.cjs')), { cachedData: read('.v8') }).cachedDataRejected`;
-const CACHED = ['cli', 'hook-loop', 'price-catalog', 'proxy'];
+const CACHED = ['cli', 'hook-loop', 'proxy'];
 
 test('V8 accepts the compiled code that the build kept', () => {
   const cwd = join(ROOT, 'dist');

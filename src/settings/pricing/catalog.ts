@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { Provider } from '@pydantic/genai-prices';
-import { loadCached } from '../../system/package/load-cached.js';
-import type * as Library from './price-catalog.cached.js';
+import type * as Library from '@pydantic/genai-prices';
+import { packageFile } from '../../system/package/paths.js';
 
-export type Catalog = typeof Library;
+export type Catalog = Pick<typeof Library, 'calcPrice' | 'findProvider' | 'updatePrices'>;
 
 /** Where `aac models --update` keeps its prices. */
 export function updateFile(home: string): string {
@@ -13,7 +13,8 @@ export function updateFile(home: string): string {
 
 /** The list prices that ship with the package, under those of the last update. Nothing is fetched. */
 export function loadCatalog(home: string | undefined): { catalog: Catalog; fault?: unknown } {
-  const catalog = loadCached<Catalog>('price-catalog');
+  // It is large, so it is loaded only when a price is needed.
+  const catalog: Catalog = createRequire(packageFile('package.json'))('@pydantic/genai-prices');
   if (home === undefined || !existsSync(updateFile(home))) return { catalog };
   try {
     useProviders(catalog, JSON.parse(readFileSync(updateFile(home), 'utf8')));
@@ -25,7 +26,7 @@ export function loadCatalog(home: string | undefined): { catalog: Catalog; fault
 }
 
 /** A model that the update lacks keeps its shipped price, so that an old update hides nothing of a newer release. */
-export function useProviders(catalog: Catalog, providers: readonly Provider[]): void {
+export function useProviders(catalog: Catalog, providers: readonly Library.Provider[]): void {
   const merged = providers.map((provider) => {
     const shipped = catalog.findProvider({ providerId: provider.id });
     if (shipped?.id !== provider.id) return provider;

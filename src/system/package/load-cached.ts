@@ -11,8 +11,7 @@ export function loadCached<Exports>(name: string): Exports {
   const filename = packageFile(`dist/${name}.cjs`);
   const cache = packageFile(`dist/${name}.v8`);
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  // The bundle is ASCII, which this encoding reads fastest.
-  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
   if (process.env.AAC_KEEP_COMPILED_CODE) process.once('exit', () => writeFileSync(cache, script.createCachedData()));
   const module = { exports: {} };
   // Code from a cache cannot use `import()` itself, so it is lent this module's.

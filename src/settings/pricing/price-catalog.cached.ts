@@ -1,1 +1,0 @@
-export { calcPrice, findProvider, updatePrices } from '@pydantic/genai-prices';
