@@ -20,6 +20,8 @@ export function findTask(home: string, cwd: string, name: string): string {
 
 /** The stored task or batch whose ID, or one of whose runs' IDs, starts so. */
 export function taskNamed(home: string, name: string): string | undefined {
+  // An unset variable in a script must not pick the only task there is.
+  if (name === '') throw new SetupError("the task's ID is empty");
   const ids = storedIds(home);
   const [id, other] = ids.filter((known) => known.startsWith(name));
   if (other !== undefined) throw new SetupError(`several tasks start with ${name}; give more of the ID`);

@@ -4,10 +4,15 @@ import { asString, parseObject } from '../../../protocol/json.js';
 /** Git's commands that can put another version of a file, or none, in its place. */
 const REPLACES_FILES =
   /^(checkout|checkout-index|switch|restore|reset|revert|rebase|merge|pull|cherry-pick|am|apply|read-tree|rm|bisect|sparse-checkout|symbolic-ref|update-ref|update-index|show|cat-file|archive|stash|clean)( |$)/;
-/** Those of them that go no further back than HEAD. */
+/** Those of them that write nothing, and print no old version of a file. */
+const ONLY_LOOKS = /^show(?!.*( (?!-)\S*:|[^2]>))|^stash (list|show)( |$)|^symbolic-ref( -\S+)* [^\s-]\S*( -\S+)*$/;
+/** Those that go no further back than HEAD. */
 const STAYS_AT_HEAD =
-  /^(stash|clean)( |$)|^(checkout|switch|reset|restore)( (-q|--quiet|-f|--force|--hard|--staged|HEAD|\.|-q?[bBcC] \S+))*( -- .*)?$/;
+  /^(stash|clean)( |$)|^(checkout|switch|reset|restore)( (-q|--quiet|-f|--force|--hard|--staged|HEAD|\.|-q?[bBcC] \S+))*( -- .*)?$|^restore( [^\s-]\S*)+$/;
 const GIT_IN_SHELL = /\bgit\s+(?:-[cC]\s+\S+\s+|--\S+\s+)*([^;&|\n]*)/g;
+const PRINTS_DIFF = /^(diff\S*|show|log|format-patch)( |$)/;
+/** It does with such a diff what `git apply` would, and is in no trace. */
+const PATCH_IN_SHELL = /(^|[;&|('"])\s*patch\s/m;
 
 /** Has git itself note each of its commands in a file, however it is started. */
 export function tracing(file: string): Record<string, string> {
@@ -21,8 +26,12 @@ export function tracing(file: string): Record<string, string> {
 export function mayHaveTakenBack(trace: string, lines: readonly string[], isWorkInHead: boolean): boolean {
   if (!existsSync(trace)) return true;
   const typed = lines.flatMap((line) => [...line.matchAll(GIT_IN_SHELL)].map(([, command = '']) => command.trim()));
-  return [...tracedCommands(trace), ...typed].some(
-    (command) => REPLACES_FILES.test(command) && !(isWorkInHead && STAYS_AT_HEAD.test(command)),
+  const commands = [...tracedCommands(trace), ...typed];
+  if (lines.some((line) => PATCH_IN_SHELL.test(line)) && commands.some((command) => PRINTS_DIFF.test(command)))
+    return true;
+  return commands.some(
+    (command) =>
+      REPLACES_FILES.test(command) && !ONLY_LOOKS.test(command) && !(isWorkInHead && STAYS_AT_HEAD.test(command)),
   );
 }
 

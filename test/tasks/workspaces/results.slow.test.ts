@@ -41,6 +41,27 @@ test('applies what the agent did by hand to uncommitted work, beside harmless gi
   expect(p.files()).toEqual({ list: '644 a\nb\nc\n', 'sum.js': `644 ${FIXED}` });
 });
 
+test.each([[[]], [['--in-place']]])(
+  'lets an agent mend an uncommitted line after it looked at the history, with %j',
+  async (flags) => {
+    const p = scripted(`git show --stat --format=tformat:%s HEAD; git stash list; git symbolic-ref --short HEAD
+    sed -i.bak s/bug/mended/ list; rm list.bak`);
+    p.sh(`${LIST}; echo bug >> list`);
+    const { stderr } = await p.task([...ONCE, ...flags]);
+    expect(p.read('list'), stderr).toBe('a\nb\nc\nmended\n');
+  },
+);
+
+test.each(['git diff main | patch -R -p1', 'git diff HEAD main > ../back; patch -p1 < ../back'])(
+  'keeps the user’s lines through `%s`',
+  async (line) => {
+    const p = project({ small: [{ shell: `${line}; ${FIX.shell}` }] });
+    p.sh(`${LIST}; echo mine >> list`);
+    expect((await p.task(ONCE)).stderr).toContain('took your uncommitted work out of list');
+    expect(p.read('list')).toBe('a\nb\nc\nmine\n');
+  },
+);
+
 test('keeps filtered lines, line ends and names that are not UTF-8, and commits to the branch what `git add` would', async () => {
   const p = scripted(`git stash -q; sed -i.bak s/one/two/ book crlf; rm *.bak; echo x > "$(printf 'caf\\351')"`);
   p.sh(`git config filter.strip.clean 'sed /^OUT/d'; printf 'book filter=strip\\ncrlf text=auto\\n' > .gitattributes
@@ -87,6 +108,14 @@ test('in a sparse checkout, adds and keeps files outside the cone, and deletes n
   ]);
 });
 
+test('keeps the user’s settings and hooks out of the agent’s reach', async () => {
+  const p = scripted(`git config core.hooksPath .husky; git config user.name agent; git remote add up ../up
+    echo 'exit 1' > "$(git rev-parse --git-common-dir)/hooks/pre-commit"; git config user.name`);
+  const repository = gitFolder(p);
+  await p.task(ONCE);
+  expect([p.seen(), gitFolder(p), p.read('sum.js')]).toEqual(['agent\n', repository, FIXED]);
+});
+
 test('keeps a nested repository aside, and names ignored files', async () => {
   const p = scripted('git init -q pkg; echo code > pkg/main.rs; echo x > out.log');
   p.write('.gitignore', '*.log\n');
@@ -127,6 +156,7 @@ test.each([[[]], [['--in-place']]])('--undo takes back a result made with %j, an
   const { summary } = await p.task([...flags, '--repairs', '0']);
   p.sh('echo later >> sum.js; echo later > notes; git commit -qam done');
   await p.run(['worktrees', 'clean']);
+  expect(await p.raw(['--undo', ''])).toMatchObject({ exitCode: 125, stderr: expect.stringContaining('ID is empty') });
   expect(await p.raw(['--undo', 'last'])).toMatchObject({
     exitCode: 0,
     summary: { task: summary.task, changed_files: ['keys/old', 'list', 'new/n', 'sum.js'] },
