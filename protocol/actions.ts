@@ -10,6 +10,7 @@ export const DEFAULT_WEIGHTS = {
   RETRY: 3,
   CONTINUE: 0.5,
   NUDGE: 0.5,
+  COMPACT: 20,
   DONE: 0,
   STOP: 0,
   FALLBACK_TO_HARNESS: 0,

@@ -38,7 +38,17 @@ export const toolSchema = () => z.object({ ...resource(), deterministic: z.boole
 export const subagentSchema = () => z.object(resource());
 
 /** What a session can really do. `follow` means that the agent asks for whole decisions and acts on them itself. */
-export const LEVERS = ['meter', 'switch', 'effort', 'subagent_model', 'nudge', 'veto', 'stop', 'follow'] as const;
+export const LEVERS = [
+  'meter',
+  'switch',
+  'effort',
+  'subagent_model',
+  'nudge',
+  'veto',
+  'stop',
+  'compact',
+  'follow',
+] as const;
 
 export type Lever = (typeof LEVERS)[number];
 export type Price = z.infer<ReturnType<typeof priceSchema>>;

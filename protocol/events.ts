@@ -32,6 +32,10 @@ const hello = () =>
       .describe('IDs of tools and sub-agents. With `allow`, every other one is denied'),
     aliases: z.record(text(), text()).optional().describe('The full ID behind a short model name, for its price'),
     pinned_model: text().optional().describe('A model that the user chose: no decision moves away from it'),
+    compaction: z
+      .enum(['cached', 'uncached'])
+      .optional()
+      .describe('The agent can act on `COMPACT`, and its request for the summary reads the cache or does not'),
     billing: z.enum(['plan', 'key']).optional(),
     provider: text().optional().describe('Who serves the models, such as `azure` or `ollama`, for their prices'),
     tier: z.enum(SERVICE_TIERS).optional().describe('The tier of usage that names none'),

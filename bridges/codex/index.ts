@@ -9,7 +9,7 @@ import { skillFolders } from './skills.js';
 export const codex: Bridge = {
   name: 'codex',
   executable: 'codex',
-  levers: ['meter', 'switch', 'effort', 'nudge', 'veto', 'stop'],
+  levers: ['meter', 'switch', 'effort', 'nudge', 'veto', 'stop', 'compact'],
   detectCommand: (command) => argumentsOf(command, ['codex']) !== undefined,
   detectLine: (line) => formatOf(line) !== undefined,
   observe,

@@ -70,6 +70,11 @@ export class Helm {
     return this.orders;
   }
 
+  /** The harness is compacting on aac's order. */
+  get isCompacting(): boolean {
+    return this.find('compact', 'sent') !== undefined;
+  }
+
   find(lever: Lever, stage?: Order['stage']): Order | undefined {
     return this.open.find((order) => order.lever === lever && (stage ?? order.stage) === order.stage);
   }
@@ -80,6 +85,8 @@ export class Helm {
 
   /** Asks what to do before a request, and does it. Emit the step's usage and tool results first. */
   async ask(point: DecisionRequest['point'], triesLeft = MAX_FALLBACKS): Promise<Step> {
+    // The question belongs to the request after the summary.
+    if (this.isCompacting) return {};
     const step = await this.take(await this.decide({ point }));
     return step ?? (triesLeft > 1 ? this.ask(point, triesLeft - 1) : {});
   }
@@ -132,6 +139,8 @@ export class Helm {
     const isIdle = lever === 'switch' && this.controls.isOn?.(order.resource) === true;
     const move = await this.pull(order, isIdle);
     if (move.status === 'refused') return move.lacksModel ? undefined : {};
+    // Its message must come after the summary.
+    if (lever === 'compact') return {};
     if (lever !== 'nudge' && decision.message) this.orders.push(new Order('nudge', decision));
     return { moved: lever === 'switch' && !isIdle && move.status !== 'advisory', speaks: Boolean(decision.message) };
   }
@@ -161,6 +170,20 @@ export class Helm {
     const order = this.find('switch', 'waiting');
     if (order) order.stage = 'sent';
     return this.rung;
+  }
+
+  /** Whether a compaction was waiting. The caller must start it, and call `compacted` when it is over. */
+  takeCompaction(): boolean {
+    const order = this.find('compact', 'waiting');
+    if (order) order.stage = 'sent';
+    return order !== undefined;
+  }
+
+  /** Gives a compaction its receipt, and asks again, since a switch may have waited for it. The goal is in `takeMessage`. */
+  compacted(failure?: string): Promise<Step> {
+    if (failure === undefined) this.confirm('compact');
+    else this.refuse('compact', failure);
+    return this.ask('step');
   }
 
   /** Why the harness must end, if it must. The caller must end it. */
@@ -242,6 +265,7 @@ export class Helm {
 
   private apply(order: Order, isChange: boolean): void {
     order.settle('applied');
+    if (order.lever === 'compact' && order.decision.message) this.orders.push(new Order('nudge', order.decision));
     if (order.lever !== 'switch') return;
     this.confirmedRung = order.resource;
     this.isUntried ||= isChange && this.lastReply !== undefined;

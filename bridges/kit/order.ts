@@ -8,6 +8,7 @@ type Receipt = (status: ReceiptStatus, detail?: string) => void;
 /** The lever that carries out a decision, or `undefined` for one that only means "go on". */
 export function leverOf({ action, resource, message }: Decision): Lever | undefined {
   if (action === 'STOP') return 'stop';
+  if (action === 'COMPACT') return 'compact';
   if (isModelAction(action) && resource !== undefined) return 'switch';
   return message ? 'nudge' : undefined;
 }

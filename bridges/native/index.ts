@@ -4,7 +4,7 @@ import type { JsonObject } from '../../protocol/json.js';
 import { withOwnNames } from './foreign-usage.js';
 import { readEvent } from './read-event.js';
 
-const ANSWERED_LEVERS: readonly Lever[] = ['follow', 'meter', 'switch', 'nudge', 'veto', 'stop'];
+const ANSWERED_LEVERS: readonly Lever[] = ['follow', 'meter', 'switch', 'nudge', 'veto', 'stop', 'compact'];
 
 /** Agents that speak aac's own protocol. */
 export const native: Bridge = {

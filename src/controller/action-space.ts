@@ -1,5 +1,6 @@
 import { type Action, MODEL_ACTIONS, type Tier } from '../../protocol/actions.js';
 import type { SubagentOffer, ToolOffer } from '../../protocol/capabilities.js';
+import { compactionPrices } from './compaction.js';
 import { MAX_DEPTH } from './config.js';
 import { coldStepCost, warmStepCost } from './cost.js';
 import { priceOf, type Rung } from './ladder.js';
@@ -19,6 +20,7 @@ export function actionSpace(
 ): Candidate[] {
   const { weights, fallback_models } = state.config;
   const candidates: Candidate[] = [];
+  const compaction = compactionPrices(state, conversation, situation);
   const offer = (action: Action, resource: SubagentOffer, expected_success: number, blocked?: string): Candidate => {
     const candidate = createCandidate(action, weights[action], expected_success);
     candidate.resource = resource.id;
@@ -36,6 +38,7 @@ export function actionSpace(
     candidate.tier = rung.tier;
     candidate.later_usd = price && warmStepCost(last, price);
     candidate.next_usd = rung.id === situation.rung ? candidate.later_usd : price && coldStepCost(last, price);
+    if (price && rung.id !== situation.rung) candidate.compaction_gain_usd = compaction?.gain(price);
     return candidate;
   };
 
@@ -56,6 +59,10 @@ export function actionSpace(
       0.8,
       isTooDeep(state, conversation) ? 'max_depth' : denial(state, subagent.id),
     );
+  }
+  if (compaction) {
+    const prices = { next_usd: compaction.usd, compaction_gain_usd: compaction.gain() };
+    candidates.push({ ...createCandidate('COMPACT', weights.COMPACT, 0.9), ...prices });
   }
   for (const action of PLAIN_ACTIONS)
     candidates.push(createCandidate(action, weights[action], action === 'DONE' ? 1 : 0.5));
@@ -87,6 +94,7 @@ function createCandidate(action: Action, weight: number, expected_success: numbe
     tier: undefined,
     later_usd: undefined,
     next_usd: undefined,
+    compaction_gain_usd: undefined,
     standby: undefined,
   };
 }

@@ -1,10 +1,11 @@
 import { isModelAction } from '../../protocol/actions.js';
 import { toTokens } from '../../protocol/tokens.js';
 import { endCall, rutsOf, startCall } from './apply-calls.js';
+import { noteRequest } from './context.js';
 import type { LogEvent, Logged } from './log.js';
 import { forgiveRepeats } from './loops.js';
 import { accountOf, type Charge, meterRequest, type Settlement, UNNAMED_MODEL } from './meter.js';
-import { confirmUse, type Receipt, takeReceipt } from './receipts.js';
+import { confirmCompaction, confirmUse, type Receipt, takeReceipt } from './receipts.js';
 import { recall } from './recent.js';
 import { notePrompt, noteReply } from './ruts.js';
 import { createSizeTracker, noteSize, sizesOfRequest } from './sizes.js';
@@ -29,6 +30,7 @@ export function applyEvent(state: State, event: LogEvent): Applied {
   const conversation = conversationOf(state, event.type === 'baseline' ? undefined : event.conversation);
   // A session that an earlier release began has no tracker yet.
   conversation.sizes ??= createSizeTracker();
+  conversation.context ??= { tokens: 0 };
   noteSize(conversation.sizes, event);
   switch (event.type) {
     case 'usage':
@@ -134,7 +136,9 @@ function applyUsage(state: State, conversation: Conversation, usage: Logged<'usa
   }
 
   conversation.model = usage.model ?? conversation.model;
-  conversation.lastRequest = toTokens(usage);
+  const tokens = toTokens(usage);
+  const compaction = noteRequest(conversation, tokens, usage.ts);
+  conversation.lastRequest = tokens;
   conversation.turnOpen = true;
   const charge = meterRequest(state.meter, reading);
   if (charge) {
@@ -142,7 +146,7 @@ function applyUsage(state: State, conversation: Conversation, usage: Logged<'usa
     charge.waste = wasteOfRequest(conversation.waste, charge, reading.price);
     charge.sizes = sizesOfRequest(conversation.sizes, usage.request, isSubagent ? (usage.conversation ?? account) : '');
   }
-  return { charge, receipt: confirmUse(state, conversation, usage.model) };
+  return { charge, receipt: confirmCompaction(state, compaction) ?? confirmUse(state, conversation, usage.model) };
 }
 
 function applyOutcome(state: State, conversation: Conversation, outcome: Logged<'outcome'>): void {

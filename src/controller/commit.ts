@@ -28,7 +28,11 @@ export function commit(state: State, conversation: Conversation, answer: Answer)
     settled: false,
   };
   remember(state.open, String(decision.id), open);
-  if (isForThisConversation) {
+  if (action === 'COMPACT') {
+    // It answers no failure or loop: they are still open when the question comes again.
+    conversation.context.ordered = { decision: open, tokens: conversation.context.tokens };
+    conversation.context.lacksGoal = false;
+  } else if (isForThisConversation) {
     conversation.lastDecision = open;
     if (action === 'REUSE_EXPERIENCE') conversation.experience = [];
     noteResponse(state, conversation, answer, input);
@@ -45,6 +49,7 @@ function noteResponse(state: State, conversation: Conversation, { decision }: An
   if (conversation.failure) conversation.failure.fresh = false;
   if (decision.action === 'NUDGE') {
     if (decision.reason === 'checker_findings') conversation.findings = [];
+    else if (decision.reason === 'goal_after_compaction') conversation.context.lacksGoal = false;
     else if (point === 'final') conversation.reviewDue = false;
     else if (near_limit && decision.reason.startsWith('near_')) state.warnedOfLimit = true;
     else if (loop) window.response = { signature: loop.signature, kind: 'nudged', at: window.count };
@@ -68,7 +73,7 @@ function isEscalation({ candidates, situation }: PolicyInput, resource: string |
   return isInTrouble && place(resource) > place(situation.rung);
 }
 
-/** What applying it adds to the bill: its message, and the cache that a switch loses. */
+/** What applying it adds to the bill: its message, a summary, and the cache that it loses. */
 function overheadOf(state: State, conversation: Conversation, { decision, chosen }: Answer): number {
   const lostCache = (chosen?.next_usd ?? 0) - (chosen?.later_usd ?? 0);
   const model = conversation.model ?? conversation.rung;

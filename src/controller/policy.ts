@@ -38,6 +38,8 @@ export interface Candidate {
   /** With a known price: the next request, a lost prompt cache included, and each one after it. */
   next_usd?: number;
   later_usd?: number;
+  /** Where `COMPACT` is a candidate: what it saves, net, if the work then goes on as it is, or on this model. */
+  compaction_gain_usd?: number;
   /** Only for when another model is unavailable. */
   standby?: boolean;
   /** Why the validator would not let it through. */
@@ -71,6 +73,10 @@ export interface Situation {
   findings: readonly string[];
   /** Whether a fallback model's answer still needs its one review. */
   review_due: boolean;
+  /** Under `--tuned`: the conversation's size, and the least size at which compacting stays within the bound on harm. */
+  context?: { tokens: number; lowest_threshold: number };
+  /** The harness has compacted by itself, and the model has not been given the goal since. */
+  goal_due?: boolean;
   /** A limit that the agent should be told of. */
   near_limit?: Gauge;
   usd_left?: number;

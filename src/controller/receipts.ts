@@ -1,4 +1,6 @@
 import type { ReceiptStatus } from '../../protocol/events.js';
+import { toTokens } from '../../protocol/tokens.js';
+import { compactedSize } from './compaction.js';
 import type { Logged } from './log.js';
 import { recall } from './recent.js';
 import { type Conversation, conversationOf, follows, type OpenDecision, type State } from './state.js';
@@ -24,6 +26,11 @@ export function confirmUse(state: State, conversation: Conversation, used: strin
   return settle(state, decision, 'applied', undefined);
 }
 
+/** An agent that was told to compact, and whose prompt has then shrunk, has applied that decision. */
+export function confirmCompaction(state: State, decision: OpenDecision | undefined): Receipt | undefined {
+  return decision && follows(state) ? settle(state, decision, 'applied', undefined) : undefined;
+}
+
 export function moveToRung(conversation: Conversation, rung: string | undefined): void {
   if (rung === conversation.rung) return;
   conversation.previousRung = conversation.rung;
@@ -35,6 +42,7 @@ export function moveToRung(conversation: Conversation, rung: string | undefined)
 function settle(state: State, decision: OpenDecision, status: ReceiptStatus, detail?: string): Receipt | undefined {
   if (decision.settled) return undefined;
   decision.settled = status !== 'advisory';
+  if (decision.action === 'COMPACT') noteCompaction(conversationOf(state, decision.conversation), status);
   if (status === 'applied') {
     state.decisions.applied += 1;
     state.overheadUsd += decision.overheadUsd;
@@ -45,4 +53,14 @@ function settle(state: State, decision: OpenDecision, status: ReceiptStatus, det
     if (conversation.rung === decision.resource) moveToRung(conversation, conversation.previousRung);
   }
   return { seq: decision.seq, status, detail };
+}
+
+/** Until a request shows the new size, the next decision must not be priced by the old one. */
+function noteCompaction(conversation: Conversation, status: ReceiptStatus): void {
+  const { context, lastRequest } = conversation;
+  if (context.ordered === undefined) return;
+  context.ordered.wasRefused = status === 'refused';
+  if (status !== 'applied') return;
+  context.tokens = Math.min(context.tokens, compactedSize(context.prefix ?? 0));
+  conversation.lastRequest = toTokens({ cache_write: context.tokens, output: lastRequest?.output });
 }

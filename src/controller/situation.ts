@@ -1,4 +1,5 @@
 import type { DecisionRequest } from '../../protocol/events.js';
+import { lowestThreshold } from './compaction.js';
 import { currentRung, type Rung } from './ladder.js';
 import { type Gauge, gauges, isDollarCap } from './limits.js';
 import { currentLoop, stalledCall } from './loops.js';
@@ -17,6 +18,8 @@ export function situationOf(state: State, conversation: Conversation, ladder: Ru
   const all = gauges(state);
   const stepsAllowed = (config.limits.max_steps ?? Number.POSITIVE_INFINITY) - steps;
   const { failure } = conversation;
+  const { tokens, prefix = 0, lacksGoal } = conversation.context;
+  const mayRemind = conversation.depth === 0 && state.goal !== undefined && state.session.levers.includes('nudge');
   return {
     point: question.point,
     needs: question.needs,
@@ -36,6 +39,8 @@ export function situationOf(state: State, conversation: Conversation, ladder: Ru
     stalled_on: stalledCall(conversation.window, conversation.switchedAt),
     findings: conversation.findings.slice(),
     review_due: conversation.reviewDue,
+    context: config.tuned && { tokens, lowest_threshold: lowestThreshold(prefix) },
+    goal_due: config.tuned && mayRemind && lacksGoal,
     // Before the first request there is nothing to wrap up, and the first model must be chosen.
     near_limit: conversation.depth === 0 && question.point !== 'start' && steps > 0 ? nearLimit(state, all) : undefined,
     usd_left: dollarsLeft(all),

@@ -4,6 +4,7 @@ import type { EventOf } from '../../protocol/events.js';
 import type { Stop } from '../../protocol/summary.js';
 import type { Tokens } from '../../protocol/tokens.js';
 import { type ControllerConfig, DEFAULT_CONFIG } from './config.js';
+import type { ContextTracker } from './context.js';
 import type { ListedPrice } from './cost.js';
 import type { ExperienceOffer, Logged, OtherSpend } from './log.js';
 import { type CallWindow, createWindow } from './loops.js';
@@ -45,6 +46,7 @@ export interface Conversation {
   rung?: string;
   previousRung?: string;
   lastRequest?: Tokens;
+  context: ContextTracker;
   running: Map<string, RunningCall>;
   window: CallWindow;
   waste: WasteTracker;
@@ -195,6 +197,7 @@ export function follows(state: State): boolean {
 function createConversation(): Conversation {
   return {
     depth: 0,
+    context: { tokens: 0 },
     running: new Map(),
     window: createWindow(),
     waste: createWasteTracker(),

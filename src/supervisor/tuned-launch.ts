@@ -40,7 +40,7 @@ export async function tunedStart(
       scratchFolder: () => (scratch ??= mkdtempSync(join(tmpdir(), 'aac-tuned-'))),
     });
   } catch (error) {
-    run.warn(`--tuned changes nothing: ${messageOf(error)}`);
+    run.warn(`--tuned passes no settings to the agent: ${messageOf(error)}`);
   }
   return { command: launch.command ?? command, env: { ...env, ...launch.env } };
 }

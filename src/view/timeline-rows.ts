@@ -19,6 +19,7 @@ const ACTION_LOOKS: Record<Action, [label: string, tone: Tone]> = {
   RETRY: ['retry', 'yellow'],
   CONTINUE: ['continue', 'dim'],
   NUDGE: ['nudge', 'yellow'],
+  COMPACT: ['compact', 'cyan'],
   DONE: ['done', 'green'],
   STOP: ['stop', 'red'],
   FALLBACK_TO_HARNESS: ['fallback', 'dim'],

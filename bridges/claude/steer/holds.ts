@@ -38,6 +38,7 @@ async function beforeRequest(helm: Helm, { usage, rungs, traffic }: Parts): Prom
   await usage.poll();
   const { effort } = rungs.current;
   const { moved } = await helm.ask('step');
+  if (helm.find('compact', 'waiting')) return halt(helm) ?? { continue: false, stopReason: 'aac: compacting' };
   // Newer models take a new effort only together with a user message.
   if (moved && effort !== rungs.current.effort) traffic.say(GO_ON);
   return halt(helm) ?? withContext('PostToolBatch', helm.takeMessage());

@@ -10,6 +10,7 @@ import { LEVERS } from '../levers.js';
 import { STREAM_VISIBILITY } from '../observe.js';
 import { Callbacks } from './callbacks.js';
 import { Channel } from './channel.js';
+import { Compaction } from './compaction.js';
 import { helmOf } from './holds.js';
 import { Input } from './input.js';
 import { LiveUsage } from './live-usage.js';
@@ -38,6 +39,7 @@ export class SteeredSession implements Session {
   readonly interactive: boolean;
   private readonly parts: Parts;
   private readonly callbacks: Callbacks;
+  private readonly compaction: Compaction;
   private readonly stdin: Input;
   private readonly output: Output;
   private reportsState = false;
@@ -47,13 +49,16 @@ export class SteeredSession implements Session {
     private readonly host: SteeringHost,
     private readonly plan: LaunchPlan,
   ) {
-    const pilot = new Pilot(host, TITLE, LEVERS);
+    // A compaction starts a new turn, in which `--max-turns` would count from zero.
+    const levers = LEVERS.filter((lever) => lever !== 'compact' || !plan.invocation.has('--max-turns'));
+    const pilot = new Pilot(host, TITLE, levers);
     const decoder = new Decoder((event) => this.emit(event));
     const basics = { host, pilot, decoder, channel: new Channel(host), traffic: new Traffic(host) };
     const rungs = new Rungs(basics, plan.model, plan.invocation.value('--effort'));
     pilot.helm(undefined, { isOn: (rung) => rungs.isCurrent(rung), switch: ({ resource }) => rungs.moveTo(resource) });
     this.parts = { ...basics, rungs, usage: new LiveUsage(basics), subagents: new Subagents(rungs) };
     this.callbacks = new Callbacks(this.parts);
+    this.compaction = new Compaction(basics);
     this.stdin = new Input(this.parts, this.callbacks);
     this.output = outputFor(plan.invocation, (text) => host.print(text));
     this.launch = plan.launch;
@@ -87,7 +92,7 @@ export class SteeredSession implements Session {
     const { pilot, decoder, traffic, subagents } = this.parts;
     if (this.takeControl(line)) return 'hidden';
     if (line.subtype === 'session_state_changed') this.noteState(line.state);
-    if (traffic.isEcho(line)) return 'hidden';
+    if (this.compaction.take(line) || traffic.isEcho(line)) return 'hidden';
     if (line.type === 'result' && blamesModel(decoder.failure) && pilot.has('switch') && !this.recovering) {
       void this.recover(line);
       return 'hidden';
@@ -150,7 +155,7 @@ export class SteeredSession implements Session {
   private noteState(state: unknown): void {
     this.reportsState = true;
     if (state !== 'idle') this.stdin.busy = true;
-    else if (!this.recovering) this.stdin.idle();
+    else if (!this.recovering && !this.compaction.isUnderway) this.stdin.idle();
   }
 
   private noteTurn(): void {

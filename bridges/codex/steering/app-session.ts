@@ -28,6 +28,7 @@ export class AppSession extends HookedSession implements Session {
 
   async prepare(): Promise<void> {
     introduce(this.host, this.invocation);
+    if (this.pilot.has('switch')) this.pilot.levers = [...this.pilot.levers, 'compact'];
   }
 
   input(line: JsonObject): LineVerdict {

@@ -1,5 +1,5 @@
 import type { SteeringHost } from '../../../protocol/bridge.js';
-import type { AgentEvent } from '../../../protocol/events.js';
+import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 import { asObject, type JsonObject } from '../../../protocol/json.js';
 import type { AppLink } from './app-link.js';
 import { ClientTurn, onRung } from './client-turn.js';
@@ -23,7 +23,8 @@ export class AppTurns {
 
   begin(thread: string, id: string): void {
     const turn = this.turns.get(thread);
-    if (turn?.inSeam) this.closeSeam(turn, id);
+    if (this.session.helm(thread).isCompacting) turn?.continueAs(id);
+    else if (turn?.inSeam) this.closeSeam(turn, id);
     else this.turns.set(thread, new ClientTurn(id));
   }
 
@@ -40,18 +41,25 @@ export class AppTurns {
   }
 
   /** `end` is the event that the controller gets if the work does not go on. */
-  async complete(thread: string, end: AgentEvent): Promise<void> {
+  async complete(thread: string, end: EventOf<'end'>): Promise<void> {
     const turn = this.turns.get(thread);
     this.session.ended(thread, turn?.inSeam === true);
     const helm = this.session.helm(thread);
+    // A compaction is a turn of its own, whose end comes here again.
+    const compacts = turn?.inSeam && !this.session.pilot.isStopping && helm.takeCompaction();
+    if (compacts && (await this.link.request('thread/compact/start', { threadId: thread }))) return;
+    if (turn && helm.isCompacting) {
+      await helm.compacted(end.ok ? undefined : (end.error ?? 'Codex did not compact'));
+      turn.sequel = helm.takePrompt();
+    }
     const text = turn?.inSeam ? (turn.sequel ?? (await helm.goOn('step'))) : undefined;
-    const rung = text && !this.session.pilot.isStopping && helm.takeRung();
-    if (!turn || !rung) return this.finish(thread, end);
+    if (!turn || !text || this.session.pilot.isStopping) return this.finish(thread, end);
+    const rung = helm.takeRung();
 
     const { outputSchema, collaborationMode, effort } = this.started.get(thread) ?? {};
     const params = { threadId: thread, input: [{ type: 'text', text }], outputSchema, collaborationMode, effort };
     turn.expectPrompt(text);
-    const started = await this.link.request('turn/start', onRung(params, rung));
+    const started = await this.link.request('turn/start', rung ? onRung(params, rung) : params);
     if (asObject(started?.turn)?.id === undefined) this.finish(thread, end);
   }
 

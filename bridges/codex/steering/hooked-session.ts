@@ -3,7 +3,7 @@ import type { Lever } from '../../../protocol/capabilities.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
 import { withContext } from '../../kit/command-hooks.js';
-import type { Helm } from '../../kit/helm.js';
+import { GO_ON, type Helm } from '../../kit/helm.js';
 import { denyTool } from '../../kit/hook-output.js';
 import { Pilot } from '../../kit/pilot.js';
 import type { Invocation } from '../invocation.js';
@@ -119,6 +119,7 @@ export abstract class HookedSession {
     await judgeStep(thread, helm);
     if (this.pilot.isStopping) return this.hold(thread.id, turn);
     if (helm.find('switch', 'waiting')) return this.hold(thread.id, turn, helm.takePrompt());
+    if (helm.find('compact', 'waiting')) return this.hold(thread.id, turn, GO_ON);
     helm.confirm('nudge');
     thread.startRequest();
     return {};

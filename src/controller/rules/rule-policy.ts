@@ -1,4 +1,6 @@
+import { GOAL_REMINDER } from '../compaction.js';
 import type { Policy, PolicyInput, Proposal } from '../policy.js';
+import { compactFirst } from './compaction-rule.js';
 import { answerFailure } from './failure-rule.js';
 import { answerLoop } from './loop-rule.js';
 import { chooseResource } from './resource-rule.js';
@@ -13,7 +15,8 @@ export const rulePolicy: Policy = {
     if (point === 'final' && loop?.kind === 'reply') return answerLoop(input) ?? finish(input);
     if (point === 'end' || point === 'final') return answerFailure(input) ?? finish(input);
     if (point === 'subagent') return chooseResource(input) ?? goOn(input);
-    return answerLoop(input) ?? answerFailure(input) ?? inform(input) ?? chooseResource(input) ?? goOn(input);
+    const proposal = answerLoop(input) ?? answerFailure(input) ?? inform(input) ?? chooseResource(input);
+    return compactFirst(input, proposal ?? goOn(input));
   },
 };
 
@@ -25,7 +28,8 @@ function finish({ situation }: PolicyInput): Proposal {
   return { action: 'DONE', reason: situation.ended_ok === false ? 'agent_reported_failure' : 'agent_finished' };
 }
 
-function inform({ situation: { findings, near_limit } }: PolicyInput): Proposal | undefined {
+function inform({ situation: { findings, near_limit, goal_due } }: PolicyInput): Proposal | undefined {
+  if (goal_due) return { action: 'NUDGE', reason: 'goal_after_compaction', message: GOAL_REMINDER };
   if (findings.length > 0) return { action: 'NUDGE', reason: 'checker_findings', message: findings.join('\n\n') };
   if (near_limit === undefined) return undefined;
   const percent = Math.floor((100 * near_limit.used) / near_limit.limit);

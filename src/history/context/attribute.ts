@@ -1,9 +1,10 @@
 import type { Price } from '../../../protocol/capabilities.js';
 import { toTokens } from '../../../protocol/tokens.js';
+import { LIFETIME_MS } from '../../controller/context.js';
 import { baseCost, ratesAt } from '../../controller/cost.js';
 import type { ResultSort } from '../../controller/sizes.js';
 import type { Part } from '../reports/types.js';
-import { LIFETIME_MS, type Step, type Thread } from './growth.js';
+import type { Step, Thread } from './growth.js';
 
 const PART_OF_RESULT: Record<ResultSort, Part> = { read: 'file_reads', log: 'logs', other: 'other_results' };
 

@@ -1,12 +1,10 @@
 import { promptTokens } from '../../../protocol/tokens.js';
 import { CHARACTERS_IN_A_TOKEN } from '../../../protocol/tuning.js';
+import { COMPACTED_BELOW, type Lifetime, lifetimeOf } from '../../controller/context.js';
 import { requestCost } from '../../controller/cost.js';
 import type { TextSize } from '../../controller/sizes.js';
 import type { StoredRequest } from './threads.js';
 
-export const LIFETIME_MS = { '5m': 300_000, '1h': 3_600_000 };
-/** A prompt that falls below this share of the one before was compacted or cleared. */
-const COMPACTED_BELOW = 0.7;
 /** No text is denser than this, with the markup around it. What grew beyond it is the harness's reminders. */
 const DENSEST = { charactersInAToken: 2, markupTokens: 50 };
 
@@ -37,7 +35,7 @@ export interface Step {
   sinceLastMs: number;
   changesModel: boolean;
   /** How long the cache was asked to keep this prompt. */
-  lifetime: keyof typeof LIFETIME_MS;
+  lifetime: Lifetime;
   listedUsd: number;
   /** What was paid for each dollar of the list price: a tier, or the harness's own figure, makes it other than 1. */
   billed: number;
@@ -77,7 +75,7 @@ export function traceThread(
       shares,
       sinceLastMs: request.ts - (last?.request.ts ?? request.ts),
       changesModel: last !== undefined && last.request.model !== request.model,
-      lifetime: tokens.cache_write_1h > 0 ? '1h' : tokens.cache_write > 0 ? '5m' : (last?.lifetime ?? '5m'),
+      lifetime: lifetimeOf(tokens, last?.lifetime),
       listedUsd,
       billed: usd && listedUsd ? usd / listedUsd : 1,
     });

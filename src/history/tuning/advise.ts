@@ -1,18 +1,15 @@
 import { TUNING_NAMES, type Tuner, type Tuning, type TuningName } from '../../../protocol/tuning.js';
+import { HARM_BOUND, lowestThreshold } from '../../controller/compaction.js';
 import { sum } from '../../tasks/learning/statistics.js';
 import type { Step } from '../context/growth.js';
 import { roundUsd } from '../reports/period.js';
-import { COMPACTION, type Compaction } from './replay.js';
+import type { Compaction } from './replay.js';
 import { roundShare, type Session, Trials } from './trials.js';
 import type { HarnessAdvice, SettingAdvice } from './types.js';
 import { LEAST_GAIN, LEAST_HISTORY } from './wording.js';
 
 /** A setting that adds less than this share is not worth changing. */
 const LEAST_GAIN_OF_A_SETTING = 0.01;
-/** The lowest threshold, and the lowest cap, at which no more than a tenth of requests needed removed text. */
-const HARM_BOUND = { compact_at: 130_000, tool_output_tokens: 2000 };
-/** The least room for new work between two compactions. */
-const WORKING_TOKENS = 50_000;
 const THRESHOLDS = [60, 80, 100, 130, 150, 167, 200, 250, 300, 400].map((thousands) => thousands * 1000);
 const CAPS = [1, 2, 3].map((factor) => factor * HARM_BOUND.tool_output_tokens);
 
@@ -36,7 +33,7 @@ export function advise(
   const steps = all.filter(({ request }) => request.price);
   const inForce: Tuning = { ...harness.defaults, ...withoutAbsent(harness.current) };
   const now: Tuning = { cache_ttl: usualLifetime(sessions), ...inForce };
-  const floor = lowestThreshold(sessions);
+  const floor = lowestThreshold(largePrefix(sessions));
 
   const hasHistory = sessions.length >= LEAST_HISTORY.sessions && steps.length >= LEAST_HISTORY.requests;
   const best = hasHistory ? cheapest(trials, inForce, candidatesFor(harness, now, floor)) : {};
@@ -106,11 +103,10 @@ function cheapest(trials: Trials, inForce: Tuning, candidates: Candidates): Tuni
   return chosen;
 }
 
-/** Within the bound on harm, and so far above nine prefixes in ten that compaction cannot thrash. */
-function lowestThreshold(sessions: readonly Session[]): number {
+/** The fixed prefix that nine sessions in ten stay below. */
+function largePrefix(sessions: readonly Session[]): number {
   const prefixes = sessions.flat().flatMap(({ prefix, isSubagent }) => (isSubagent ? [] : [prefix]));
-  const prefix = prefixes.sort((a, b) => a - b)[Math.floor(prefixes.length * 0.9)] ?? 0;
-  return Math.max(HARM_BOUND.compact_at, 2 * prefix, prefix + sum(Object.values(COMPACTION)) + WORKING_TOKENS);
+  return prefixes.sort((a, b) => a - b)[Math.floor(prefixes.length * 0.9)] ?? 0;
 }
 
 /** A harness may choose its default by how the user pays, so the recording is the best witness. */

@@ -1,13 +1,10 @@
 import type { Price } from '../../../protocol/capabilities.js';
 import { CHARACTERS_IN_A_TOKEN, type Tuner, type Tuning } from '../../../protocol/tuning.js';
+import { COMPACTION, compactedSize, HARM, OUTPUT_OF_A_LOOK_UP } from '../../controller/compaction.js';
+import { LIFETIME_MS } from '../../controller/context.js';
 import { requestCost } from '../../controller/cost.js';
-import { LIFETIME_MS, type Step, type Thread } from '../context/growth.js';
+import type { Step, Thread } from '../context/growth.js';
 
-/** What a compaction causes, in tokens. docs/tuning.md says where these figures come from. */
-export const COMPACTION = { summary: 5000, kept: 10_000, readAgain: 8000 };
-/** The share of requests that need removed text, at the bound on harm. Each is charged one more request. */
-const HARM = 0.1;
-const OUTPUT_OF_A_LOOK_UP = 200;
 /** A compaction from at least this share of the threshold is taken to be the threshold's, and not the user's. */
 const NEAR_THRESHOLD = 0.75;
 
@@ -36,7 +33,7 @@ export function replay({ prefix, steps, isSubagent }: Thread, scenario: Scenario
   const { compact_at = Infinity, tool_output_tokens: cap } = settings;
   // The setting is the main conversation's.
   const lifetime = isSubagent ? undefined : settings.cache_ttl;
-  const compacted = prefix + COMPACTION.summary + COMPACTION.kept + COMPACTION.readAgain;
+  const compacted = compactedSize(prefix);
   const result: Replayed = { usd: 0, compactions: 0, summariesUsd: 0 };
   let [context, hasLostText] = [0, false];
   let last: Step | undefined;

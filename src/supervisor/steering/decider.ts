@@ -8,6 +8,7 @@ import type { Checker } from '../../settings/schema.js';
 import { messageOf } from '../../system/setup-error.js';
 import type { Run } from '../loop/run.js';
 import type { CheckPlace } from './checkers.js';
+import { createGoalKeeper } from './goal-keeper.js';
 import { asCallIfForbidden } from './permissions.js';
 
 /** Gives its answer at once unless something must be awaited first. It never throws or rejects. */
@@ -30,6 +31,7 @@ export function createDecider(run: Run, checkers: readonly Checker[], place: Omi
     });
   }
 
+  const withGoal = createGoalKeeper(run);
   const decideNow = (request: DecisionRequest): Decision => {
     const decision = run.report(
       withFields(asCallIfForbidden(request, run.state), { type: 'decide' } as const),
@@ -37,7 +39,7 @@ export function createDecider(run: Run, checkers: readonly Checker[], place: Omi
     if (decision?.reason === 'model_unavailable' && isModelAction(decision.action)) {
       run.warn(`${[...run.state.unavailable].join(', ')} is unavailable; falling back to ${decision.resource}`);
     }
-    return decision ?? fallbackDecision(request.id ?? 'aac-0', 'no_objection');
+    return decision ? withGoal(decision) : fallbackDecision(request.id ?? 'aac-0', 'no_objection');
   };
   const decideAfterGate: Decider = (request) => {
     const waiting = precedesRequest(request.point ?? 'step') ? run.gate?.() : undefined;

@@ -14,6 +14,7 @@ export const ACTION_LOOKS: Record<Action, { label: string; hue: string }> = {
   RETRY: { label: 'Retry', hue: 'waste' },
   CONTINUE: { label: 'Continue', hue: 'plain' },
   NUDGE: { label: 'Nudge', hue: 'waste' },
+  COMPACT: { label: 'Compact', hue: 'plain' },
   DONE: { label: 'Done', hue: 'plain' },
   STOP: { label: 'Stop', hue: 'halt' },
   FALLBACK_TO_HARNESS: { label: 'No opinion', hue: 'plain' },
