@@ -13,6 +13,7 @@ import {
   formatUsd,
   plural,
 } from '../system/text/units.js';
+import { outlookFacts } from './outlook-text.js';
 import type { Cell, Row, Tone } from './row.js';
 
 const LABEL_WIDTH = 6;
@@ -56,6 +57,11 @@ export function tokenRow({ tokens, models }: Summary, columns: number): Row {
   const cache = columns >= 76 ? `${read} read, ${write} written` : `r ${read} w ${write}`;
   const text = joined([`${input} in`, `${output} out${thought}`, `cache ${cache}${hits}`]);
   return [label('tokens'), { text: (tokens.complete ? '' : '≥') + text, grow: true }];
+}
+
+export function outlookRows(state: State, now: number): Row[] {
+  const facts = outlookFacts(state, now);
+  return facts.length === 0 ? [] : [[label('ahead'), { text: joined(facts), grow: true }]];
 }
 
 /** The fullest first, so that a low terminal keeps the one that matters. */

@@ -1,9 +1,9 @@
 import type { Summary } from '../../protocol/summary.js';
-import { follows } from '../controller/state.js';
+import { follows, runningMs } from '../controller/state.js';
 import type { Run } from '../supervisor/loop/run.js';
 import { shortId } from '../system/text/summary-text.js';
 import { formatDuration, plural } from '../system/text/units.js';
-import { costRow, gaugeRows, joined, label, overheadRow, planRows, tokenRow } from './meter-rows.js';
+import { costRow, gaugeRows, joined, label, outlookRows, overheadRow, planRows, tokenRow } from './meter-rows.js';
 import type { Cell, Room, Row } from './row.js';
 import { type Moment, Timeline } from './timeline.js';
 import { timelineRows } from './timeline-rows.js';
@@ -44,7 +44,9 @@ export class Panel {
     const header = this.#header(summary, status, seconds > 0 ? formatDuration(seconds * 1000) : '0s', room);
     // A request that is still under way is no gap in the count.
     summary.tokens.complete = this.run.state.gaps.size === 0;
-    return this.#fit(header, summary, this.#recentRate(summary), room, this.#recentMoments());
+    const { state } = this.run;
+    const outlook = outlookRows(state, state.now + summary.duration_ms - runningMs(state));
+    return this.#fit(header, summary, this.#recentRate(summary), room, this.#recentMoments(), outlook);
   }
 
   finalRows(summary: Summary, room: Room): Row[] {
@@ -69,7 +71,14 @@ export class Panel {
   }
 
   /** The meters come first, by importance, as long as they leave room for a few moments. */
-  #fit(header: Row, summary: Summary, rate: number | undefined, { columns, rows }: Room, moments: Moment[]): Row[] {
+  #fit(
+    header: Row,
+    summary: Summary,
+    rate: number | undefined,
+    { columns, rows }: Room,
+    moments: Moment[],
+    outlook: Row[] = [],
+  ): Row[] {
     const { state } = this.run;
     const [cost, tokens, overhead] = [
       costRow(summary, rate),
@@ -77,9 +86,20 @@ export class Panel {
       overheadRow(summary, columns),
     ];
     const [limits, plan, loop] = [gaugeRows(state, summary, columns), planRows(state, columns), this.#loopRows()];
-    const byImportance = [cost, ...loop, ...limits.slice(0, 1), tokens, overhead, ...plan, ...limits.slice(1)];
+    const byImportance = [
+      cost,
+      ...loop,
+      ...limits.slice(0, 1),
+      tokens,
+      overhead,
+      ...plan,
+      ...limits.slice(1),
+      ...outlook,
+    ];
     const kept = byImportance.slice(0, Math.max(1, rows - 1 - Math.min(MOMENTS.least, moments.length)));
-    const meters = [...loop, cost, tokens, ...limits, ...plan, overhead].filter((row) => kept.includes(row));
+    const meters = [...loop, cost, tokens, ...outlook, ...limits, ...plan, overhead].filter((row) =>
+      kept.includes(row),
+    );
     const free = rows - 1 - meters.length;
     const rule: Row[] =
       free >= MOMENTS.least + 4 && moments.length > 0 ? [[{ text: '─'.repeat(columns), tone: 'dim' }]] : [];

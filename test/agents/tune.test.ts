@@ -2,13 +2,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../../src/store/database.js';
 import { history } from '../history/tuning/sessions.js';
-import { type AgentCli, claude, codex, gemini, opencode, type Scenario, testWorkspace } from '../rig/index.js';
-
-const GROWTH = 12_000;
-const STEPS = 14;
-/** About 24,000 characters: under every default cap, and three times the tuned one. */
-const LONG_OUTPUT = `node -e "for (let n = 0; n < 600; n++) console.log('row ' + n + ' of a long listing, and some more')"`;
-const ASKS_FOR_SUMMARY = /create a detailed summary|CONTEXT CHECKPOINT COMPACTION|anchored summary|state_snapshot/;
+import { type AgentCli, claude, codex, gemini, opencode, testWorkspace } from '../rig/index.js';
+import { longJob } from '../rig/long-job.js';
 
 interface Harness {
   cli: AgentCli;
@@ -56,26 +51,6 @@ async function withHistory({ cli, shell, model }: Harness) {
   }
   const [{ settings }] = JSON.parse((await workspace.run('aac tune --json')).stdout).harnesses;
   return { workspace, settings };
-}
-
-/** The prompt grows at every step. `compactedAt` is its size at each request for a summary. */
-function longJob() {
-  const compactedAt: number[] = [];
-  let [step, prompt] = [0, 20_000];
-  const respond: Scenario['respond'] = ({ kind, text, body }) => {
-    if (ASKS_FOR_SUMMARY.test(kind === 'side' ? JSON.stringify(body) : text.slice(-8000))) {
-      compactedAt.push(prompt);
-      prompt = 20_000;
-      return { text: '<summary>The job is half done.</summary>', usage: { input: 100, output: 50 } };
-    }
-    if (kind === 'side') return undefined;
-    [step, prompt] = [step + 1, prompt + GROWTH];
-    const usage = { input: 100, cache_read: prompt - 100, output: 50 };
-    return step > STEPS
-      ? { text: 'The job is done.', usage }
-      : { shell: step === 1 ? LONG_OUTPUT : `echo ${step}`, usage };
-  };
-  return { scenario: { respond }, compactedAt };
 }
 
 describe.each(HARNESSES)('$cli.name', (harness) => {

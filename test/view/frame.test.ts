@@ -35,7 +35,7 @@ async function agentRun(options: ReplayOptions = {}) {
       reply: () => true,
     });
     connection.observeWith(native);
-    for (const event of events) connection.decoder.object({ aac: 1, ...event });
+    for (const event of events) connection.guard.object({ aac: 1, ...event });
   };
   return { run, play };
 }
@@ -70,6 +70,7 @@ test.for([
   ['no usage', [], {}, /cost +unknown.*\ntokens unknown/],
   ['list prices on a plan', [{ type: 'hello', billing: 'plan' }, usage], PRICED, /list price; billed by plan/],
   ['tokens by kind', [usage], {}, /100 in · 50 out · cache 800 read, 100 written, 80% hit/],
+  ['what comes next', [usage], PRICED, /ahead +context 1\.05k · next request ~\$0\.0015 · cache cold at \d\d:\d\d/],
   ['a plan', [{ type: 'quota', window: 'five_hour', used: 0.5 }], {}, /plan +█{10}░{10} five hour 50% used/],
   ['a limit', [usage], { limits: { max_steps: 4 } }, /limit +█{5}░{15} steps 1 of 4/],
   ['a stop', [usage, usage], { limits: { max_steps: 1 } }, /stop · max steps +enforced/],

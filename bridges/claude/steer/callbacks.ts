@@ -57,7 +57,7 @@ export class Callbacks {
   giveUp(): void {
     const { pilot } = this.parts;
     if (this.events.size === 0) pilot.giveUp('calls no hooks in this mode');
-    else pilot.giveUp('has no PostToolBatch hook', ['meter', 'switch', 'effort', 'nudge', 'stop']);
+    else pilot.giveUp('has no PostToolBatch hook', ['meter', 'switch', 'effort', 'nudge', 'stop', 'compact']);
   }
 
   private receive(requestId: unknown, event: unknown, output: () => Promise<JsonObject>): true {

@@ -9,12 +9,13 @@ import { openForReading } from '../../store/database.js';
 import { startOfDay } from '../../store/local-day.js';
 import { spendSince } from '../../store/run-queries.js';
 import { formatCost, formatTime, formatUsd } from '../../system/text/units.js';
+import { outlookFacts } from '../../view/outlook-text.js';
 import { gaugeText, shareOf } from './gauge-text.js';
 import { hookConfig } from './read-settings.js';
 import { readSession, sessionPath } from './session-file.js';
 import { noteStatedCost } from './stated-cost.js';
 
-/** One line with the session's spend, the day's, and the limit that is nearest. */
+/** One line with the session's spend, the day's, the nearest limit and the next request. */
 export async function statusLine(
   { home, settings }: LoadedSettings,
   bridges: readonly Bridge[],
@@ -35,6 +36,7 @@ export async function statusLine(
     state.meter.requests > 0 && `session ${formatCost(cost)}`,
     `today ${today.unpriced_requests > 0 ? '≥' : today.usd > 0 ? '~' : ''}${formatUsd(today.usd)}`,
     nearest && gaugeText(nearest) + (liftedUntil ? `, lifted until ${formatTime(liftedUntil).slice(11, 16)}` : ''),
+    ...outlookFacts(state, now),
   ];
   return `aac: ${parts.filter(Boolean).join(' · ')}`;
 }

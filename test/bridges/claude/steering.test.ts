@@ -77,7 +77,7 @@ test('without live usage, it says so once and keeps the other levers', async () 
   const { session, seen, hook } = await steer({ unsupported: ['get_usage'], decide: () => ({ message: 'Look.' }) });
   expect(await hook('PostToolBatch')).toMatchObject({ hookSpecificOutput: { additionalContext: 'Look.' } });
   expect(seen.warnings).toEqual([expect.stringContaining('meter')]);
-  expect(session.levers).toEqual(['switch', 'effort', 'subagent_model', 'nudge', 'veto', 'stop']);
+  expect(session.levers).toEqual(['switch', 'effort', 'subagent_model', 'nudge', 'veto', 'stop', 'compact']);
   expect(session.visibility.cost).toBe(false);
 });
 

@@ -19,6 +19,8 @@ export interface Harness {
   delegates?: string[];
   /** The sub-agent whose model aac may choose. Default: any. */
   subagent?: string;
+  /** Levers of the bridge that this way of starting the harness does not have. */
+  lacks?: Bridge['levers'];
   /** For a harness that a client drives: what it sends first, and then for each line that it gets. `null` hangs up. */
   client?(line?: Record<string, unknown>): object[] | null;
 }
@@ -51,7 +53,7 @@ export const HARNESSES: Harness[] = [
     delegates: ['Agent', 'Task'],
     subagent: 'general-purpose',
   },
-  { ...codex, title: 'codex exec', command: ['codex.mjs', 'exec', PROMPT] },
+  { ...codex, title: 'codex exec', command: ['codex.mjs', 'exec', PROMPT], lacks: ['compact'] },
   { ...codex, title: 'codex app-server', command: ['codex.mjs', 'app-server'], client: appServerClient },
   {
     title: 'Gemini CLI',

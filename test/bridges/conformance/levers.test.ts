@@ -94,6 +94,16 @@ const PROMISES: Record<Lever, Cases> = {
       if (canResume) expect(run.summary.resume_command).toMatch(/(resume|--session) (session|thread) .*left off/);
     },
   },
+  compact: {
+    async 'the summary comes between two steps, and the goal follows it'(harness) {
+      const prices = Object.fromEntries(harness.models.map((model) => [model, { input: 1, output: 5 }]));
+      const at = { step: { action: 'COMPACT' } } as const;
+      const run = await steer(harness, { calls: ['shell'], ladder: harness.models, settings: { prices }, at });
+      expect(run.requests.map(({ agent }) => agent)).toEqual(['main', 'summary', 'main']);
+      expect(run.requests[2].heard).toMatch(/was compacted.*Fix the build/s);
+      expect([run.receiptOf('scripted'), run.exitCode]).toEqual(['applied', 0]);
+    },
+  },
   follow: {
     async 'every step has a whole decision, which the agent applies'(harness) {
       const run = await steer(harness, { calls: ['shell'], ladder: harness.models });
@@ -111,7 +121,7 @@ describe.each(HARNESSES)('$title', (given) => {
   const harness = { models: ['small', 'large'], subagent: 'scout', ...given } as Required<Harness>;
   const levers = BRIDGES.find(({ name }) => name === harness.bridge)?.levers ?? [];
 
-  for (const lever of levers) {
+  for (const lever of levers.filter((lever) => !harness.lacks?.includes(lever))) {
     for (const [title, keep] of Object.entries(PROMISES[lever])) test(`${lever}: ${title}`, () => keep(harness));
   }
 

@@ -34,6 +34,7 @@ export async function steer(harness: Harness, { calls, at = {}, diesOnMessage, .
     },
   };
   const context = await testContext({ steer: true, policy, ...options });
+  if (at.step?.action === 'COMPACT') context.config.tuned = {};
   const run = createRun(context, { clock: steadyClock });
   const entries = [];
   run.watch({ name: 'test', logged: (entry) => void entries.push(entry) });

@@ -46,14 +46,16 @@ test('aac stop ends the run at its next step, and the next prompt starts another
   ]);
 });
 
-test('the status line has the spend and the nearest limit', async () => {
+test('the status line has the spend, the nearest limit and the next request', async () => {
   const { box, step, payloadOf } = claudeSession('limits: {max_cost: 1, max_daily_cost: 0.5, max_steps: 100}');
   const line = async (env = {}) => (await box.run(['statusline'], { input: payloadOf('Status'), env })).stdout;
   expect(await line()).toMatch(/^aac: today \$0\.00 · 0% of /);
   await step();
-  expect(await line()).toBe('aac: session ~$0.10 · today ~$0.10 · 20% of max_daily_cost $0.50\n');
+  expect(await line()).toBe(
+    'aac: session ~$0.10 · today ~$0.10 · 20% of max_daily_cost $0.50 · context 100k · next request ~$0.10\n',
+  );
   await box.run(['lift', '10m']);
-  expect(await line()).toMatch(/\$0\.50, lifted until \d\d:\d\d\n$/);
+  expect(await line()).toMatch(/\$0\.50, lifted until \d\d:\d\d · /);
   expect(await box.json(['lift', '--end'])).toEqual({ lifted: {} });
   expect(await line({ AAC_DISABLE: '1' })).toBe('');
 });

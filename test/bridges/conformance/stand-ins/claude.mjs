@@ -19,13 +19,24 @@ onInput(({ type, request_id, request, response, message }) => {
 function prompted(prompt) {
   // A prompt that comes in mid-turn joins the turn.
   if (state.isBusy) return;
+  if (prompt === '/compact') return compact();
   state.isBusy = true;
   report('system', { subtype: 'init', model: state.model });
-  turn(prompt).then(() => report('result', { subtype: 'success', result: 'Done.', modelUsage: totals }));
+  turn(prompt).then((terminal_reason) => {
+    state.isBusy = false;
+    report('result', { subtype: 'success', result: 'Done.', modelUsage: totals, terminal_reason });
+  });
+}
+
+function compact() {
+  request({ model: state.model, agent: 'summary' });
+  report('system', { subtype: 'compact_boundary' });
+  report('result', { subtype: 'success', modelUsage: totals, local_command: 'compact' });
 }
 
 async function turn(prompt) {
   let output = await hook('UserPromptSubmit', { prompt });
+  hear(prompt);
   while (output.continue !== false) {
     hear(output.hookSpecificOutput?.additionalContext ?? output.reason);
     const call = reply(state);
@@ -33,6 +44,7 @@ async function turn(prompt) {
     output = await hook(call ? 'PostToolBatch' : 'Stop');
     if (!call && output.decision !== 'block') return;
   }
+  return 'hook_stopped';
 }
 
 function reply({ model, effort, agent }, parent_tool_use_id) {

@@ -46,8 +46,16 @@ const METHODS = {
     const id = `turn-${++state.turns}`;
     Object.assign(state, { model, effort });
     notify('turn/started', id);
+    say({ method: 'item/completed', params: { threadId, turnId: id, item: { type: 'userMessage', content: input } } });
     turn(input[0].text, id).then(() => notify('turn/completed', id, 'completed'));
     return { turn: { id } };
+  },
+  'thread/compact/start': () => {
+    const id = `turn-${++state.turns}`;
+    notify('turn/started', id);
+    request({ model: state.model, agent: 'summary' });
+    setImmediate(() => notify('turn/completed', id, 'completed'));
+    return {};
   },
   'turn/settings/update': () => ({ status: 'rejected' }),
   'turn/interrupt': ({ turnId }) => {

@@ -1,4 +1,4 @@
-import { hear, onInput, questions, request, run, say, USAGE } from './world.mjs';
+import { hear, onInput, PROMPT, questions, request, run, say, USAGE } from './world.mjs';
 
 const aac = questions();
 const report = (type, fields) => say({ aac: 1, type, ...fields });
@@ -6,11 +6,18 @@ const decide = (fields) => aac.ask((id) => ({ aac: 1, type: 'decide', id, ...fie
 onInput((line) => aac.answer(line.id, line));
 
 let model = 'small';
+report('hello', { compaction: 'cached' });
+report('goal', { text: PROMPT });
 for (;;) {
   const decision = await decide();
   if (decision.action === 'STOP') break;
   model = decision.resource ?? model;
   hear(decision.message);
+  if (decision.action === 'COMPACT') {
+    request({ model, agent: 'summary' });
+    report('receipt', { decision: decision.id, status: 'applied' });
+    continue;
+  }
   const { id, call } = request({ model });
   report('usage', { request: id, model, ...USAGE });
   if (decision.message) report('receipt', { decision: decision.id, status: 'applied' });
