@@ -1,6 +1,6 @@
 import { asString, asTime, type JsonObject } from '../../../protocol/json.js';
+import { Recent } from '../../kit/recent.js';
 import type { Emit, Place } from './place.js';
-import { Recent } from './recent.js';
 
 /** Tells the session from its sub-agents, and announces each before its first event. */
 export class Conversations {

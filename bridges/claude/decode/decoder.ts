@@ -1,5 +1,6 @@
 import type { LineVerdict } from '../../../protocol/bridge.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
+import { Recent } from '../../kit/recent.js';
 import { Conversations } from './conversations.js';
 import { errorOf, type Failure, failureOf, retryOf } from './failures.js';
 import { QUIET_TYPES } from './line-types.js';
@@ -7,7 +8,6 @@ import { Messages } from './messages.js';
 import { withoutContextSize } from './model-names.js';
 import type { Emit, Place } from './place.js';
 import { billingOf, quotasOfEvent } from './plan.js';
-import { Recent } from './recent.js';
 import { type Report, Requests } from './requests.js';
 import { textOf } from './tools.js';
 import { Totals } from './totals.js';

@@ -1,7 +1,7 @@
 import { asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
+import { Recent } from '../../kit/recent.js';
 import type { Conversations } from './conversations.js';
 import type { Emit, Place } from './place.js';
-import { Recent } from './recent.js';
 import type { Requests } from './requests.js';
 import { textOf, toolCall, toolResult } from './tools.js';
 

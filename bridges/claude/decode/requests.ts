@@ -1,9 +1,9 @@
 import type { ServiceTier } from '../../../protocol/events.js';
 import { asAmount, asCount, asObject, asObjects, asString, type JsonObject } from '../../../protocol/json.js';
 import { promptTokens, type Tokens } from '../../../protocol/tokens.js';
+import { Recent } from '../../kit/recent.js';
 import type { Conversations } from './conversations.js';
 import type { Emit, Place } from './place.js';
-import { Recent } from './recent.js';
 
 /** These passes of a request are billed beside its own counts. */
 const EXTRA_PASSES = new Set<unknown>(['advisor_message', 'compaction']);

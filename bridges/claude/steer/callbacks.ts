@@ -1,5 +1,5 @@
 import { asObject, asObjects, type JsonObject } from '../../../protocol/json.js';
-import { Recent } from '../decode/recent.js';
+import { Recent } from '../../kit/recent.js';
 import { DELEGATING_TOOLS } from '../decode/tools.js';
 import { answerHook, HELD_EVENTS } from './holds.js';
 import type { Parts } from './parts.js';

@@ -1,6 +1,6 @@
 import type { SteeringHost } from '../../../protocol/bridge.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
-import { Recent } from '../decode/recent.js';
+import { Recent } from '../../kit/recent.js';
 import { textOf } from '../decode/tools.js';
 
 /** Makes Claude Code say when it is idle. A result does not: background sub-agents start more turns after it. */
