@@ -25,6 +25,7 @@ export function stdioChannel({ answered, ended }: Listener): Channel {
   const { stdin, stdout } = process;
   const wants = { answers: false, input: false };
   let isOpen = true;
+  let bytesAtLineEnd = 0;
   const want = (what: keyof typeof wants, isWanted: boolean): void => {
     wants[what] = isWanted;
     const hasReader = userInput.readableFlowing === true || userInput.listenerCount('readable') > 0;
@@ -53,7 +54,12 @@ export function stdioChannel({ answered, ended }: Listener): Channel {
   want('answers', false);
   return {
     userInput,
-    send: (line) => void (isOpen && stdout.writable && stdout.write(line)),
+    send(line) {
+      if (!isOpen || !stdout.writable) return;
+      // What the agent has printed since, such as a streamed answer, may have stopped in the middle of a line.
+      stdout.write((stdout.bytesWritten ?? 0) > bytesAtLineEnd ? `\n${line}` : line);
+      bytesAtLineEnd = stdout.bytesWritten;
+    },
     expectAnswers: (isExpecting) => want('answers', isExpecting),
     close() {
       isOpen = false;

@@ -39,6 +39,10 @@ const hello = () =>
     billing: z.enum(['plan', 'key']).optional(),
     provider: text().optional().describe('Who serves the models, such as `azure` or `ollama`, for their prices'),
     tier: z.enum(SERVICE_TIERS).optional().describe('The tier of usage that names none'),
+    harness: text()
+      .optional()
+      .describe('The bridge of a harness that the agent drives, so that importing its logs counts nothing twice'),
+    keep_stdin: z.boolean().optional().describe('The agent may ask again long after an `end`'),
   }).describe('What the agent offers. A later `hello` replaces only the fields that it has');
 
 const conversation = () =>

@@ -17,7 +17,11 @@ export const native: Bridge = {
 function observeNative(host: Host): Session {
   let asks = false;
   let awaitsUsage = false;
+  let harness: string | undefined;
   return {
+    get bridge() {
+      return harness;
+    },
     visibility: { usage: 'request', steps: 'inferred', runningTools: true, quota: true },
     levers: host.answers ? ANSWERED_LEVERS : ['follow', 'meter'],
     launch: host.command && { command: host.command, stdin: 'relay' },
@@ -25,6 +29,7 @@ function observeNative(host: Host): Session {
       const event =
         line.aac === 1 ? readEvent(line.type === 'usage' ? withOwnNames(line, host) : line, host) : undefined;
       if (event === undefined) return 'foreign';
+      if (event.type === 'hello') harness = event.harness ?? harness;
       if (event.type === 'decide') asks = true;
       if (event.type === 'decide' || event.type === 'tool') awaitsUsage = true;
       else if (event.type === 'usage' || event.type === 'end') awaitsUsage = false;

@@ -36,6 +36,8 @@ export interface Runtime {
   fetch(experience: string): Promise<Experience | undefined>;
   /** The figures so far. */
   summary(): Summary;
+  /** Writes the figures so far to the ledger, which otherwise lags a tenth of a second. Never rejects. */
+  flush(): Promise<void>;
   /** Ends the run and writes it to the ledger. */
   close(): Promise<Summary>;
 }
@@ -60,6 +62,7 @@ export async function createRuntime(options: RuntimeOptions = {}): Promise<Runti
     decide: fed.decide,
     fetch: async (experience) => fed.fetch(experience),
     summary: () => fed.run.summary(),
+    flush: () => fed.run.flush(),
     close() {
       closing ??= fed.close().finally(() => ledger?.('close', undefined));
       return closing;

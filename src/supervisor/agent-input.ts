@@ -34,7 +34,7 @@ export class AgentInput {
       if (this.#awaitsHello) this.#stopWaiting();
       // A native agent that has ended and fallen silent may be waiting for its stdin to end before it exits.
       const isOver = run.state.lastEnd !== undefined && !run.state.main.turnOpen && run.progress.events === eventsSeen;
-      if (isOver && this.#userIsDone && follows(run.state)) this.end();
+      if (isOver && this.#userIsDone && follows(run.state) && !run.state.offered.keep_stdin) this.end();
       eventsSeen = run.progress.events;
     }, runtime.hello_wait);
     if (launch.stdin !== 'relay') return;

@@ -129,3 +129,10 @@ test('loads no package', () => {
   expect(code).not.toMatch(/zod/i);
   expect(code).not.toMatch(/from ?"(?!node:|\.\/)/);
 });
+
+test('starts a new line after output that may have stopped in the middle of one', async () => {
+  const { stdout } = await underFakeAac(
+    'aac.emit({ type: "step" }); process.stdout.write("Half"); aac.emit({ type: "step" }); aac.emit({ type: "end" })',
+  );
+  expect(stdout).toBe('{"aac":1,"type":"step"}\nHalf\n{"aac":1,"type":"step"}\n{"aac":1,"type":"end"}\n');
+});

@@ -138,3 +138,19 @@ test('refuses a token limit on a stream that it does not understand', async () =
   expect(exitCode).toBe(125);
   expect(stderr).toMatch(/--max-tokens is blind.*streams:/);
 });
+
+test('keeps stdin open after an `end` for an agent that asks for that', async () => {
+  const agent = nodeAgent(`
+    say(${JSON.stringify({ ...hello(), keep_stdin: true })});
+    say({ type: 'end' });
+    await sleep(200);
+    say({ told: [(await ask()).action] });`);
+  const box = sandbox();
+  box.write('aac.yaml', 'runtime: {hello_wait: 10ms}');
+  expect(told((await box.proxy(['--bridge', 'native', '--', ...agent])).stdout)).toEqual(['RUN_SMALL_MODEL']);
+});
+
+test('offers the protocol to no harness, whose tools would inherit the offer', async () => {
+  const { stdout } = await sandbox().proxy(['--bridge', 'claude', '--', 'sh', '-c', 'echo "[$AAC_PROTOCOL]"']);
+  expect(stdout).toBe('[]\n');
+});

@@ -22,6 +22,8 @@ export interface RunObserver {
   warned?(message: string): void;
   /** A promise while it has too much queued to take more. */
   backlog?(): Promise<unknown> | undefined;
+  /** Write what is held, because the process may exit without ending the run. */
+  flush?(): Promise<void>;
   /** The run goes on in another process: write what is held, and leave no timer behind. */
   paused?(): void | Promise<void>;
   finished?(summary: Summary): void | Promise<void>;

@@ -184,6 +184,10 @@ export class Run {
     return this.#finishing;
   }
 
+  async flush(): Promise<void> {
+    await Promise.allSettled(this.#observers.map((observer) => observer.flush?.()));
+  }
+
   /** Lets go of the observers but leaves the run open, so that `progress` can carry it on elsewhere. */
   async pause(): Promise<void> {
     await this.counting();
