@@ -27,10 +27,11 @@ describe.each(HARNESSES)('$cli.name', (harness) => {
   test('a long session is compacted once, gets its goal back, and finishes as one turn', async () => {
     const job = longJob();
     const { steps, stdout, summary, requests, workspace } = await steered(harness, `--models ${large}`, job);
-    expect(job.compactedAt).toEqual([140_000]);
+    // Both models read the cache at a twentieth of the input price, so it first pays with twelve steps expected.
+    expect(job.compactedAt).toEqual([164_000]);
     expect(steps.at(-1)?.text).toMatch(REMINDER);
     expect(summary).toMatchObject({ status: 'completed', tokens: totalUsage(requests) });
-    expect((await workspace.run('aac logs last')).stdout).toMatch(/COMPACT.*saving_exceeds_cost.*applied/);
+    expect((await workspace.run('aac logs last')).stdout).toMatch(/COMPACT +applied +saving_exceeds_cost/);
     if (harness.client) expect(stdout.match(/"turn\/(started|completed)"/g)).toHaveLength(2);
     else if (harness.cli === claude) expect(stdout).toBe('The job is done.\n');
   });
@@ -41,7 +42,7 @@ describe.each(HARNESSES)('$cli.name', (harness) => {
     const takeover = steps.find(({ size }) => size === 'large');
     expect(job.summarisedBy).toEqual(['small']);
     expect(takeover?.text).toMatch(REMINDER);
-    expect((await workspace.run('aac logs last')).stdout).toMatch(/COMPACT.*compact_before_switch.*applied/);
+    expect((await workspace.run('aac logs last')).stdout).toMatch(/COMPACT +applied +compact_before_switch/);
   });
 
   test('the job goes on when the summary fails', async () => {

@@ -1,7 +1,7 @@
 import { MASK } from '../../system/redaction/redact.js';
 
 const SECRET_WORD =
-  /(?:^|[^a-z])(?:env|environment|headers?|auth|authorization|bearer|cookies?|pat|pass|pwd|dsn)(?![a-z])|keys?(?![a-z])|token|secret|passw|passphrase|credential/;
+  /(?:^|[^a-z])(?:env|environment|headers?|auth|authorization|bearer|cookies?|pat|pass|pwd|dsn)(?![a-z])|keys?(?![a-z])|token(?!.?limit$)|secret|passw|passphrase|credential/;
 const TOKEN = new RegExp(
   [
     /"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}/,

@@ -4,6 +4,7 @@ import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { HARNESS_BRIDGES } from '../../../bridges/index.js';
 import { applyPlan } from '../../../src/setup/changes/apply.js';
+import { describeChange } from '../../../src/setup/changes/describe.js';
 import { makePlan } from '../../../src/setup/changes/plan.js';
 import { planUninstall } from '../../../src/setup/install/plan-install.js';
 import { planTuning, tuningTargetOf } from '../../../src/setup/install/plan-tuning.js';
@@ -16,13 +17,17 @@ function harness(name: string, file: string, text?: string) {
   const path = text === undefined ? box.path(file) : box.write(file, text);
   const target = tuningTargetOf(box.cwd, { HOME: box.cwd, AAC_HOME: box.home });
   const bridge = HARNESS_BRIDGES.find((each) => each.name === name);
+  const plan = (settings: object) => planTuning(target, bridge, { settings, models: ['acme/big.1'] });
   const carryOut = ({ changes, error }) => error ?? void applyPlan(target.data, makePlan(target.owner, changes));
   return {
     path,
     read: () => readFileSync(path, 'utf8'),
     edit: (from: string, to: string) => box.write(file, readFileSync(path, 'utf8').replace(from, to)),
-    apply: async (settings: object = SETTINGS) =>
-      carryOut(await planTuning(target, bridge, { settings, models: ['acme/big.1'] })),
+    shown: async () =>
+      makePlan(target.owner, (await plan(SETTINGS)).changes)
+        .changes.map((change) => describeChange(change).diff)
+        .join(''),
+    apply: async (settings: object = SETTINGS) => carryOut(await plan(settings)),
     undo: () => carryOut(planUninstall(target, name)),
     current: async () => (await bridge.tuner()).current(target),
   };
@@ -100,6 +105,10 @@ test.each(FILES)('a file that was made for %s goes again', async (name, file) =>
   expect(await tuned.current()).toEqual(SETTINGS);
   tuned.undo();
   expect(existsSync(tuned.path)).toBe(false);
+});
+
+test.each(FILES)('the change that %s shows hides none of the values', async (name, file, text) => {
+  expect(await harness(name, file, text).shown()).toMatch(/^(?!.*redacted).*\n\+.*\d000/s);
 });
 
 test('a tuned value that the user has changed is theirs', async () => {
