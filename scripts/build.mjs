@@ -18,8 +18,8 @@ const shared = {
   minifyWhitespace: true,
   minifySyntax: true,
   logLevel: 'warning',
-  // Large packages that few commands load stay in node_modules.
-  external: ['cli-progress', '@opentelemetry/*', 'pg', 'prom-client'],
+  // Large packages that few commands load stay in node_modules, and an agent's SDK is the user's own.
+  external: ['@langchain/core', 'cli-progress', '@opentelemetry/*', 'pg', 'prom-client'],
   alias: { 'react-devtools-core': './scripts/empty-module.mjs' },
   mainFields: ['module', 'main'],
   define: { AAC_BUILT_VERSION: JSON.stringify(version), 'process.env.NODE_ENV': '"production"' },
