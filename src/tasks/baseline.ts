@@ -64,7 +64,7 @@ function describe({ state, run, say }: Task, { evidence, tests }: CheckRun): voi
     say(
       `may stay red (--allow-failing): ${namesText(labelsOf(allowed), LISTED_TESTS)}; what the command runs only once they pass is not checked`,
     );
-  if (!isGreen) return;
+  if (!isGreen || checks.measure || KINDS[state.spec.kind].endsRed) return;
   run.warn('the check already passes before any change, so a PASS alone proves little');
   if (checks.require?.includes('check') && counted.length === 0)
     run.warn('--require check cannot be met, since nothing fails yet');

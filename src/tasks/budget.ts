@@ -1,6 +1,6 @@
 import { LIMIT_NAMES, type Stop, type Summary } from '../../protocol/summary.js';
 import type { Limits } from '../controller/config.js';
-import { gauges } from '../controller/limits.js';
+import { type Gauge, gauges } from '../controller/limits.js';
 import { remainingLimits } from '../runs/remaining-limits.js';
 import type { Run } from '../supervisor/loop/run.js';
 import { awakeClock } from '../system/processes/suspension.js';
@@ -20,6 +20,8 @@ export class Budget {
   constructor(
     readonly limits: Limits,
     private readonly earlierMs = 0,
+    /** A wider budget that holds too, and that has counted the earlier spend itself. */
+    private readonly whole?: Budget,
   ) {}
 
   get elapsedMs(): number {
@@ -33,11 +35,19 @@ export class Budget {
 
   /** The limits for a run that starts now. */
   remaining(): Limits {
-    return remainingLimits(this.limits, this.#total());
+    const left = this.whole?.remaining() ?? {};
+    if (Object.keys(this.limits).length === 0) return left;
+    const own = remainingLimits(this.limits, this.#total());
+    for (const name of LIMIT_NAMES)
+      if (own[name] !== undefined) left[name] = Math.min(own[name], left[name] ?? own[name]);
+    return left;
   }
 
-  /** A limit that has nothing left. */
-  reached(): Stop | undefined {
+  /** Each limit that the user set over several runs, with what all of them have used. */
+  gauges(): Gauge[] {
+    const wider = this.whole?.gauges() ?? [];
+    if (Object.keys(this.limits).length === 0) return wider;
+
     const total = this.#total();
     const { input, cache_read, cache_write, output } = total.tokens;
     const usedOf: Limits = {
@@ -47,21 +57,29 @@ export class Budget {
       max_tool_calls: total.tool_calls,
       max_time: total.duration_ms,
     };
-    for (const reason of LIMIT_NAMES) {
-      const [limit, used] = [this.limits[reason], usedOf[reason]];
-      if (limit === undefined || used === undefined || used < limit - TOLERANCE) continue;
-      return { reason, limit, used, overshoot: Number(Math.max(0, used - limit).toPrecision(10)) };
-    }
-    return undefined;
+    const own = LIMIT_NAMES.flatMap((name) => {
+      const [limit, used] = [this.limits[name], usedOf[name]];
+      return limit === undefined || used === undefined ? [] : { name, limit, used };
+    });
+    return [...wider, ...own];
+  }
+
+  /** A limit that has nothing left. */
+  reached(): Stop | undefined {
+    const full = this.gauges().find(({ limit, used }) => used >= limit - TOLERANCE);
+    if (full === undefined) return undefined;
+    const { name, limit, used } = full;
+    return { reason: name, limit, used, overshoot: Number(Math.max(0, used - limit).toPrecision(10)) };
   }
 
   /** Counts a run as it goes. It must be the run's last observer, because it may add an event. */
   track(run: Run): void {
+    this.whole?.track(run);
     let isAlone = this.#live.size === 0;
     const finishedBefore = this.#finished.length;
     this.#live.add(run);
     run.watch({
-      name: 'budget',
+      name: this.whole ? 'stage budget' : 'budget',
       logged: ({ event }) => {
         if (event.type !== 'usage' && event.type !== 'step' && event.type !== 'tool') return;
         if (this.limits.max_cost !== undefined)
@@ -75,6 +93,7 @@ export class Budget {
   }
 
   release(run: Run, summary: Summary): void {
+    this.whole?.release(run, summary);
     this.#live.delete(run);
     this.#finished.push(summary);
   }

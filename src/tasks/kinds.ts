@@ -6,6 +6,8 @@ export interface Kind {
   changesFiles: boolean;
   /** The agent's last message is judged. */
   needsAnswer: boolean;
+  /** Its check must fail, on a test that it adds. */
+  endsRed?: boolean;
   /** Its status once it has passed. */
   success: 'verified' | 'answered';
   /** Follows the goal in the prompt. */
@@ -14,6 +16,14 @@ export interface Kind {
 
 export const KINDS: Record<TaskRecord['kind'], Kind> = {
   change: { changesFiles: true, needsAnswer: false, success: 'verified' },
+  test: {
+    changesFiles: true,
+    needsAnswer: false,
+    endsRed: true,
+    success: 'verified',
+    instruction:
+      "Change only test files. The new test must fail on today's code and pass once the work is done, which somebody else will do. Leave the existing tests as they are.",
+  },
   question: {
     changesFiles: false,
     needsAnswer: true,

@@ -2,13 +2,14 @@ import { openRun } from '../runs/open-run.js';
 import { watchDeadlines } from '../supervisor/loop/deadlines.js';
 import { messageOf, SetupError } from '../system/setup-error.js';
 import { shortId } from '../system/text/summary-text.js';
+import { recordWork } from './attempts/judge.js';
 import { bestAttempt } from './attempts/ranking.js';
 import { judgeLeftovers, salvageWork } from './attempts/recover.js';
 import { checkBeforehand } from './baseline.js';
 import { deliver } from './deliver.js';
 import { KINDS } from './kinds.js';
 import { climbLadder } from './ladder/climb-ladder.js';
-import { haltedConclusion, passed } from './ladder/conclusions.js';
+import { concludeAfter, haltedConclusion, passed } from './ladder/conclusions.js';
 import { controllerContext, introduceTask } from './ladder/task-controller.js';
 import { finishLearning, startLearning, type TaskLearning } from './learning/policy/task-learning.js';
 import { exitCodeOf, isOver, summariseTask, type TaskSummary } from './results/task-summary.js';
@@ -17,7 +18,7 @@ import { keepExperience } from './reuse/keep-experience.js';
 import { tryExperience } from './reuse/try-experience.js';
 import { emptyTaskFolder, writeTaskFile } from './saved/task-folder.js';
 import { TaskKeeper } from './saved/task-keeper.js';
-import type { TaskState } from './state.js';
+import { addAttempt, type TaskState } from './state.js';
 import type { Conclusion, Surroundings, Task } from './task.js';
 import { openSite } from './workspaces/open-site.js';
 
@@ -91,6 +92,7 @@ async function closeTask(task: Task, conclusion: Conclusion, learnFromIt: () => 
   keeper.close();
   await run.finish(ending);
   if (isOver(state)) {
+    if (winner) task.stage?.handOver(state, winner);
     writeTaskFile(context.home, state.id, 'result', summary);
     emptyTaskFolder(context.home, state.id);
   }
@@ -102,6 +104,8 @@ async function conclude(task: Task): Promise<Conclusion> {
   const deadlines = watchDeadlines(task.run);
   try {
     const conclusion = await solve(task).finally(deadlines.cancel);
+    const { winner } = conclusion;
+    if (winner && (await task.stage?.isApproved(task, winner)) === false) return { status: 'waiting', winner };
     await deliver(task, conclusion);
     return conclusion;
   } catch (error) {
@@ -116,15 +120,25 @@ async function solve(task: Task): Promise<Conclusion> {
   Object.assign(state, { status: 'running', hasBegun: true });
   task.save();
   await salvageWork(site, state);
+  await addDraft(task);
   const unready = state.attempts.length > 0 ? await checkBeforehand(task) : undefined;
   if (unready) return unready;
   await judgeLeftovers(task);
   const best = bestAttempt(state.attempts);
   if (best?.verdict === 'PASS') return passed(task, best);
-  const early = haltedConclusion(task) ?? (await checkBeforehand(task));
+  const early =
+    (best?.kind === 'merge' ? concludeAfter(task, best) : undefined) ??
+    haltedConclusion(task) ??
+    (await checkBeforehand(task));
   if (early) return early;
   const { end, made } = await tryExperience(task);
   return end ?? climbLadder(task, made);
+}
+
+async function addDraft({ state, site }: Task): Promise<void> {
+  const { draft } = state.spec;
+  if (!draft?.isWhole || state.attempts.length > 0) return;
+  await recordWork(site, addAttempt(state, { kind: 'merge', slot: 'merge', workspace: 'merge' }), draft.commit);
 }
 
 async function learn({ context, state, run }: Task, learning: TaskLearning, hadFault: boolean): Promise<void> {

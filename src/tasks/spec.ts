@@ -44,4 +44,10 @@ export interface TaskSpec {
   /** Its batch, and its name there. */
   batch?: string;
   name?: string;
+  /** The end of its branch's name. Default: the start of its ID. */
+  branch?: string;
+  /** What the stages before it have to tell. It follows the goal in each prompt. */
+  briefing?: string;
+  /** Work of other stages that every attempt starts from. If it is `whole`, it is judged first, at no cost. */
+  draft?: { commit: string; isWhole: boolean };
 }

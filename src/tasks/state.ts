@@ -28,6 +28,8 @@ export interface Attempt extends Omit<AttemptRecord, 'task' | 'usd' | 'changed_f
   trouble?: Trouble;
   /** For a change that passed. */
   proof?: ProofDetails;
+  /** The user's answer to its question, or their reason for rejecting it. */
+  reply?: string;
   /** Saved by release 0.1.0: the user's stash when the agent started. */
   stash?: string[];
 }
@@ -71,6 +73,11 @@ export function addAttempt(
   };
   state.attempts.push(attempt);
   return attempt;
+}
+
+/** The files that a fresh attempt is given. */
+export function startingCommit({ spec, base }: TaskState): string {
+  return spec.draft?.commit ?? base.commit;
 }
 
 export function summariesOf(attempts: readonly Attempt[]): Summary[] {

@@ -17,6 +17,15 @@ export interface Surroundings {
   interrupted: AbortSignal;
   /** Shows the user a diff and asks. */
   approve(diff: string): Promise<boolean>;
+  /** Set for a stage of a batch. */
+  stage?: StageHooks;
+}
+
+export interface StageHooks {
+  /** Whether work that has passed may be handed on. If not, the task waits. */
+  isApproved(task: Task, winner: Attempt): Promise<boolean>;
+  /** Called before the task's result is stored and its state is dropped. */
+  handOver(state: TaskState, winner: Attempt): void;
 }
 
 /** A task at work. */

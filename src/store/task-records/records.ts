@@ -12,7 +12,18 @@ export interface TestFailure {
 
 /** What one verifier found. Its text is redacted. */
 export interface Evidence {
-  verifier: 'command' | 'setup' | 'diff' | 'output' | 'trajectory' | 'agent' | 'tests' | 'review' | 'proof';
+  verifier:
+    | 'command'
+    | 'setup'
+    | 'diff'
+    | 'output'
+    | 'trajectory'
+    | 'agent'
+    | 'tests'
+    | 'review'
+    | 'proof'
+    | 'measure'
+    | 'approval';
   verdict: Verdict;
   /** One line. */
   detail: string;
@@ -25,11 +36,22 @@ export interface Evidence {
   failures?: TestFailure[];
   /** Of the `proof` verifier, for work that passed. Empty means unproven. */
   proof?: ProofKind[];
+  /** Of the `measure` verifier. */
+  value?: number;
 }
 
 /** Why an attempt is INCONCLUSIVE. None of these is the model's failure. */
 export type Cause =
-  'check' | 'provider' | 'quota' | 'model_unavailable' | 'permission' | 'agent' | 'limit' | 'cancelled' | 'interrupted';
+  | 'check'
+  | 'provider'
+  | 'quota'
+  | 'model_unavailable'
+  | 'permission'
+  | 'agent'
+  | 'limit'
+  | 'cancelled'
+  | 'interrupted'
+  | 'question';
 
 export type TaskStatus =
   | 'running'
@@ -44,6 +66,10 @@ export type TaskStatus =
   | 'blocked'
   /** A provider's errors or a plan's quota ended it. */
   | 'gave_up'
+  /** The agent needs the user's answer to a question. */
+  | 'asked'
+  /** The work passed, and waits for a person's approval. */
+  | 'waiting'
   | 'stopped'
   | 'interrupted';
 
@@ -51,7 +77,8 @@ export interface TaskRecord {
   /** The ID of its first run. The run of each `--resume` has this one as its parent. */
   id: string;
   batch: string | null;
-  kind: 'change' | 'question';
+  /** A `test` is a change that only adds a failing test. */
+  kind: 'change' | 'question' | 'test';
   project: string;
   repository: string;
   /** Redacted. */
@@ -82,8 +109,11 @@ export interface AttemptRecord {
   number: number;
   /** The child run that holds its events and its spend. Null for a reuse. */
   run: string | null;
-  /** `retry` goes on after an INCONCLUSIVE attempt. A `review` changes nothing and has no verdict. */
-  kind: 'fresh' | 'repair' | 'retry' | 'review' | 'reuse';
+  /**
+   * `retry` goes on after an INCONCLUSIVE attempt. A `review` changes nothing and has no verdict. A `merge` is the
+   * work of other stages, put together with no model.
+   */
+  kind: 'fresh' | 'repair' | 'retry' | 'review' | 'reuse' | 'merge';
   /** As the ladder names it: `haiku`, or `AGENT:MODEL`. */
   rung: string | null;
   agent: string | null;

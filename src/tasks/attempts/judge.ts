@@ -7,6 +7,7 @@ import { verdictOf } from '../verifiers/checks.js';
 import { type Findings, verify } from '../verifiers/verify.js';
 import { changedFiles, readableDiff } from '../workspaces/changes.js';
 import type { Site } from '../workspaces/site.js';
+import { questionTrouble } from './question.js';
 import { type Settled, settleProof } from './settle-proof.js';
 import { permissionTrouble } from './trouble.js';
 
@@ -33,11 +34,12 @@ export function commitMessage({ spec }: TaskState): string {
 export async function judgeAttempt(task: Task, attempt: Attempt, needed = task.signal): Promise<void> {
   const { state, signal } = task;
   const { changesFiles } = KINDS[state.spec.kind];
-  if (changesFiles) attempt.trouble ??= permissionTrouble(attempt);
+  if (changesFiles) attempt.trouble ??= permissionTrouble(attempt) ?? questionTrouble(state, attempt);
   const { trouble } = attempt;
   // A check that passed beforehand passes half-done work too.
   const isDemanding = changesFiles && verdictOf(state.baseline ?? []) === 'FAIL';
-  const mayPass = isDemanding && attempt.changes.length > 0 && trouble?.cause !== 'cancelled' && !signal.aborted;
+  const isDisowned = trouble?.cause === 'cancelled' || trouble?.cause === 'question';
+  const mayPass = isDemanding && attempt.changes.length > 0 && !isDisowned && !signal.aborted;
   const checked = trouble && !mayPass ? undefined : await findings(task, attempt, isDemanding);
   const isUnfinished = trouble !== undefined && kindsOf(checked?.proof).length === 0;
   const found: Settled | undefined = isUnfinished

@@ -1,11 +1,11 @@
 import { RESUME_PROMPT } from '../../supervisor/supervise.js';
 import { KINDS } from '../kinds.js';
 import type { RungSpec } from '../spec.js';
-import { type Attempt, addAttempt } from '../state.js';
+import { type Attempt, addAttempt, startingCommit } from '../state.js';
 import type { Task } from '../task.js';
 import { invokeAgent } from './invoke.js';
 import { commitMessage, judgeAttempt, recordWork } from './judge.js';
-import { adviceNote, openingPrompt, paragraphs, repairNote } from './prompts.js';
+import { adviceNote, answerNote, openingPrompt, paragraphs, repairNote } from './prompts.js';
 import { bestAttempt } from './ranking.js';
 import { reviewAdvice } from './review.js';
 
@@ -57,7 +57,8 @@ export async function runRound(task: Task, round: Round): Promise<Attempt> {
 /** An attempt that is already paid for, and that another try of the agent would not help. */
 function settledIn({ state }: Task, slot: string): Attempt | undefined {
   const last = state.attempts.findLast((attempt) => attempt.slot === slot);
-  return last && (last.cause === null || last.cause === 'check') ? last : undefined;
+  const isUnanswered = last?.cause === 'question' && last.reply === undefined;
+  return last && (last.cause === null || last.cause === 'check' || isUnanswered) ? last : undefined;
 }
 
 async function work(task: Task, assignment: Assignment): Promise<Attempt> {
@@ -75,7 +76,7 @@ async function work(task: Task, assignment: Assignment): Promise<Attempt> {
   });
   task.save();
 
-  const workspace = await site.open(attempt.workspace, from?.commit ?? site.base.commit);
+  const workspace = await site.open(attempt.workspace, from?.commit ?? startingCommit(state));
   const conversation = from?.summary?.steps ? (from.summary.conversation ?? undefined) : undefined;
   const repair = after && repairNote(state, after);
   const prompt = paragraphs(
@@ -86,7 +87,7 @@ async function work(task: Task, assignment: Assignment): Promise<Attempt> {
           repair,
           ...notes,
         ]
-      : [unfinished && RESUME_PROMPT, repair, ...notes],
+      : [unfinished && (answerNote(unfinished) ?? RESUME_PROMPT), repair, ...notes],
   );
   await invokeAgent(task, attempt, { rung, workspace, prompt, conversation, signal });
   const { changesFiles } = KINDS[state.spec.kind];

@@ -23,6 +23,7 @@ export function concludeAfter(task: Task, attempt: Attempt): Conclusion | undefi
   const detail = decisive(evidence)?.detail;
   if (task.signal.aborted || cause === 'limit')
     return haltedConclusion(task) ?? { status: 'stopped', stop: summary?.stop };
+  if (cause === 'question') return { status: 'asked' };
   if (cause === 'quota') return { status: 'gave_up', stop: summary?.stop };
   if (cause !== 'permission' && cause !== 'agent') return { status: 'inconclusive', detail };
   return { status: 'blocked', detail, exitCode: EXIT_NOT_STARTED.find((code) => code === summary?.exit_code) };

@@ -1,10 +1,15 @@
 import type { Attempt, TaskState } from '../state.js';
 import { decisive } from '../verifiers/checks.js';
 
-/** A first FAIL is worth a note. After that, only a repair that changed both the work and the failure earns another. */
+/**
+ * A first FAIL is worth a note. After that, only a repair that changed both the work and the failure earns another. A
+ * person's rejection always earns one, and does not count.
+ */
 export function isWorthRepair({ spec, attempts }: TaskState, failed: Attempt): boolean {
+  if (failed.reply !== undefined) return true;
   const line = attempts.filter(
-    ({ workspace, verdict, number }) => workspace === failed.workspace && verdict === 'FAIL' && number <= failed.number,
+    ({ workspace, verdict, number, reply }) =>
+      workspace === failed.workspace && verdict === 'FAIL' && number <= failed.number && reply === undefined,
   );
   const cannotBeUndone = failed.evidence.some(
     ({ verifier, verdict }) => verifier === 'trajectory' && verdict === 'FAIL',

@@ -16,7 +16,8 @@ export interface NewTest {
 export interface ProofDetails {
   /** `tests` is empty when the exit code alone showed it. */
   check?: { tests: string[] };
-  new_test?: { tests: NewTest[] };
+  /** `still_failing` is for a stage that only writes the test. */
+  new_test?: { tests: NewTest[]; still_failing?: boolean };
   review?: { rung: string; reason: string };
   /** Null when the check gave no results by test, and so was judged by its exit code. */
   tests: { passed: number; failed: number; skipped: number } | null;
@@ -38,7 +39,10 @@ export function proofText(details: ProofDetails): string {
   const shown = [
     check &&
       `${check.tests.length > 0 ? namesText(check.tests) : 'the check'} failed before the work, and passed after it`,
-    new_test && newTestText(new_test.tests),
+    new_test &&
+      (new_test.still_failing
+        ? `${namesText(new_test.tests.map(({ name }) => name))} is new, and fails on today's code`
+        : newTestText(new_test.tests)),
     review && `${review.rung} reviewed the diff and accepted it`,
   ].filter(Boolean);
   if (shown.length > 0) return `proven: ${shown.join('; ')}`;

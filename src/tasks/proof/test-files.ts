@@ -10,17 +10,21 @@ const CONVENTIONS = [
 ];
 const STARTS_PROGRAM = /\b(?:node|tsx|python[\d.]*|ruby|perl|php)\s+(?:--\S+\s+)*([\w./][\w./-]*\.\w+)/g;
 
+/** The files that a command line has an interpreter run. */
+export function programsOf(line: string): string[] {
+  return [...line.matchAll(STARTS_PROGRAM)].map(([, path = '']) => path);
+}
+
 /** Tells the files that make up a check from the code that it checks. Paths are from the top of the repository. */
 export function testFileMatcher(
   tests: readonly TestResult[],
   commands: readonly string[],
   prefix: string,
 ): (path: string) => boolean {
-  const programs = commands.flatMap((line) => [...line.matchAll(STARTS_PROGRAM)].map(([, path = '']) => path));
   const named = new Set([
     // A Rust file holds code too, and is taken apart instead.
     ...tests.flatMap(({ file }) => (file?.endsWith('.rs') ? [] : (file ?? []))),
-    ...programs.map((path) => posix.join(prefix, path)),
+    ...commands.flatMap(programsOf).map((path) => posix.join(prefix, path)),
   ]);
   const isConventional = pathMatcher(CONVENTIONS, '');
   // The user's own folder may be below one that is called `test`.

@@ -1,3 +1,4 @@
+import { quote } from 'shlex';
 import { plainLine } from '../../system/text/plain-text.js';
 import { shortId, summaryLines } from '../../system/text/summary-text.js';
 import { formatCost, formatUsd, plural } from '../../system/text/units.js';
@@ -9,9 +10,15 @@ import { isUnproven, type TaskSummary } from './task-summary.js';
 import { whereabouts } from './whereabouts.js';
 
 const LISTED_TESTS = 50;
+/** Of an agent's last message, in characters. What is left to do comes at its end. */
+const SHOWN_WORDS = 2000;
 const HEADLINES: Record<TaskSummary['result'], string> = {
   verified: 'verified',
   answered: 'answered',
+  passed: 'passed',
+  failed: 'failed',
+  asked: 'needs your answer: the agent changed nothing and asks a question',
+  waiting: 'waits for approval',
   exhausted: 'not solved: the ladder is used up',
   inconclusive: 'not verified: the check was inconclusive',
   blocked: 'cannot go on',
@@ -34,9 +41,29 @@ export function closingLines(summary: TaskSummary): string[] {
   const [totals = '', ...rest] = summaryLines(summary);
   const figures = hasSpent ? [`in all: ${totals}`, ...rest] : rest.slice(2);
   const savings = attempts.length > 0 ? [savingsLine(summary.cost, summary.savings, isUnproven(summary))] : [];
-  return [...figures, ...capAdvice(summary), ...savings, headline, ...proofLines(summary), ...whereabouts(summary)].map(
-    plainLine,
-  );
+  return [
+    ...figures,
+    ...capAdvice(summary),
+    ...savings,
+    ...lastWordsLines(summary),
+    headline,
+    ...proofLines(summary),
+    ...whereabouts(summary),
+    ...answerAdvice(summary),
+  ].map(plainLine);
+}
+
+/** The answer to a question is printed by itself. */
+export function lastWordsLines({ last_words = '', result }: TaskSummary): string[] {
+  const words = last_words.length > SHOWN_WORDS ? `…${last_words.slice(-SHOWN_WORDS)}` : last_words;
+  const [first, ...rest] = result === 'answered' ? [] : words.split('\n').filter((line) => line.trim() !== '');
+  if (first === undefined) return [];
+  return [`the agent ${result === 'asked' ? 'asks' : 'said'}: ${first}`, ...rest.map((line) => `| ${line}`)];
+}
+
+export function answerAdvice({ result, resume_command }: TaskSummary, stage?: string): string[] {
+  const which = stage === undefined ? '' : ` --stage ${quote(stage)}`;
+  return result === 'asked' ? [`reply with: ${resume_command}${which} --answer "…"`] : [];
 }
 
 function proofLines({ proof_details: details }: TaskSummary): string[] {

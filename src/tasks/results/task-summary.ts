@@ -13,13 +13,17 @@ import { type Savings, savingsOf } from './savings.js';
 import type { TopRungCost } from './top-rung.js';
 import { totalCost, totalSummary, wholeUsd } from './total-summary.js';
 
-const EXIT_UNVERIFIED = 1;
-const EXIT_TEMPORARY_FAILURE = 75;
+export const EXIT_UNVERIFIED = 1;
+export const EXIT_TEMPORARY_FAILURE = 75;
 
 /** For each way to end: the status as any run has it, and aac's exit code. */
-const ENDINGS: Record<Conclusion['status'], [Summary['status'], number]> = {
+const ENDINGS: Record<TaskSummary['result'], [Summary['status'], number]> = {
   verified: ['completed', 0],
   answered: ['completed', 0],
+  passed: ['completed', 0],
+  failed: ['failed', EXIT_UNVERIFIED],
+  asked: ['failed', EXIT_UNVERIFIED],
+  waiting: ['stopped', EXIT_TEMPORARY_FAILURE],
   exhausted: ['failed', EXIT_UNVERIFIED],
   inconclusive: ['failed', EXIT_UNVERIFIED],
   blocked: ['failed', EXIT_SETUP],
@@ -35,7 +39,8 @@ export interface TaskSummary
     Pick<TaskRecord, 'experience' | 'branch' | 'applied'> {
   task: string;
   name?: string;
-  result: Conclusion['status'];
+  /** `passed` and `failed` are for a stage that has no model. */
+  result: Conclusion['status'] | 'passed' | 'failed';
   detail?: string;
   /** The verdict of the check before any attempt. */
   baseline: Verdict | null;
@@ -50,6 +55,8 @@ export interface TaskSummary
   /** Set once `--undo` has taken the result back. */
   undone?: boolean;
   answer?: string;
+  /** The last message of the attempt that passed, or else of the last one. */
+  last_words?: string;
   /** Whether the result came from experience, with no model. */
   cached: boolean;
   /** The experience that it came from. */
@@ -68,13 +75,14 @@ export function summariseTask(
   const ownTimeUsd = timeCost(Math.max(0, state.elapsedMs - total.duration_ms), hourlyRateUsd);
   const overhead = { ...total.overhead, usd: total.overhead.usd + ownTimeUsd };
   const proof = kindsOf(winner?.proof);
+  const speaker = winner ?? state.attempts.findLast(({ kind, answer }) => kind !== 'review' && answer);
   return {
     ...total,
     run: own.run,
     bridge: state.attempts.some(({ summary }) => summary)
       ? total.bridge
       : (state.spec.ladder[0]?.bridge ?? total.bridge),
-    status: stop ? 'stopped' : ENDINGS[status][0],
+    status: stop ? 'stopped' : statusOf({ result: status }),
     stop_reason: stop?.reason ?? null,
     stop,
     resume_command: isOver(state) ? undefined : `aac run --resume ${shortId(state.spec.batch ?? state.id)}`,
@@ -100,6 +108,7 @@ export function summariseTask(
     rests_on: state.rests_on,
     applied: state.applied,
     answer: winner?.answer && redact(winner.answer),
+    last_words: speaker?.answer && redact(speaker.answer),
     cached: winner?.kind === 'reuse',
     experience_id: winner?.kind === 'reuse' ? state.reused?.id : undefined,
     experience: state.experience,
@@ -110,6 +119,10 @@ export function summariseTask(
 /** A summary that the first release stored has no `proof`, and keeps its word. */
 export function isUnproven({ result, proof }: Pick<TaskSummary, 'result' | 'proof'>): boolean {
   return result === 'verified' && proof?.length === 0;
+}
+
+export function statusOf({ result }: Pick<TaskSummary, 'result'>): Summary['status'] {
+  return ENDINGS[result][0];
 }
 
 export function exitCodeOf({ result }: Pick<TaskSummary, 'result'>): number {
@@ -123,7 +136,8 @@ export function isOver({ status, attempts, spec }: TaskState): boolean {
 }
 
 export function attemptRecord({ id }: TaskState, attempt: Attempt): AttemptRecord {
-  const { slot, workspace, commit, changes, summary, answer, trajectory, trouble, proof, stash, ...record } = attempt;
+  const { slot, workspace, commit, changes, summary, answer, trajectory, trouble, proof, stash, reply, ...record } =
+    attempt;
   return {
     task: id,
     ...record,

@@ -27,7 +27,7 @@ export function estimateTopRung(
     return usd === null ? undefined : { usd, method: 'measured' };
   }
   // The top rung alone would have reused the result too. The task that made it has claimed the saving.
-  if (final.kind === 'reuse') return { usd: 0, method: 'earlier_task' };
+  if (final.kind === 'reuse' || final.kind === 'merge') return { usd: 0, method: 'earlier_task' };
   // The top rung is not assumed to need the repairs that a cheaper one did.
   const { tokens, models } = totalSummary(summariesOf(line.filter(({ slot }) => slot === line[0]?.slot)));
   const priced = models.length > 0 ? priceForEstimates(context.prices, top, state.topPrice) : undefined;

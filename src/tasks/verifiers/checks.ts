@@ -18,6 +18,10 @@ export interface Checks {
   allowFailing?: string[];
   allowTestChanges?: boolean;
   require?: ProofKind[];
+  /** A command that must print a number once the others have passed. */
+  measure?: string;
+  /** Files in which no conflict marker may be left. */
+  conflicts?: string[];
 }
 
 /** What the check's commands came to on one commit. */

@@ -5,11 +5,13 @@ import { SETTINGS_FILE } from '../../settings/load.js';
 import type { Evidence } from '../../store/task-records/records.js';
 import { pathMatcher } from '../../system/path-patterns.js';
 import { plural } from '../../system/text/units.js';
+import { programsOf } from '../proof/test-files.js';
 import { fileAt } from '../workspaces/changes.js';
 import type { Site } from '../workspaces/site.js';
 import type { Checks, ProposedChange } from './checks.js';
 
 const NAMED_FILES = 5;
+const CONFLICT_MARKER = /^(<{7}|>{7})( |\r?$)/m;
 const STARTS_SCRIPT = /(?:^|[;&|(])\s*(?:\w+=\S*\s+)*(?:(?:ba|z)?sh\s+([\w./][\w./-]*)|([\w.-]*\/[\w./-]+))/g;
 const STARTS_PACKAGE_SCRIPT = /\b(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:run(?:-script)?\s+(?:-\S+\s+)*)?([\w:.-]+)/g;
 
@@ -19,8 +21,15 @@ export async function verifyDiff(site: Site, checks: Checks, { changes, commit }
   const lines = changes.reduce((sum, file) => sum + file.lines, 0);
   if (changes.length === 0 && !checks.allowEmpty) return result('FAIL', 'no file was changed');
 
+  for (const path of checks.conflicts ?? []) {
+    if (CONFLICT_MARKER.test((await fileAt(site.git, commit, path)) ?? ''))
+      return result('FAIL', `conflict markers are left in ${path}`);
+  }
+
+  const commands = checks.commands.concat(checks.measure ?? []);
+  const yardsticks = programsOf(checks.measure ?? '').map((path) => `./${path}`);
   const isProtected = pathMatcher(
-    [...checkDefinitions(checks.commands, site.base.root), ...checks.protect],
+    [...checkDefinitions(commands, site.base.root), ...yardsticks, ...checks.protect],
     site.base.prefix,
   );
   const touched = changes.map(({ path }) => path).filter(isProtected);
@@ -35,7 +44,7 @@ export async function verifyDiff(site: Site, checks: Checks, { changes, commit }
   for (const { path } of changes.filter(
     (file) => posix.basename(file.path) === 'package.json' && !isLifted(file.path),
   )) {
-    const script = await changedScript(site, checks.commands, path, commit);
+    const script = await changedScript(site, commands, path, commit);
     if (script !== undefined) return result('FAIL', `the check's own script was changed: "${script}" in ${path}`);
   }
   if (lines > (checks.maxDiffLines ?? Number.POSITIVE_INFINITY)) {

@@ -11,6 +11,8 @@ import type { Site } from '../workspaces/site.js';
 import { type CheckRun, type ProposedChange, verdictOf } from './checks.js';
 import { type Bench, runCommands, verifyCommands } from './command.js';
 import { verifyDiff } from './diff-policy.js';
+import { verifyFailingTest } from './failing-test.js';
+import { measure } from './measure.js';
 import { verifyOutput } from './output-contract.js';
 import { verifyTests } from './test-policy.js';
 import { verifyTrajectory } from './trajectory-policy.js';
@@ -30,7 +32,7 @@ export async function verify(
   change: ProposedChange,
   { before, signal }: { before: CheckRun; signal: AbortSignal },
 ): Promise<Findings> {
-  const { changesFiles, needsAnswer } = KINDS[kind];
+  const { changesFiles, needsAnswer, endsRed } = KINDS[kind];
   const evidence: Evidence[] = [];
   if (changesFiles) evidence.push(await verifyDiff(site, checks, change));
   if (needsAnswer || checks.schema) evidence.push(await verifyOutput(checks.schema, change.answer));
@@ -39,8 +41,14 @@ export async function verify(
   if (checks.commands.length === 0) return { evidence, proof: changesFiles ? NO_PROOF : undefined };
 
   const bench = { site, checks, signal, before: before.tests };
+  if (endsRed) {
+    const found = await verifyFailingTest(bench, change, before);
+    return { ...found, evidence: [...evidence, ...found.evidence] };
+  }
   const after = await verifyCommands(bench, change);
   evidence.push(...after.evidence);
+  if (checks.measure && verdictOf(evidence) === 'PASS')
+    evidence.push(await measure(bench, checks.measure, change.commit));
   if (verdictOf(evidence) !== 'PASS' || !changesFiles) return { evidence };
   const found = await weigh(bench, change, before, after);
   return { ...found, evidence: [...evidence, ...found.evidence] };
