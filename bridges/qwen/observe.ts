@@ -1,5 +1,6 @@
 import type { Host, Session } from '../../protocol/bridge.js';
 import { asObjects, parseObject } from '../../protocol/json.js';
+import { unreadSession } from '../kit/unread-session.js';
 import { MODEL, outputFormat, readCommand, resumeCommand } from './command.js';
 import type { QwenStream } from './stream.js';
 
@@ -16,11 +17,7 @@ export function observe(host: Host, stream: QwenStream): Session {
     agent: 'qwen',
     pinned_model: invocation.isWrapper ? undefined : invocation.value(...MODEL),
   });
-  if (command && format === 'text') {
-    // There is nothing to read, and behind a pipe its screen would not work.
-    const visibility = { usage: 'none', steps: false, runningTools: false, remedy } as const;
-    return { visibility, launch: { command, stdout: 'inherit' }, decode: () => 'foreign' };
-  }
+  if (command && format === 'text') return unreadSession(command, remedy);
   return {
     visibility: { usage: streams ? 'request' : 'turn', steps: streams, runningTools: streams, remedy },
     levers: streams ? ['meter'] : [],

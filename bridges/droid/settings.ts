@@ -1,0 +1,54 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { Command, Environment, Host } from '../../protocol/bridge.js';
+import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
+import { readHarnessSettings } from '../kit/harness-settings.js';
+import { readCommand } from './command.js';
+
+/** Settings that might allow what the command line does not. */
+const MAY_ALLOW = /PreToolUse|autonomy|allowlist|enabledPlugins/i;
+
+export function factoryFolder(env: Environment): string {
+  return join(env.FACTORY_HOME_OVERRIDE || env.HOME || homedir(), '.factory');
+}
+
+export function readSettings(file: string | undefined): JsonObject | undefined {
+  return file === undefined ? undefined : asObject(readHarnessSettings(file, parse));
+}
+
+/** The file of settings that the user gave for this run alone. */
+export function runSettingsFile({ command, cwd, env }: Host): string | undefined {
+  const file = readCommand(command ?? []).value('--settings') || env.FACTORY_RUNTIME_SETTINGS_PATH;
+  return file ? resolve(cwd, file) : undefined;
+}
+
+/** The provider's name for each of the user's own models, such as `custom:Kimi-0`. */
+export function customModels(host: Host): Record<string, string> {
+  const files = [join(factoryFolder(host.env), 'settings.json'), runSettingsFile(host)];
+  const models = files.flatMap((file) => asObjects(readSettings(file)?.customModels));
+  const named = models.flatMap(({ id, model }) => (asString(model) ? [[id ?? `custom:${model}`, model]] : []));
+  return Object.fromEntries(named);
+}
+
+/** The file in which Droid keeps a session's model and running total, below a folder that is named for the project. */
+export function findSessionState(env: Environment, session: string): string | undefined {
+  const root = join(factoryFolder(env), 'sessions');
+  if (!existsSync(root) || !/^[\w-]+$/.test(session)) return undefined;
+  return ['.', ...readdirSync(root)].map((folder) => join(root, folder, `${session}.settings.json`)).find(existsSync);
+}
+
+/** `droid exec` only reads, unless it is given a level of autonomy. */
+export function flagsToEdit(host: Host & { command: Command }): Command | undefined {
+  const line = readCommand(host.command);
+  if (line.isWrapper || line.has('--auto', '--skip-permissions-unsafe', '--mission', '--cwd')) return undefined;
+  const folders = [factoryFolder(host.env), ...ancestorsOf(host.cwd).map((folder) => join(folder, '.factory'))];
+  const names = ['settings.json', 'settings.local.json', 'hooks.json', join('hooks', 'hooks.json')];
+  const files = [runSettingsFile(host), ...folders.flatMap((folder) => names.map((name) => join(folder, name)))];
+  return files.some((file) => MAY_ALLOW.test(JSON.stringify(readSettings(file) ?? {}))) ? undefined : ['--auto', 'low'];
+}
+
+function ancestorsOf(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
+}
