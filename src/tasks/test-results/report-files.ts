@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { unlessGone } from '../../system/process-table.js';
 
 const IS_REPORT = /\.(xml|tap)$/i;
 const NAMED_REPORT = /[^\s'"=<>]+\.(?:xml|tap)\b/gi;
@@ -17,7 +18,8 @@ export function reportsWritten(line: string, cwd: string, sinceMs: number, folde
 }
 
 function reportsIn(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+  // A folder may belong to another user, such as a container's.
+  return (unlessGone(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return NEVER_HOLDS_REPORTS.includes(entry.name) ? [] : reportsIn(path);
     return IS_REPORT.test(entry.name) ? path : [];

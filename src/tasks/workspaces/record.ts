@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readlinkSync, type Stats } from 'node:fs';
-import { onDisk, stampOf, statsAt, walk } from './files/disk.js';
+import { isReadable, onDisk, stampOf, statsAt, walk } from './files/disk.js';
 import {
   ancestry,
   type Entry,
@@ -32,15 +32,24 @@ export interface Recording {
   files: Map<string, Entry>;
   /** New folders that are repositories of their own. Nothing in them is recorded. */
   nested: string[];
+  /** What this user may not read. It is recorded as it is stored, if at all. */
+  unreadable: string[];
   /** The files that had to be read, and that need not be read next time. */
   read: Map<string, Sighting>;
 }
 
 /** Stores a folder's files in the snapshots. It asks no index and runs no filter: what counts is on the disk. */
 export async function recordFolder(snapshots: Snapshots, { root, leftOut, stored, seen }: Folder): Promise<Recording> {
-  const { files, nested, read }: Recording = { files: new Map(), nested: [], read: new Map() };
+  const recording: Recording = { files: new Map(), nested: [], unreadable: [], read: new Map() };
+  const { files, nested, unreadable, read } = recording;
   await walk(root, '', (path, stats) => {
-    if (leftOut.has(path)) return false;
+    if (leftOut.has(path) || !(stats.isDirectory() || stats.isFile() || stats.isSymbolicLink())) return false;
+    const [stamp, id] = seen?.get(path) ?? [];
+    const isKnown = stamp === stampOf(stats) && typeof id === 'string';
+    if (!isKnown && !isReadable(root, path, stats)) {
+      unreadable.push(path);
+      return false;
+    }
     const mode = recordedMode(stats.mode);
     if (stats.isDirectory()) {
       const isNested = kindOf(stored.get(path)) !== FOLDER && statsAt(root, `${path}/.git`) !== undefined;
@@ -48,14 +57,16 @@ export async function recordFolder(snapshots: Snapshots, { root, leftOut, stored
       else files.set(path, folderEntry(mode));
       return !isNested;
     }
-    if (!stats.isFile() && !stats.isSymbolicLink()) return false;
-    const [stamp, id] = seen?.get(path) ?? [];
-    const isKnown = stamp === stampOf(stats) && typeof id === 'string';
     files.set(path, { mode, id: isKnown ? id : '' });
     if (!isKnown && isSettled(stats)) read.set(path, [stampOf(stats), '', mode, stats.size]);
     return false;
   });
-  dropHollowFolders(files, [...leftOut, ...nested]);
+  if (unreadable.length > 0) {
+    const closed = new Set(unreadable);
+    for (const [path, entry] of stored)
+      if (ancestry(path).some((part) => closed.has(part))) files.set(path, { ...entry });
+  }
+  dropHollowFolders(files, [...leftOut, ...nested, ...unreadable]);
 
   const git = snapshots.ownGit.with({ GIT_WORK_TREE: root }, root);
   const blobs = [...files].filter(([, entry]) => kindOf(entry) !== FOLDER);
@@ -71,7 +82,7 @@ export async function recordFolder(snapshots: Snapshots, { root, leftOut, stored
     entry.id = old !== undefined && isBlobId(old, bytes) ? old : (await snapshots.store({ mode: LINK, bytes })).id;
   }
   for (const [path, sighting] of read) sighting[1] = files.get(path)?.id ?? '';
-  return { files, nested, read };
+  return recording;
 }
 
 /** A write within the same tick of the disk's clock would leave the stamp as it is. Some disks count whole seconds. */

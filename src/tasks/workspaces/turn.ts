@@ -50,6 +50,7 @@ export interface Look {
   /** What is new and cannot be part of a result. */
   nested: string[];
   ignored: string[];
+  unreadable: string[];
 }
 
 /** Reads the agent's work off a folder. */
@@ -70,14 +71,19 @@ export class TurnReader {
       (path) => !before.has(path) && !ancestry(path).some((part) => expected.has(part)),
     );
     const skipped = new Set([...expected, ...ignored]);
-    const { files, nested } = await recordFolder(snapshots, { root, leftOut: skipped, stored: before, seen });
+    const { files, nested, unreadable } = await recordFolder(snapshots, {
+      root,
+      leftOut: skipped,
+      stored: before,
+      seen,
+    });
     for (const [path, entry] of files) entry.mode = keptMode(before.get(path)?.mode, entry.mode);
     // `git clean` and `git stash` take empty folders away, and no commit could bring them back.
     for (const path of [...submodules, ...emptyFolders(base)]) {
       const isFree = ancestry(path).every((part) => (kindOf(files.get(part)) ?? FOLDER) === FOLDER);
       if (isFree && !files.has(path)) setEntry(files, path, base.get(path));
     }
-    return { files, nested, ignored };
+    return { files, nested, ignored, unreadable };
   }
 
   /** Commits what the agent changed on top of the base. Gives the turn that follows, which starts at that commit. */
@@ -86,10 +92,12 @@ export class TurnReader {
     turn: Turn,
     message: string,
     calls: readonly ToolCall[],
-  ): Promise<Turn & Omit<Look, 'files'>> {
+  ): Promise<Turn & Pick<Look, 'nested' | 'ignored'>> {
     const { snapshots } = this;
     const { base } = this.options;
-    const { files, nested, ignored } = await this.look(bench, turn.before);
+    const { files, nested, ignored, unreadable } = await this.look(bench, turn.before);
+    if (unreadable.length > 0)
+      this.options.warn(`you may not read ${namePaths(unreadable.sort())}, so aac cannot see what has changed there`);
     const before = await snapshots.filesOf(turn.before);
     const after = mayHaveTakenBack(
       bench.trace,

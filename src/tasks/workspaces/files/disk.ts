@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readdirSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
+import { accessSync, chmodSync, constants, lstatSync, readdirSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { codeOf } from '../../../system/setup-error.js';
 
@@ -35,6 +35,21 @@ export function statsAt(root: string, path: string): Stats | undefined {
     if (codeOf(error) === 'ENOTDIR' || codeOf(error) === 'EACCES') return undefined;
     throw error;
   }
+}
+
+/** A container may have left a file that belongs to another user. */
+export function isReadable(root: string, path: string, stats: Stats): boolean {
+  try {
+    if (!stats.isSymbolicLink())
+      accessSync(onDisk(root, path), constants.R_OK | (stats.isDirectory() ? constants.X_OK : 0));
+    return true;
+  } catch (error) {
+    return !isDenied(error);
+  }
+}
+
+export function isDenied(error: unknown): boolean {
+  return codeOf(error) === 'EACCES' || codeOf(error) === 'EPERM';
 }
 
 /** Changes with every write, `chmod` or replacement, and no program can set it back. */
@@ -88,13 +103,15 @@ export async function laterOnDisk(ownFolder: string): Promise<number> {
   return time;
 }
 
-/** Removes a path without following a link, read-only folders included. */
+/** Removes a path without following a link, read-only folders included. If some of it cannot go, the rest still does. */
 export async function removePath(root: string, path = ''): Promise<void> {
   const stats = statsAt(root, path);
   if (stats === undefined) return;
   if (!stats.isDirectory()) return unlinkSync(onDisk(root, path));
   if ((stats.mode & 0o700) !== 0o700) chmodSync(onDisk(root, path), 0o700);
-  for (const inner of pathsIn(root, path)) await removePath(root, inner);
+  const failures: unknown[] = [];
+  for (const inner of pathsIn(root, path)) await removePath(root, inner).catch((error) => failures.push(error));
+  if (failures.length > 0) throw failures[0];
   rmdirSync(onDisk(root, path));
   await giveWay();
 }

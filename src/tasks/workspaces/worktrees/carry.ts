@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
-import { onDisk, pathText, rawPath, stampOf, statsAt, walk } from '../files/disk.js';
+import { isReadable, onDisk, pathText, rawPath, stampOf, statsAt, walk } from '../files/disk.js';
 import { ancestry, FOLDER, kindOf, LINK, parentOf, recordedMode, usualMode } from '../files/entries.js';
 import { type Move, pathWithin, relocateText } from '../relocate.js';
 
@@ -84,8 +84,9 @@ export function carryOver(move: Move, path: string, { mode }: Wanted, origin: Or
     copyFileSync(onDisk(origin.source, inner), onDisk(move.to, path), constants.COPYFILE_FICLONE);
     return NAMES_PATHS.test(source) && redirectLauncher(source, target, moves);
   } catch (error) {
-    // The user may install or remove a package while a task runs.
-    if (statsAt(origin.source, inner) === undefined) return false;
+    // The user may remove a package while a task runs, and what they may not read their tests cannot need.
+    const stats = statsAt(origin.source, inner);
+    if (stats === undefined || !isReadable(origin.source, inner, stats)) return false;
     throw new SetupError(
       `cannot carry ${pathText(origin.path)} into a worktree: ${messageOf(error)}; use --setup COMMAND instead`,
     );

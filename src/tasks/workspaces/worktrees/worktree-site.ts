@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
@@ -7,7 +7,7 @@ import { dropUndo, saveUndo } from '../../saved/undo-record.js';
 import type { ToolCall } from '../../verifiers/checks.js';
 import { gitAt } from '../base.js';
 import { keepOnBranch } from '../branch.js';
-import { namePaths, pathText, removePath, statsAt } from '../files/disk.js';
+import { isDenied, namePaths, pathText, removePath, statsAt } from '../files/disk.js';
 import { fitEdits, writeSteps } from '../files/edits.js';
 import { folderEntry, isBlob, pathsOfKind, SUBMODULE } from '../files/entries.js';
 import { dropPins, unregisterWorktree } from '../first-release.js';
@@ -21,6 +21,7 @@ import { Spares } from './spares.js';
 import { type Pattern, Worktree } from './worktree.js';
 
 const CHECK = 'check';
+const UNDELETABLE = 'undeletable';
 
 export interface WorktreeOptions extends SiteOptions {
   carried: readonly string[];
@@ -76,9 +77,13 @@ export class WorktreeSite implements Site {
     const isKnown = this.#taken.delete(name);
     worktree.forgetTurn();
     await unregisterWorktree(worktree.root, this.options);
-    if (isKnown && spareBytes > 0)
-      await this.#spares.putBack(worktree.folder, await worktree.mirror.putAway(), spareBytes);
-    else await removePath(worktree.folder);
+    try {
+      if (isKnown && spareBytes > 0)
+        await this.#spares.putBack(worktree.folder, await worktree.mirror.putAway(), spareBytes);
+      else await removePath(worktree.folder);
+    } catch (error) {
+      await this.#abandon(worktree, error);
+    }
   }
 
   inspect<Result>(commit: string, work: (place: Place) => Promise<Result>): Promise<Result> {
@@ -132,8 +137,25 @@ export class WorktreeSite implements Site {
     await unregisterWorktree(worktree.root, this.options);
     if (!existsSync(worktree.folder)) this.#spares.takeTo(worktree.folder);
     this.#taken.set(name, worktree);
-    await worktree.reset(await this.#pattern, commit);
+    const pattern = await this.#pattern;
+    await worktree.reset(pattern, commit).catch(async (error) => {
+      await this.#abandon(worktree, error);
+      mkdirSync(worktree.folder, { mode: 0o700 });
+      await worktree.reset(pattern, commit);
+    });
     return worktree;
+  }
+
+  /** A check in a container may leave files of another user. They cannot be removed, but the folder around them can be moved. */
+  async #abandon({ folder }: Worktree, error: unknown): Promise<void> {
+    if (!isDenied(error) || !existsSync(folder)) throw error;
+    const bin = join(this.options.home, UNDELETABLE);
+    const place = join(bin, randomUUID());
+    mkdirSync(bin, { recursive: true, mode: 0o700 });
+    renameSync(folder, place);
+    await removePath(place).catch(() =>
+      this.options.warn(`a command left files that you may not remove; delete ${bin} as an administrator`),
+    );
   }
 
   #worktree(name: string): Worktree {
