@@ -4,6 +4,7 @@ import type { AgentEvent, DecisionRequest } from './events.js';
 import type { HookReader } from './hooks.js';
 import type { Installer } from './install.js';
 import type { JsonObject } from './json.js';
+import type { LogReader } from './logs.js';
 import type { Tuner } from './tuning.js';
 
 export type Command = readonly string[];
@@ -34,8 +35,10 @@ export interface Bridge {
   flagsToEdit?(host: Host & { command: Command }): Promise<Command | undefined>;
   /** The folders that the harness loads skills from. aac installs into the first one of a scope. */
   skillFolders?(place: { project: string; home: string; env: Environment }): Record<'project' | 'user', string[]>;
-  /** The folders, which need not exist, below which the harness keeps its `.jsonl` logs of past sessions. */
+  /** The folders or files, which need not exist, in which the harness keeps its logs of past sessions. */
   logFolders?(env: Environment): string[];
+  /** Reads those logs. Without it they are `.jsonl` files that `detectLine` and `observe` understand. */
+  logReader?(): Promise<LogReader>;
   /** What `aac install` adds to the harness's settings. */
   installer?(): Promise<Installer>;
   /** Reads the payloads of the hooks that were installed. */

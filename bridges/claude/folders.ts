@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../../protocol/bridge.js';
 import { logsIn } from '../kit/log-files.js';
+import { homeOf } from '../kit/log-places.js';
 
 export function claudeFolder(env: Environment): string {
   return env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
@@ -16,8 +16,4 @@ export function logFolders(env: Environment): string[] {
 /** A workflow's agents are in folders of their own, further down. */
 export function subagentLogs(transcript: string, since: number): string[] {
   return logsIn(join(transcript.replace(/\.jsonl$/, ''), 'subagents'), since);
-}
-
-function homeOf(env: Environment): string {
-  return env.HOME || env.USERPROFILE || homedir();
 }

@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import type { Bridge } from '../../protocol/bridge.js';
+import { entriesOf } from '../kit/log-places.js';
 import { readCommand, taskCommand } from './command.js';
 import { LEVERS } from './levers.js';
 import { observe } from './observe.js';
+import { userHome } from './settings.js';
 import { isGeminiLine } from './stream.js';
 
 export const gemini: Bridge = {
@@ -14,6 +17,8 @@ export const gemini: Bridge = {
   steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
   models: { small: 'gemini-3.5-flash-lite', large: 'gemini-3.1-pro-preview' },
+  logFolders: (env) => entriesOf(join(userHome(env), '.gemini', 'tmp')).map((project) => join(project, 'chats')),
+  logReader: async () => (await import('./log.js')).logReader,
   installer: async () => (await import('./installed/installer.js')).installer,
   hookReader: async () => (await import('./installed/hook-reader.js')).hookReader,
   tuner: async () => (await import('./tuner.js')).tuner,

@@ -44,9 +44,7 @@ export class QwenStream {
   toolResult(id: string | undefined, ok: boolean, output: unknown): void {
     const conversation = this.running.get(id);
     if (!this.running.delete(id)) return;
-    // A command's report ends with its process group, which differs every time.
-    const steady = typeof output === 'string' ? output.replace(/\nProcess Group PGID: .*/, '') : output;
-    this.host.emit({ type: 'tool_result', conversation, id, ok, output: steady });
+    this.host.emit({ type: 'tool_result', conversation, id, ok, output: steadyOutput(output) });
   }
 
   finish(): void {
@@ -103,14 +101,19 @@ export class QwenStream {
 }
 
 /** Its input includes what was cached. Some providers leave reasoning out of the output, but not out of the total. */
-function tokensOf(usage: unknown): Record<'input' | 'cache_read' | 'output', number> | undefined {
+export function tokensOf(usage: unknown): Record<'input' | 'cache_read' | 'output', number> | undefined {
   const counts = asObject(usage) ?? {};
   const [prompt, cached] = [asCount(counts.input_tokens), asCount(counts.cache_read_input_tokens)];
   const output = Math.max(asCount(counts.output_tokens), asCount(counts.total_tokens) - prompt);
   return prompt + output === 0 ? undefined : { input: Math.max(0, prompt - cached), cache_read: cached, output };
 }
 
-function toolCall(block: JsonObject): EventOf<'tool'> {
+/** A command's report ends with its process group, which differs every time. */
+export function steadyOutput(output: unknown): unknown {
+  return typeof output === 'string' ? output.replace(/\nProcess Group PGID: .*/, '') : output;
+}
+
+export function toolCall(block: JsonObject): EventOf<'tool'> {
   const kind = KINDS.get(block.name) ?? 'other';
   const { input } = block;
   const path = asString(asObject(input)?.file_path);

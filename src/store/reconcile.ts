@@ -1,6 +1,6 @@
 import { addTokens, type Tokens, tokenGrowth, toTokens, totalTokens } from '../../protocol/tokens.js';
 import { baseCost } from '../controller/cost.js';
-import type { CostBasis, RunningTotal } from '../controller/meter.js';
+import { type CostBasis, type RunningTotal, UNNAMED_MODEL } from '../controller/meter.js';
 import type { Database } from './database.js';
 
 export interface UsageRow extends Tokens {
@@ -78,7 +78,15 @@ export function combined(row: UsageRow, other: Pick<UsageRow, keyof Tokens | Jud
   const isFuller = other.usd !== null && (row.usd === null || totalTokens(other) >= totalTokens(row));
   const { usd, basis, model } = row.basis !== 'reported' && isFuller ? other : row;
   const { waste, waste_share } = other.waste === null ? row : other;
-  return { ...row, ...addTokens(row, growth), usd, basis, model, waste, waste_share };
+  return {
+    ...row,
+    ...addTokens(row, growth),
+    usd,
+    basis,
+    model: model === UNNAMED_MODEL ? other.model : model,
+    waste,
+    waste_share,
+  };
 }
 
 export function hasSamePrompt(a: Tokens, b: Tokens): boolean {
@@ -126,6 +134,8 @@ function restate(remainder: UsageRow, before: UsageRow[], changed: Set<UsageRow>
   const parts = partsOf(total, remainder.run, before);
   const counted = parts.reduce(addTokens, toTokens());
   const tokens = tokenGrowth(counted, total.tokens);
+  // A total that knows of fewer cache reads than its requests do has the others in its input.
+  tokens.input = Math.max(0, tokens.input - Math.max(0, counted.cache_read - total.tokens.cache_read));
   const isEmpty = totalTokens(tokens) === 0;
   const estimate = isEmpty ? 0 : total.price ? baseCost(tokens, total.price) : null;
   const was = { ...remainder };

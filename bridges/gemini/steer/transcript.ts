@@ -40,10 +40,7 @@ export class TranscriptReader {
     const id = asString(record.id);
     this.isResumable ||= record.type === 'gemini';
     if (id === undefined || (asTime(record.timestamp) ?? 0) < this.since) return;
-    if (record.type === 'user' && this.prompt === undefined) {
-      const text = textOf(record.displayContent ?? record.content);
-      if (text !== '' && !text.startsWith('<session_context>')) this.prompt = text;
-    }
+    this.prompt ??= promptOf(record);
     // What Gemini CLI says in the model's place has neither.
     if (record.type !== 'gemini' || (record.model === undefined && !record.tokens)) return;
 
@@ -69,6 +66,12 @@ export class TranscriptReader {
   private isNew(key: string): boolean {
     return this.memory.reported.size < this.memory.reported.add(key).size;
   }
+}
+
+/** What the user asked, if the record is that. Gemini CLI also speaks in the user's place. */
+export function promptOf(record: JsonObject): string | undefined {
+  const text = record.type === 'user' ? textOf(record.displayContent ?? record.content) : '';
+  return text === '' || text.startsWith('<session_context>') ? undefined : text;
 }
 
 function usageEvent(request: string, record: JsonObject): EventOf<'usage'> {

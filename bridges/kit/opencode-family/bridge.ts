@@ -1,6 +1,7 @@
 import type { Bridge } from '../../../protocol/bridge.js';
 import { parseRunCommand, taskCommand } from './command.js';
 import { type Fork, LEVERS } from './fork.js';
+import { logFolders } from './log/folders.js';
 import { observeStream } from './stream.js';
 
 /** All of a bridge but `detectLine`, since most lines do not say which fork wrote them. */
@@ -13,5 +14,7 @@ export function forkBridge(fork: Fork): Bridge {
     observe: (host) => observeStream(fork, host),
     steer: async (host) => (await import('./steer.js')).steerRun(fork, host),
     taskCommand: (task) => taskCommand(fork, task),
+    logFolders: (env) => logFolders(fork, env),
+    logReader: async () => (await import('./log/reader.js')).logReader(fork),
   };
 }

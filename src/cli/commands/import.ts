@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { HARNESS_BRIDGES } from '../../../bridges/index.js';
 import { IMPORT_SCHEMA } from '../../history/import/bookmarks.js';
 import { type ImportResult, importLogs } from '../../history/import/import-logs.js';
+import { loadLogReaders } from '../../history/import/saved-log.js';
 import { priceSources } from '../../runs/context.js';
 import { withheldNotice } from '../../settings/withheld.js';
 import { openDatabase } from '../../store/database.js';
@@ -38,6 +39,7 @@ export default defineCommand({
     if (missing !== undefined) throw new SetupError(`cannot import ${missing}: there is no such file or folder`);
     const searched = given.length > 0 ? given : bridges.flatMap((bridge) => bridge.logFolders?.(process.env) ?? []);
 
+    const readers = await loadLogReaders(bridges);
     const db = openDatabase(home, IMPORT_SCHEMA);
     const bar = process.stderr.isTTY ? await progressBar() : undefined;
     let result: ImportResult;
@@ -45,6 +47,7 @@ export default defineCommand({
       result = importLogs(db, {
         paths: searched.filter((path) => existsSync(path)),
         bridges,
+        readers,
         prices: priceSources(settings, home),
         maxLineBytes: settings.runtime.max_line_bytes,
         reread: flags.reread,
@@ -90,6 +93,7 @@ function resultLines({ files, requests, unread_lines }: ImportResult, agents: st
     `Imported ${plural(requests.added, 'new request')} from ${plural(files.read, 'log')}${unchanged}.`,
     requests.known > 0 && `Counted before, in a run or another log: ${plural(requests.known, 'request')}.`,
     files.without_usage > 0 && `No usage is recorded in ${plural(files.without_usage, 'log')}.`,
+    files.only_totals > 0 && `Only a total, and no single request, is recorded in ${plural(files.only_totals, 'log')}.`,
     files.not_understood > 0 && `Skipped ${plural(files.not_understood, 'file')}: not a log of ${agents.join(' or ')}.`,
     unread_lines > 0 && `Skipped ${plural(unread_lines, 'line')}: not JSON, or over runtime.max_line_bytes.`,
     requests.added > 0 && 'See where the money went with `aac report`.',

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import * as z from 'zod';
 import type { Summary } from '../../../protocol/summary.js';
 import { comparisonText } from '../../history/reports/explain-text.js';
@@ -57,6 +56,7 @@ export default defineCommand({
     const speed = readFlag('--speed', speedSchema, flags.speed);
     const context = await contextFrom(flags, { stored: false });
     const { bridges, settings } = context;
+    const maxLineBytes = settings.runtime.max_line_bytes;
     const bridge = flags.bridge === undefined ? undefined : bridgeNamed(bridges, flags.bridge);
     const sources = files.map((file) => ({ file, open: sourceNamed(file, context.home) }));
     const changes = { ...(await overridesFrom(flags)), currentSettings: flags.currentSettings };
@@ -69,8 +69,8 @@ export default defineCommand({
       const fail = (error: unknown): never => {
         throw new SetupError(`cannot replay ${file}: ${messageOf(error)}`);
       };
-      const source = await open().catch(fail);
-      const used = source instanceof Readable ? context : await storedContext(context, source, changes).catch(fail);
+      const source = await open(bridge ? [bridge] : bridges, maxLineBytes).catch(fail);
+      const used = 'stream' in source ? context : await storedContext(context, source, changes).catch(fail);
       const run = createRun(used, { findBaseline: history.findBaseline });
       if (summaries) run.watch(summaries);
       const isShown = speed !== undefined && !flags.json;
@@ -78,10 +78,11 @@ export default defineCommand({
       else run.watch({ name: 'view', warned: (message) => note(plainLine(`warning: ${file}: ${message}`)) });
       let comparison: Comparison | undefined;
       let ending: Ending;
-      if (source instanceof Readable) {
+      if ('stream' in source) {
         run.start();
-        const options = { bridges, bridge, speed, maxLineBytes: settings.runtime.max_line_bytes };
-        ending = await replayStream(run, source, options).catch(fail);
+        const options = { bridges, bridge: source.bridge ?? bridge, speed, maxLineBytes };
+        ending = await replayStream(run, source.stream, options).catch(fail);
+        Object.assign(run.progress.lines, source.lines);
       } else {
         comparison = await rerun(run, used.config, source, speed).catch(fail);
         ending = source.ending;

@@ -9,6 +9,8 @@ export const IMPORT_SCHEMA: Schema = {
       reason TEXT, agent TEXT, since INTEGER);
     CREATE INDEX doubts_by_log ON doubts (path, at);
     CREATE INDEX doubts_by_conversation ON doubts (conversation, harness);`,
+    // More formats are read from here on.
+    "DELETE FROM bookmarks WHERE data ->> 'harness' IS NULL;",
   ],
 };
 
@@ -35,6 +37,9 @@ export interface Bookmark {
   rewind: Rewind;
   /** Absent when the log was imported before the store kept sizes. */
   hasSizes?: boolean;
+  /** Of a log that a `LogReader` reads: when its companions were last written, and its sessions' revisions. */
+  companions?: number[];
+  revisions?: string[];
 }
 
 export function readBookmarks(db: Database): Map<string, Bookmark> {

@@ -6,8 +6,11 @@ import { type Bookmark, readBookmarks, writeBookmarks } from './bookmarks.js';
 import { ChargeWriter } from './charge-writer.js';
 import { fillSizes } from './fill-sizes.js';
 import { type Failure, findLogs, type LogFile } from './find-logs.js';
+import { liveConversationFinder } from './live-conversation.js';
 import type { LoggedCharge } from './log-meter.js';
-import { type LogReading, readLog } from './read-log.js';
+import { isUnchanged, readLog } from './read-log.js';
+import type { LogReading } from './reading.js';
+import type { LogReaders } from './saved-log.js';
 
 /** Small enough that a live run never waits long for the store. */
 const CHARGES_IN_A_TRANSACTION = 2000;
@@ -16,6 +19,8 @@ export interface ImportOptions {
   /** Files, and folders to search. */
   paths: readonly string[];
   bridges: readonly Bridge[];
+  /** Those of the bridges, from `loadLogReaders`. */
+  readers: LogReaders;
   prices: PriceSources;
   maxLineBytes: number;
   /** Ignores the bookmarks. Nothing counts twice, but estimates take today's prices. */
@@ -24,7 +29,7 @@ export interface ImportOptions {
 }
 
 export interface ImportResult {
-  files: { found: number; read: number; unchanged: number; not_understood: number; without_usage: number };
+  files: Record<'found' | 'read' | 'unchanged' | 'not_understood' | 'without_usage' | 'only_totals', number>;
   requests: { added: number; known: number };
   /** Lines that were not JSON objects, or too long. */
   unread_lines: number;
@@ -34,16 +39,19 @@ export interface ImportResult {
 /** Adds what is new in the logs to the store, which needs `IMPORT_SCHEMA`. It is safe to interrupt, and to run twice at once. */
 export function importLogs(db: Database, options: ImportOptions): ImportResult {
   fillSizes(db, options);
-  const { logs, failures } = findLogs(options.paths);
+  const { logs, failures } = findLogs(options.paths, db.name);
   const bookmarks = options.reread ? new Map<string, Bookmark>() : readBookmarks(db);
-  const changed = logs.filter((file) => !isUnchanged(file, bookmarks.get(file.path)));
-  const files = {
-    found: logs.length,
-    read: 0,
-    unchanged: logs.length - changed.length,
-    not_understood: 0,
-    without_usage: 0,
-  };
+  const files = { found: 0, read: 0, unchanged: 0, not_understood: 0, without_usage: 0, only_totals: 0 };
+  const changed: LogFile[] = [];
+  for (const file of logs) {
+    const bookmark = bookmarks.get(file.path);
+    // A file that was passed over in a folder may be read when it is named.
+    const isOld = isUnchanged(file, bookmark, options.readers) && !(file.isNamed && bookmark?.harness === undefined);
+    if (!isOld) changed.push(file);
+    else if (isLog(file, bookmark)) files.unchanged += 1;
+  }
+  files.found = files.unchanged;
+  const liveConversation = liveConversationFinder(db);
   const result: ImportResult = { files, requests: { added: 0, known: 0 }, unread_lines: 0, failures };
   const outbox = new Outbox(db, result.requests);
   const bytesInAll = changed.reduce((sum, { size }) => sum + size, 0);
@@ -53,14 +61,16 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
     try {
       const reading = readLog(file, bookmarks.get(file.path), {
         ...options,
+        liveConversation,
         onCharges: (harness, charges) => outbox.add(harness, charges),
         onProgress: (offset) => options.onProgress?.(bytesDone + offset, bytesInAll),
       });
       outbox.readings.set(file.path, reading);
-      count(result, reading);
+      if (isLog(file, reading.bookmark)) count(result, reading);
     } catch (error) {
       // One log that cannot be read must not keep the others out. A store that cannot be written ends the import.
       if (error instanceof SetupError) throw error;
+      files.found += 1;
       failures.push({ path: file.path, error: messageOf(error) });
     }
     bytesDone += file.size;
@@ -96,7 +106,7 @@ class Outbox {
         const { harness } = reading.bookmark;
         bookmarks.set(path, { ...reading.bookmark, hasSizes: true });
         if (harness === undefined) continue;
-        this.#writer.writeDoubts(path, harness, reading);
+        for (const [place, doubts] of reading.doubts) this.#writer.writeDoubts(place, harness, doubts);
         if (!this.#charges.has(harness)) this.#charges.set(harness, []);
       }
       writeBookmarks(this.db, bookmarks);
@@ -115,16 +125,18 @@ class Outbox {
   }
 }
 
-function isUnchanged({ size, modified }: LogFile, bookmark: Bookmark | undefined): boolean {
-  return bookmark?.size === size && bookmark.modified === modified;
+function isLog({ mayBeAnything }: LogFile, bookmark: Bookmark | undefined): boolean {
+  return !mayBeAnything || bookmark?.harness !== undefined;
 }
 
-function count(result: ImportResult, { bookmark, unreadLines, hasUsage }: LogReading): void {
+function count(result: ImportResult, { bookmark, unreadLines, usage }: LogReading): void {
+  result.files.found += 1;
   if (bookmark.harness === undefined) {
     result.files.not_understood += 1;
     return;
   }
   result.files.read += 1;
-  result.files.without_usage += Number(!hasUsage);
+  result.files.without_usage += Number(usage === undefined);
+  result.files.only_totals += Number(usage === 'totals');
   result.unread_lines += unreadLines;
 }

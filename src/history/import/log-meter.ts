@@ -31,6 +31,8 @@ export class LogMeter {
   isCatchingUp = false;
   /** Names the conversation of a log that does not. */
   defaultConversation = '';
+  /** The most that the log has told of its usage. */
+  usage?: 'requests' | 'totals';
   readonly #state = createState();
   readonly #prices: PriceEvents;
   readonly #facts = new Map<string, Facts>();
@@ -92,6 +94,7 @@ export class LogMeter {
   }
 
   #request(event: EventOf<'usage'>, ts: number, offset: number): void {
+    this.usage = 'requests';
     const request = event.request ?? `at:${event.ts ?? `byte-${offset}`}:${totalTokens(toTokens(event))}`;
     const { charge } = applyEvent(this.#state, Object.assign(event, { request, ts }));
     if (charge) this.#latest = this.#keep(charge, request);
@@ -125,6 +128,7 @@ export class LogMeter {
   /** The store works out what a total adds, since its requests may be in other files or in live runs. */
   #total(event: EventOf<'usage'>, ts: number): void {
     const state = this.#state;
+    this.usage ??= 'totals';
     const model = modelOfUsage(state, event) ?? UNNAMED_MODEL;
     this.#prices.ensureFor(event, ts);
     const account = event.account ?? event.conversation ?? state.mainId ?? '';

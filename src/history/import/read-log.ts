@@ -1,180 +1,81 @@
-import { createHash, hash } from 'node:crypto';
-import { closeSync, openSync, readSync } from 'node:fs';
-import type { Bridge, Session } from '../../../protocol/bridge.js';
-import type { AgentEvent } from '../../../protocol/events.js';
-import type { PriceSources } from '../../supervisor/loop/price-events.js';
-import { Framer } from '../../supervisor/streams/framing.js';
-import { parseLine } from '../../supervisor/streams/parse-line.js';
-import { isCompressed, unpack } from '../../system/compressed-file.js';
-import type { Bookmark, Rewind, Span } from './bookmarks.js';
-import type { LogDoubts } from './doubts.js';
+import { statSync } from 'node:fs';
+import type { LoggedSession, LogReader } from '../../../protocol/logs.js';
+import type { Bookmark } from './bookmarks.js';
 import type { LogFile } from './find-logs.js';
-import { type LoggedCharge, LogMeter } from './log-meter.js';
+import { LogMeter } from './log-meter.js';
+import { readLines } from './read-lines.js';
+import type { LogReading, ReadOptions } from './reading.js';
+import { eventsOf, type LogReaders, OpenLog } from './saved-log.js';
 
-/** A larger chunk becomes a string that V8 maps pages of its own for, which is slower. */
-const CHUNK_BYTES = 64 * 1024;
-const FINGERPRINT_BYTES = 1024;
-const MAX_PENDING_CHARGES = 2000;
-const UNSETTLED = 'The log ends in a turn whose usage is not settled';
-
-export interface ReadOptions {
-  bridges: readonly Bridge[];
-  prices: PriceSources;
-  maxLineBytes: number;
-  onCharges(harness: string, charges: LoggedCharge[]): void;
-  /** How far into the file the reading has come. */
-  onProgress(offset: number): void;
-}
-
-export interface LogReading extends LogDoubts {
-  bookmark: Bookmark;
-  /** New lines that were not JSON objects, or too long. */
-  unreadLines: number;
-  hasUsage: boolean;
-}
-
-/** Reads what a log has gained since its bookmark, or all of it if it is another file now. */
+/** Reads a log through the reader that claims it, or else line by line through the bridge that knows its lines. */
 export function readLog(file: LogFile, earlier: Bookmark | undefined, options: ReadOptions): LogReading {
-  const fd = openSync(file.path, 'r');
+  const log = new OpenLog(file.path, file.isNamed, options.maxLineBytes);
   try {
-    const canGoOn = earlier?.harness !== undefined && !isCompressed(file.path);
-    const hasGrown = canGoOn && earlier.fingerprint === fingerprintOf(fd, earlier.offset);
-    return new LogReader(fd, file, options).read(hasGrown ? earlier : undefined);
+    const claimant = log.claimant(options.readers);
+    if (claimant) return readSessions(log, claimant, file, earlier, options);
+    return file.mayBeAnything ? emptyReading(file) : readLines(log, file, earlier, options);
   } finally {
-    closeSync(fd);
+    log.close();
   }
 }
 
-class LogReader {
-  readonly #meter: LogMeter;
-  #bridge?: Bridge;
-  #session?: Session;
-  #line: Span = [0, 0];
-  #unreadLines = 0;
-  #isAtEnd = false;
-  #context: Omit<Rewind, 'offset'> = {};
-  #lastUsage?: Rewind;
-  #rewind: Rewind = { offset: 0 };
+export function isUnchanged(
+  { path, size, modified }: LogFile,
+  bookmark: Bookmark | undefined,
+  readers: LogReaders,
+): boolean {
+  if (bookmark?.size !== size || bookmark.modified !== modified) return false;
+  const { harness = '', companions } = bookmark;
+  return companions === undefined || String(companions) === String(companionTimes(readers.get(harness), path));
+}
 
-  constructor(
-    private readonly fd: number,
-    private readonly file: LogFile,
-    private readonly options: ReadOptions,
-  ) {
-    this.#meter = new LogMeter(options.prices, file.modified);
-  }
-
-  read(earlier: Bookmark | undefined): LogReading {
-    if (earlier) this.#catchUp(earlier);
-    const offset = this.#readSpan([earlier?.offset ?? 0, this.file.size]);
-    [this.#line, this.#isAtEnd] = [[offset, offset], true];
-    this.#session?.finish?.();
-    this.#handOver();
-    const from = earlier?.rewind.offset ?? 0;
-    const { size, modified } = this.file;
-    const fingerprint = fingerprintOf(this.fd, offset);
-    return {
-      bookmark: { size, modified, offset, fingerprint, harness: this.#bridge?.name, rewind: this.#rewind },
-      from,
-      doubts: this.#meter.doubts.filter((doubt) => doubt.offset >= from),
-      unreadLines: this.#unreadLines,
-      hasUsage: this.#lastUsage !== undefined,
-    };
-  }
-
-  /** A decoder's state cannot be stored, so it reads again the few lines that the state comes from. */
-  #catchUp({ harness, rewind, offset }: Bookmark): void {
-    this.#attach(this.options.bridges.find(({ name }) => name === harness));
-    this.#meter.isCatchingUp = true;
-    const spans = [rewind.header, rewind.model].filter((span) => span !== undefined).sort(([a], [b]) => a - b);
-    for (const span of spans) if (span[0] < rewind.offset) this.#readSpan(span);
-    this.#rewind = rewind;
-    this.#readSpan([rewind.offset, offset]);
-    this.#meter.isCatchingUp = false;
-    this.#unreadLines = 0;
-  }
-
-  /** Gives the end of the last whole line: one that is still being written is left for the next time. */
-  #readSpan([start, end]: Span): number {
-    let done = start;
-    const framer = new Framer(this.options.maxLineBytes, {
-      line: (text, raw) => {
-        this.#line = [done, done + (raw?.length ?? 0)];
-        const isUnderstood = this.#decode(text);
-        if (!isUnderstood && raw?.at(-1) !== 0x0a) return;
-        if (!isUnderstood) this.#unreadLines += 1;
-        done = this.#line[1];
-      },
-      oversize: () => {
-        this.#unreadLines += 1;
-      },
-      oversizeBytes: (bytes) => {
-        done += bytes.length;
-      },
-    });
-    for (const chunk of isCompressed(this.file.path) ? unpack(this.file.path) : chunksOf(this.fd, start, end)) {
-      framer.write(chunk);
-      if (this.#meter.pending >= MAX_PENDING_CHARGES) this.#handOver();
-      this.options.onProgress(Math.min(done, end));
+function readSessions(
+  log: OpenLog,
+  [harness, reader]: [string, LogReader],
+  file: LogFile,
+  earlier: Bookmark | undefined,
+  options: ReadOptions,
+): LogReading {
+  const reading = emptyReading(file);
+  const companions = companionTimes(reader, file.path);
+  const imported = new Set(earlier?.revisions);
+  const revisions: string[] = [];
+  for (const session of reader.sessions(log)) {
+    const revision = session.revision && `${session.id} ${session.revision}`;
+    if (revision) revisions.push(revision);
+    if (revision && imported.has(revision)) {
+      reading.usage = 'requests';
+      continue;
     }
-    framer.end();
-    return done;
+    const meter = new LogMeter(options.prices, Math.max(file.modified, ...companions));
+    const conversation = session.hasOtherLiveId ? liveIdOf(session, harness, options) : undefined;
+    for (const event of eventsOf(session, conversation)) meter.feed(event, 0);
+    options.onCharges(harness, meter.take());
+    reading.doubts.set(`${file.path}\n${session.id}`, { from: 0, doubts: meter.doubts });
+    if (reading.usage !== 'requests') reading.usage = meter.usage ?? reading.usage;
   }
-
-  #decode(text: string): boolean {
-    const line = parseLine(text);
-    if (typeof line === 'string') return line === 'blank';
-    this.#meter.defaultConversation ||= `log-${hash('sha1', JSON.stringify(line))}`;
-    if (this.#bridge === undefined) this.#attach(this.options.bridges.find((bridge) => bridge.detectLine?.(line)));
-    this.#session?.decode(line);
-    return true;
-  }
-
-  #attach(bridge: Bridge | undefined): void {
-    this.#bridge = bridge;
-    const emit = (event: AgentEvent): void => {
-      // The log may yet grow, and what a session assumes at its end could not be taken back.
-      if (this.#isAtEnd && event.type === 'usage') {
-        emit({ type: 'gap', conversation: event.conversation, reason: UNSETTLED });
-        return;
-      }
-      if (!this.#isAtEnd) this.#mark(event);
-      this.#meter.feed(event, this.#line[0]);
-    };
-    // A session warns of how its command was run, and a log has no command.
-    this.#session = bridge?.observe?.({ command: undefined, cwd: '', env: {}, emit, warn: () => undefined });
-  }
-
-  /**
-   * The place to rewind to is the last usage before the current turn: the next request is measured against it. A log
-   * that names no conversation is known by its first line, so it is read from there.
-   */
-  #mark(event: AgentEvent): void {
-    if (event.type === 'usage') this.#lastUsage = { offset: this.#line[0], ...this.#context };
-    else if (event.type === 'end' && this.#lastUsage && event.conversation !== undefined)
-      this.#rewind = this.#lastUsage;
-    else if (event.type === 'conversation') {
-      this.#context[event.model === undefined || event.cwd !== undefined ? 'header' : 'model'] = this.#line;
-    }
-  }
-
-  #handOver(): void {
-    if (this.#bridge) this.options.onCharges(this.#bridge.name, this.#meter.take());
-  }
+  options.onProgress(file.size);
+  return {
+    ...reading,
+    bookmark: { ...reading.bookmark, harness, companions, revisions },
+    unreadLines: log.tally.malformed + log.tally.oversize,
+  };
 }
 
-function fingerprintOf(fd: number, offset: number): string {
-  return createHash('sha1')
-    .update(bytesOf(fd, 0, Math.min(offset, FINGERPRINT_BYTES)))
-    .update(bytesOf(fd, Math.max(0, offset - FINGERPRINT_BYTES), offset))
-    .digest('base64url');
+function liveIdOf(session: LoggedSession, harness: string, { liveConversation }: ReadOptions): string | undefined {
+  for (const event of session.events()) if (event.type === 'usage') return liveConversation?.(harness, event);
+  return undefined;
 }
 
-function* chunksOf(fd: number, start: number, end: number): Generator<Buffer> {
-  for (let at = start; at < end; at += CHUNK_BYTES) yield bytesOf(fd, at, Math.min(end, at + CHUNK_BYTES));
+function emptyReading({ size, modified }: LogFile): LogReading {
+  const bookmark = { size, modified, offset: 0, fingerprint: '', rewind: { offset: 0 } };
+  return { bookmark, doubts: new Map(), unreadLines: 0, usage: undefined };
 }
 
-function bytesOf(fd: number, start: number, end: number): Buffer {
-  const buffer = Buffer.allocUnsafe(end - start);
-  return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start));
+/** An empty file counts as none, because reading a database may leave an empty journal beside it. */
+function companionTimes(reader: LogReader | undefined, path: string): number[] {
+  return (reader?.companions?.(path) ?? []).map((companion) => {
+    const found = statSync(companion, { throwIfNoEntry: false });
+    return found && (found.size > 0 || found.isDirectory()) ? found.mtimeMs : 0;
+  });
 }

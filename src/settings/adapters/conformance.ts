@@ -29,7 +29,7 @@ const bridgeSchema = z.object({
   executable: z.string().min(1).optional(),
   levers,
   ...methods('detectCommand', 'detectLine', 'observe', 'steer', 'taskCommand'),
-  ...methods('skillFolders', 'logFolders', 'installer', 'hookReader'),
+  ...methods('skillFolders', 'logFolders', 'logReader', 'installer', 'hookReader'),
 });
 
 const sessionSchema = z.object({

@@ -1,5 +1,8 @@
 import { createReadStream, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
+import type { Bridge } from '../../../../protocol/bridge.js';
+import { loadLogReaders } from '../../../history/import/saved-log.js';
 import { openForReading } from '../../../store/database.js';
 import { isExport, logOf, type RunLog, readExport } from '../../../store/retention/run-log.js';
 import { findRun } from '../../../store/run-queries.js';
@@ -8,17 +11,21 @@ import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { decodeText } from '../../../system/text/decode-text.js';
 import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
 import { readStreamText } from '../../../system/text/read-text.js';
+import { type Recording, savedSession } from './saved-session.js';
 
 /** Opens what a word names: an agent's stream, or a run's log from the store or from an export. */
-export type Source = () => Promise<Readable | RunLog>;
+export type Source = (bridges: readonly Bridge[], maxLineBytes: number) => Promise<Recording | RunLog>;
 
 /** A file wins over a run of the same name. A word that names neither is refused at once. */
 export function sourceNamed(name: string, home: string): Source {
   if (name === '-') return () => streamOrExport(process.stdin, name);
   const found = statSync(name, { throwIfNoEntry: false });
   if (found?.isDirectory()) throw new SetupError(`cannot replay ${name}: it is a folder`);
-  if (found)
-    return () => streamOrExport(isCompressed(name) ? Readable.from(unpack(name)) : createReadStream(name), name);
+  if (found) {
+    return async (bridges, maxLineBytes) =>
+      (found.isFile() && savedSession(resolve(name), await loadLogReaders(bridges), maxLineBytes)) ||
+      streamOrExport(isCompressed(name) ? Readable.from(unpack(name)) : createReadStream(name), name);
+  }
   if (/[./\\]/.test(name)) throw new SetupError(`cannot replay ${name}: there is no such file`);
   try {
     const db = openForReading(home);
@@ -29,7 +36,7 @@ export function sourceNamed(name: string, home: string): Source {
   }
 }
 
-async function streamOrExport(stream: Readable, name: string): Promise<Readable | RunLog> {
+async function streamOrExport(stream: Readable, name: string): Promise<Recording | RunLog> {
   const chunks = stream[Symbol.asyncIterator]() as AsyncIterableIterator<Buffer>;
   const first = await chunks.next();
   const head = first.done ? Buffer.alloc(0) : first.value;
@@ -42,6 +49,6 @@ async function streamOrExport(stream: Readable, name: string): Promise<Readable 
     }
   }
   const [firstLine = ''] = decodeText(head).trimStart().split('\n', 1);
-  if (!isExport(firstLine)) return Readable.from(all());
+  if (!isExport(firstLine)) return { stream: Readable.from(all()) };
   return readExport(await readStreamText(all(), name, INPUT_LIMITS.runExport));
 }
