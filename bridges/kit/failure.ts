@@ -49,6 +49,11 @@ export function failureEvent(failure: Failure, isAfterSwitch = false): EventOf<'
   return failure.kind === 'transient' || outcome.cause ? outcome : undefined;
 }
 
+/** The same for a harness whose exit code hides its errors: there, no request that failed is the model's poor work. */
+export function providerFault(failure: Failure, isAfterSwitch = false): EventOf<'outcome' | 'quota'> {
+  return failureEvent(failure, isAfterSwitch) ?? retried(failure.detail);
+}
+
 /** The harness will try the request again by itself. */
 export function retried(detail: string | undefined): EventOf<'outcome'> {
   return { type: 'outcome', ok: false, transient: true, detail };

@@ -7,6 +7,6 @@ export const opencode: Bridge = {
   ...forkBridge(OPENCODE),
   detectLine: isStreamLine,
   installer: async () => (await import('./installed/installer.js')).installer,
-  hookReader: async () => (await import('./installed/hook-reader.js')).hookReader,
+  hookReader: async () => (await import('../kit/plugins/hook-reader.js')).hookReader,
   tuner: async () => (await import('./tuner.js')).tuner,
 };

@@ -7,6 +7,7 @@ import type { AgentCli } from './agents/agent-cli.js';
 import { CACHE, installCli } from './install.js';
 import { type MockRequest, startMock } from './mock.js';
 import { openNamespace } from './namespace.js';
+import { recentNode } from './recent-node.js';
 import { readScenario, type Scenario } from './scenario.js';
 
 export interface RunOptions {
@@ -84,6 +85,11 @@ export async function openWorkspace(cli: AgentCli, ...others: AgentCli[]): Promi
 
   mkdirSync(bin);
   symlinkSync(resolve('dist/aac.cjs'), join(bin, 'aac'));
+  for (const [index, { name, binary, needsRecentNode }] of clis.entries()) {
+    if (!needsRecentNode) continue;
+    const script = `#!/bin/sh\nexec '${await recentNode()}' '${bins[index]}/../node_modules/${binary}' "$@"\n`;
+    writeFileSync(join(bin, name), script, { mode: 0o755 });
+  }
   for (const [path, content] of clis.flatMap((each) => Object.entries(each.home))) write(`~/${path}`, content);
   write('~/.bash_profile', `PATH=${PATH}\n`);
   write('~/.gitconfig', '[user]\nname = dev\nemail = dev@example.com\n');

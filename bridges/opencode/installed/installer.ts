@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import type { Command } from '../../../protocol/bridge.js';
 import type { Installer } from '../../../protocol/install.js';
 import { OPENCODE } from '../../kit/opencode-family/fork.js';
 import { userFolder } from '../../kit/opencode-family/settings.js';
+import { loaderOf } from '../../kit/plugins/loader.js';
 
 const OFFLINE_NOTE =
   'With any plugin, its first start fetches a package from npm. Offline, set npm_config_offline=true, or it waits over a minute.';
@@ -27,13 +26,3 @@ export const installer: Installer = {
     };
   },
 };
-
-/** The space after `import` keeps the build from taking this text for a call of its own. */
-function loaderOf(plugin: string, hook: Command): string {
-  return `// Written by \`aac install\`; \`aac uninstall\` removes it. Without aac's package it does nothing.
-export default async function aac(input) {
-  const plugin = await import (${JSON.stringify(pathToFileURL(plugin).href)}).catch(() => undefined);
-  return plugin?.default(input, ${JSON.stringify(hook)}) ?? {};
-}
-`;
-}

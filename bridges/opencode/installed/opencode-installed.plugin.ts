@@ -1,13 +1,9 @@
-import { spawn } from 'node:child_process';
 import type { Command } from '../../../protocol/bridge.js';
 import { hooksAreOff } from '../../../protocol/hooks.js';
-import { parseObject } from '../../../protocol/json.js';
 import { createHooks } from '../../kit/opencode-family/plugin/hooks.js';
 import type { Client, Hooks } from '../../kit/opencode-family/plugin/opencode-api.js';
-import type { PluginAnswer, PluginMessage } from './message.js';
 import { ReportedSession } from './reported-session.js';
 
-const HOOK_TIMEOUT_MS = 10_000;
 const TOAST_MS = 15_000;
 /** aac may be installed both for the user and for the project. */
 const served = new WeakSet<Client>();
@@ -19,16 +15,13 @@ export default function start(
 ): Partial<Hooks> {
   if (hooksAreOff(process.env) || served.has(client)) return {};
   served.add(client);
-  const outlets = {
-    callHook: (message: PluginMessage) => callHook(hook, message),
-    tell: (text: string) => tell(client, text),
-  };
+  const open = (id: string) => new ReportedSession(id, directory, hook, (text) => tell(client, text));
   /** A sub-agent's ID leads to its parent's session. */
   const sessions = new Map<string, ReportedSession>();
 
   const hooks = createHooks(client, (payload) => {
     const parent = payload.report === 'session' ? sessions.get(payload.parent ?? '') : undefined;
-    const session = sessions.get(payload.session) ?? parent ?? new ReportedSession(payload.session, directory, outlets);
+    const session = sessions.get(payload.session) ?? parent ?? open(payload.session);
     sessions.set(payload.session, session);
     return session.handle(payload).catch(() => ({}));
   });
@@ -39,19 +32,6 @@ export default function start(
       await Promise.allSettled([...new Set(sessions.values())].map((session) => session.close()));
     },
   };
-}
-
-function callHook([file = '', ...args]: Command, message: PluginMessage): Promise<PluginAnswer> {
-  const answered = new Promise<PluginAnswer>((resolve, reject) => {
-    const child = spawn(file, args, { stdio: ['pipe', 'pipe', 'ignore'], timeout: HOOK_TIMEOUT_MS, windowsHide: true });
-    let output = '';
-    child.stdout.setEncoding('utf8').on('data', (text: string) => {
-      output += text;
-    });
-    child.on('error', reject).on('close', () => resolve(parseObject(output) ?? {}));
-    child.stdin.on('error', reject).end(JSON.stringify(message));
-  });
-  return answered.catch(() => ({}));
 }
 
 /** `opencode run` shows no toasts, and in the terminal interface stderr would spoil the screen. */

@@ -12,6 +12,8 @@ export interface AgentCli {
   version: string;
   /** The program, below node_modules. No install script is run. */
   binary: string;
+  /** The program is a script that does not run on Node 20. */
+  needsRecentNode?: boolean;
   dialect: Dialect;
   small: string;
   large: string;
