@@ -1,14 +1,12 @@
 import { toTokens } from '../../protocol/tokens.js';
 import { baseCost } from '../controller/cost.js';
 import type { RunContext } from '../runs/context.js';
-import { openForReading } from '../store/database.js';
-import { rungOutcomes } from '../store/task-records/queries.js';
 import type { RungOutcome } from '../store/task-records/records.js';
-import { TASKS_SCHEMA } from '../store/task-records/schema.js';
 import { redact } from '../system/redaction/redact.js';
 import { repositoryOf } from '../system/repository.js';
 import { plural } from '../system/text/units.js';
 import { KINDS } from './kinds.js';
+import { storedOutcomes } from './learning/outcomes/sources.js';
 import { climb } from './learning/policy/climb.js';
 import { startLearning } from './learning/policy/task-learning.js';
 import { priceForEstimates } from './results/rung-price.js';
@@ -52,9 +50,7 @@ export async function planTask(context: RunContext, spec: TaskSpec): Promise<Pla
   const survey = spec.inPlace ? undefined : await surveyFor(context, await locateCheckout(spec.cwd, context.env), spec);
   const { policy, memory } = await startLearning(context, { id: goal, ladder, goal, policyFlag: spec.policy });
   const order = climb(context, { policy, ladder, goal, memory: memory?.memory, attempt: () => false }).rungs;
-  const db = openForReading(context.home, TASKS_SCHEMA);
-  const history = rungOutcomes(db, { repository: repositoryOf(spec.cwd).identity });
-  db.close();
+  const history = storedOutcomes(context.home, repositoryOf(spec.cwd).identity);
 
   const chosen = (order.length > 0 ? order : ladder).flatMap((id) => spec.ladder.find((rung) => rung.id === id) ?? []);
   const rungs = chosen.map((rung) => planRung(context, rung, history, bestOf));
@@ -89,7 +85,7 @@ export async function planTask(context: RunContext, spec: TaskSpec): Promise<Pla
   };
 }
 
-function planRung(
+export function planRung(
   { prices }: RunContext,
   rung: RungSpec,
   history: readonly RungOutcome[],

@@ -2,6 +2,11 @@ import type { CommandEntry } from '../command.js';
 
 export const MODELS: readonly CommandEntry[] = [
   {
+    name: 'trial',
+    summary: 'Which model is good enough, tried on fixes from your git history',
+    load: () => import('../commands/trial/command.js'),
+  },
+  {
     name: 'ladder',
     summary: 'The cheapest ladder that solves as much as the best model',
     load: () => import('../commands/ladder.js'),

@@ -62,6 +62,6 @@ function toCsv(report: AnyReport): string {
   return csvOf(records, columns);
 }
 
-function csvOf(records: object[], columns: string[]): string {
+export function csvOf(records: object[], columns: string[]): string {
   return stringify(records, { header: true, columns, escape_formulas: true }).trimEnd();
 }

@@ -33,8 +33,10 @@ export interface ArmRecord {
   key: string;
   label: string;
   agent: string;
-  /** As a ladder names it. Absent with a setting, since that is not how `aac run` would use the rung. */
-  rung?: string;
+  /** As a ladder names it. */
+  rung: string;
+  /** What it has that the rung alone lacks, such as `tuned`. */
+  setting?: string;
 }
 
 export interface TaskOfTrial {
@@ -58,11 +60,16 @@ export interface TrialRecord {
 /** One arm on one task. */
 export interface TryRecord {
   repository: string;
+  /** Its key. */
   arm: string;
+  /** The commit. */
   task: string;
   /** The ID of its first run in the ledger. */
   run: string;
+  /** Null with a setting, since that is not how `aac run` would use the rung. */
   rung: string | null;
+  agent: string;
+  model: string | null;
   /** The arm's place in the trial, since a ladder is given cheapest first. */
   place: number;
   started_at: number;
@@ -70,13 +77,9 @@ export interface TryRecord {
   solved: boolean | null;
   /** Whether the parent's own suite passed work that was not solved. Null when that suite is red without the work too. */
   false_pass: boolean | null;
-  /** Null when unknown, or only partly known. */
-  usd: number | null;
-  cost: Summary['cost'];
-  tokens: number;
-  duration_ms: number;
+  /** Of all its runs. Null until the first has ended. */
+  spend: Summary | null;
   harness_version: string | null;
-  /** Why it failed, or why it has no verdict. Redacted, like the diff. */
+  /** Why it failed, or why it has no verdict. Redacted. */
   detail: string | null;
-  diff: string | null;
 }

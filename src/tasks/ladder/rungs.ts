@@ -4,16 +4,18 @@ import type { RunContext } from '../../runs/context.js';
 import { namedAgent } from '../../runs/named-agent.js';
 import { SetupError } from '../../system/setup-error.js';
 import type { RungSpec } from '../spec.js';
+import { defaultAgent, installedAgents } from './defaults.js';
 
 /** The two protocols, whose agents come from the settings and have no command line that aac knows. */
 export const [NATIVE, ACP] = ['native', 'acp'];
 
-/** Turns `--agent`, `--models` and the arguments after `--` into rungs. */
+/** Turns `--agent`, `--models` and the arguments after `--` into rungs. `chose` hears of an agent that aac picked. */
 export function resolveLadder(
   context: RunContext,
   agent: string | undefined,
   models: readonly string[],
   args: Command,
+  chose: (reason: string) => void = () => undefined,
 ): RungSpec[] {
   const names = [
     ...context.bridges.filter((bridge) => bridge.taskCommand).map(({ name }) => name),
@@ -24,14 +26,23 @@ export function resolveLadder(
   if (agent !== undefined && !isAgent(agent))
     throw new SetupError(`--agent ${agent}: aac cannot give it a task; ${choices}`);
 
-  const rungs = (models.length > 0 ? models : [`${agent ?? ''}:`]).map((id) => {
+  const unnamedAgent = (): string => {
+    const found = defaultAgent(context.bridges, context.env);
+    if (found) chose(found.reason);
+    if (found) return found.value;
+    const installed = installedAgents(context.bridges, context.env);
+    const why = installed.length > 0 ? `Several are installed: ${installed.join(', ')}` : 'None of them is on PATH';
+    throw new SetupError(`say who does the work with --agent NAME; ${choices}. ${why}`);
+  };
+  let usual = agent ?? (models.length === 0 ? unnamedAgent() : undefined);
+  const rungs = (models.length > 0 ? models : [`${usual}:`]).map((id) => {
     // A model's own name may hold a colon, so only a known agent counts as a prefix.
     const [, prefix = '', rest = ''] = /^([^:]*):(.*)$/.exec(id) ?? [];
-    const [name, model] = isAgent(prefix) ? [prefix, rest] : [agent, id];
-    if (name === undefined) throw new SetupError(`say who does the work with --agent NAME; ${choices}`);
+    if (!isAgent(prefix)) usual ??= unnamedAgent();
+    const [name = '', model] = isAgent(prefix) ? [prefix, rest] : [usual, id];
     return { id: model === '' ? name : id, agent: name, model: model || undefined, ...programOf(context, name) };
   });
-  return withArguments(rungs, agent, args);
+  return withArguments(rungs, usual, args);
 }
 
 /** One harness's arguments mean nothing to another, so they go to `--agent`, or else to the first rung's. */

@@ -9,8 +9,8 @@ import { removePath } from '../workspaces/files/disk.js';
 import { Git, quotePath } from '../workspaces/git.js';
 import { refuseOutsideImports } from '../workspaces/outside-imports.js';
 import { type Source, sealedBase } from '../workspaces/sealed.js';
-import type { Place } from '../workspaces/site.js';
-import { WorktreeSite } from '../workspaces/worktrees/worktree-site.js';
+import type { Place, Site } from '../workspaces/site.js';
+import { type WorktreeOptions, WorktreeSite } from '../workspaces/worktrees/worktree-site.js';
 import { runSuite, type SuiteRun } from './suite.js';
 
 export interface LabOptions {
@@ -36,10 +36,18 @@ export interface Specimen {
 }
 
 interface Room {
-  site: WorktreeSite;
+  site: Site;
   place: Place;
   git: Git;
   usersObjects: string;
+}
+
+/** A site that belongs to no task, and so has nothing to tell the user. */
+export function sealedSite(
+  options: Pick<WorktreeOptions, 'base' | 'home' | 'folder' | 'env'> & Partial<WorktreeOptions>,
+): Site {
+  const silent = (): void => undefined;
+  return new WorktreeSite({ task: '', carried: [], spareBytes: 0, warn: silent, say: silent, ...options });
 }
 
 /**
@@ -99,18 +107,7 @@ export class Lab {
     const { source, checks, home, folder, spareBytes } = this.options;
     const { env, carried } = source;
     const base = await sealedBase(source, folder);
-    const silent = (): void => undefined;
-    const site = new WorktreeSite({
-      task: '',
-      base,
-      home,
-      folder,
-      env,
-      carried,
-      spareBytes,
-      warn: silent,
-      say: silent,
-    });
+    const site = sealedSite({ base, home, folder, env, carried, spareBytes });
     const place = await site.inspect(base.commit, async (opened) => ({ ...opened }));
     const users = new Git(source.root, env);
     for (const line of checks.setup === undefined ? checks.commands : [])

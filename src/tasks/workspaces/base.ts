@@ -86,7 +86,11 @@ export async function startSnapshots(
   return { snapshots, objects: objects && resolve(git.cwd, objects), head };
 }
 
-export async function locateCheckout(cwd: string, env: Environment): Promise<Location> {
+export async function locateCheckout(
+  cwd: string,
+  env: Environment,
+  consequence = 'so attempts cannot be isolated; run `git init`, or add --in-place',
+): Promise<Location> {
   const git = new Git(cwd, env, { LC_ALL: 'C' });
   const { exitCode, stdout, stderr } = await git.attempt([
     'rev-parse',
@@ -95,9 +99,7 @@ export async function locateCheckout(cwd: string, env: Environment): Promise<Loc
     '--absolute-git-dir',
   ]);
   if (stderr.includes('not a git repository')) {
-    throw new SetupError(
-      `${cwd} is not in a git repository, so attempts cannot be isolated; run \`git init\`, or add --in-place`,
-    );
+    throw new SetupError(`${cwd} is not in a git repository, ${consequence}`);
   }
   if (exitCode !== 0) throw new SetupError(`git rev-parse failed in ${cwd}: ${stderr.trim()}`);
   const [root = '', prefix = '', gitFolder = ''] = stdout.split('\n');

@@ -1,5 +1,7 @@
+import { redact } from '../../system/redaction/redact.js';
 import type { Git } from './git.js';
 
+const KEPT_DIFF = 64 * 1024;
 const NO_USER_FORMATS = ['--no-renames', '--no-ext-diff', '--no-textconv'];
 
 export interface ChangedFile {
@@ -20,6 +22,12 @@ export async function changedFiles(git: Git, from: string, to: string): Promise<
 /** For people: binary files are only named. */
 export function readableDiff(git: Git, from: string, to: string): Promise<string> {
   return git.run(['diff-tree', '-r', '-p', ...NO_USER_FORMATS, from, to]);
+}
+
+/** A diff as it is stored: redacted, and cut when it is long. Null when nothing differs. */
+export async function keptDiff(git: Git, from: string, to: string): Promise<string | null> {
+  const diff = await readableDiff(git, from, to);
+  return redact(diff.slice(0, KEPT_DIFF)) + (diff.length > KEPT_DIFF ? '\n[cut]\n' : '') || null;
 }
 
 /** For `git apply`: every byte of every file. */

@@ -37,7 +37,16 @@ export async function sourceAt(location: Location, env: Environment, home: strin
   const { carried } = await surveyCheckout(gitAt(location, env), prefix, home, rules);
   const isRequested = pathMatcher(rules.patterns, prefix);
   const isNeeded = (path: string): boolean => !path.endsWith('.md') || isRequested(path) || isDependency(root, path);
-  return { ...location, env, carried: carried.filter(isNeeded), harnesses: rules.harnesses };
+  const wanted = [...carried, ...(await harnessSettings(gitAt(location, env), rules.harnesses))];
+  return { ...location, env, carried: wanted.filter(isNeeded), harnesses: rules.harnesses };
+}
+
+/** Those that git does not ignore. An older commit may lack them, and the harness would then deny every edit. */
+async function harnessSettings(git: Git, harnesses: readonly string[]): Promise<string[]> {
+  if (harnesses.length === 0) return [];
+  const patterns = harnesses.flatMap((name) => [`:(glob).${name}/*`, `:(glob)${name}.json*`]);
+  const paths = await git.fields(['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...patterns]);
+  return paths.filter((path) => /\.(jsonc?|toml)$/.test(path) && existsSync(join(git.cwd, path)));
 }
 
 /**

@@ -57,10 +57,10 @@ export const RUN_OPTIONS = {
 
 export type RunFlags = InferredOptionTypes<typeof RUN_OPTIONS>;
 
-function toggle(describe: string, group: string) {
+export function toggle(describe: string, group: string) {
   return { type: 'boolean', describe, group } as const satisfies Options;
 }
 
-function repeatable(describe: string, group: string) {
+export function repeatable(describe: string, group: string) {
   return { type: 'string', array: true, requiresArg: true, describe, group } as const satisfies Options;
 }

@@ -8,12 +8,13 @@ import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
 import { readText, readTextOrStdin } from '../../../system/text/read-text.js';
 import { KINDS } from '../../../tasks/kinds.js';
-import { resolveLadder, withArguments } from '../../../tasks/ladder/rungs.js';
+import { withArguments } from '../../../tasks/ladder/rungs.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import { compileContract } from '../../../tasks/verifiers/output-contract.js';
 import { suggestCheck } from '../../../tasks/verifiers/suggest.js';
 import { overridesFrom, readFlag } from '../../flags.js';
 import type { RunFlags } from './options.js';
+import { readLadder } from './read-ladder.js';
 
 /** The prompt is one argument of the agent's command, and Linux takes none over 128 KiB. */
 const MAX_GOAL_BYTES = 100_000;
@@ -29,13 +30,10 @@ export async function readSpec(context: RunContext, flags: RunFlags, args: Comma
     const other = flags[flag] && others.find((name) => flags[name]);
     if (other) throw new SetupError(`--${flag} and --${other} cannot be used together`);
   }
-  const { task, models } = context.settings;
+  const { task } = context.settings;
   const list = (flag: 'verify' | 'protect' | 'carry' | 'forbid-tool' | 'allow-failing' | 'require'): string[] =>
     readFlag(`--${flag}`, texts, flags[flag]) ?? [];
-  const ladder = flags.models === undefined ? models.map(({ id }) => id) : context.config.ladder;
-  const split = (items: string[]): string[] =>
-    items.flatMap((item) => (/[{(]/.test(item) ? item : item.split(',').map((part) => part.trim())));
-  const required = readFlag('--require', proofKinds, split(list('require'))) ?? [];
+  const required = readFlag('--require', proofKinds, splitAtCommas(list('require'))) ?? [];
   if (flags.ask && required.length > 0) throw new SetupError('--ask and --require cannot be used together');
   const require = [...new Set([...task.require, ...required])];
   const review = flags.review ?? task.review;
@@ -44,21 +42,21 @@ export async function readSpec(context: RunContext, flags: RunFlags, args: Comma
   return {
     kind: flags.ask ? 'question' : 'change',
     cwd: context.cwd,
-    ladder: resolveLadder(context, flags.agent ?? task.agent, ladder, args),
+    ladder: readLadder(context, flags, args),
     checks: {
       commands: flags.verify || flags.ask ? list('verify') : task.verify,
       setup: flags.setup ?? task.setup,
       timeoutMs: readFlag('--verify-timeout', duration, flags['verify-timeout']) ?? task.verify_timeout,
-      protect: [...task.protect, ...split(list('protect'))].filter(Boolean),
+      protect: [...task.protect, ...splitAtCommas(list('protect'))].filter(Boolean),
       allowEmpty: flags['allow-empty'] ?? false,
       maxDiffLines: countFlag('--max-diff-lines', flags['max-diff-lines']) ?? task.max_diff_lines,
       allowFailing: [...task.allow_failing, ...list('allow-failing')],
       allowTestChanges: flags['allow-test-changes'],
       require,
       schema: flags.schema === undefined ? undefined : await readSchema(flags.schema),
-      forbiddenTools: [...task.forbid_tools, ...split(list('forbid-tool'))].filter(Boolean),
+      forbiddenTools: [...task.forbid_tools, ...splitAtCommas(list('forbid-tool'))].filter(Boolean),
     },
-    carry: [...task.carry, ...split(list('carry'))].filter(Boolean),
+    carry: [...task.carry, ...splitAtCommas(list('carry'))].filter(Boolean),
     inPlace: flags['in-place'] ?? false,
     bestOf: countFlag('--best-of', flags['best-of'], MAX_CANDIDATES) ?? 1,
     repairs: readFlag('--repairs', wholeNumber, flags.repairs) ?? task.repairs,
@@ -96,15 +94,16 @@ export function checkedSpec(context: RunContext, spec: TaskSpec): TaskSpec {
     );
   }
   if (!KINDS[spec.kind].changesFiles || spec.checks.commands.length > 0 || spec.checks.schema) return spec;
-  if (context.withheld.includes('task.verify'))
-    throw new SetupError(`${which}there is no check: ${withheldNotice(context)}`);
-  const suggestion = suggestCheck(spec.cwd);
+  throw new SetupError(which + missingCheckText(context));
+}
+
+export function missingCheckText(context: RunContext): string {
+  if (context.withheld.includes('task.verify')) return `there is no check: ${withheldNotice(context)}`;
+  const suggestion = suggestCheck(context.cwd);
   const advice = suggestion
     ? `This project seems to test with --verify "${suggestion}"`
     : 'Give one with --verify COMMAND';
-  throw new SetupError(
-    `${which}there is no check, and aac does not guess one. ${advice}, or set task.verify in aac.yaml`,
-  );
+  return `there is no check, and aac does not guess one. ${advice}, or set task.verify in aac.yaml`;
 }
 
 export async function readGoal(word: string | undefined, file: string | undefined): Promise<string> {
@@ -130,6 +129,11 @@ export function countFlag(
   const count = readFlag(flag, wholeNumber, value);
   if (count === undefined || (count >= 1 && count <= most)) return count;
   throw new SetupError(`${flag}: expected ${count < 1 ? 'at least 1' : `at most ${most}`}, not ${value}`);
+}
+
+/** A pattern with braces or brackets keeps its commas. */
+export function splitAtCommas(items: readonly string[]): string[] {
+  return items.flatMap((item) => (/[{(]/.test(item) ? item : item.split(',').map((part) => part.trim())));
 }
 
 function deliveryOf({ apply, approve }: RunFlags): TaskSpec['delivery'] | undefined {

@@ -5,6 +5,8 @@ import type { RunContext } from '../../../runs/context.js';
 import { SetupError } from '../../../system/setup-error.js';
 import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
 import { readText } from '../../../system/text/read-text.js';
+import { KINDS } from '../../../tasks/kinds.js';
+import { refuseIfEditsAreDenied } from '../../../tasks/ladder/may-edit.js';
 import { planTask } from '../../../tasks/plan.js';
 import { planText } from '../../../tasks/results/plan-text.js';
 import { claimTask, taskFolder } from '../../../tasks/saved/task-folder.js';
@@ -31,6 +33,7 @@ export async function start(goal: string | undefined, args: Command, output: Out
       ? [checkedSpec(context, { ...shared, goal: await readGoal(goal, flags['goal-file']) })]
       : await listedSpecs(context, { ...shared, batch: id, delivery: 'branch' }, flags.tasks);
   if (flags['dry-run']) return printPlans(context, specs, flags.json);
+  if (KINDS[shared.kind].changesFiles) await refuseIfEditsAreDenied(context, shared.ladder);
 
   const release = claimTask(context.home, id);
   try {

@@ -9,9 +9,11 @@ import type { Surroundings } from '../../../tasks/task.js';
 import { openBoard } from '../../../view/open-display.js';
 import type { RunFlags } from './options.js';
 
+type ViewFlags = Pick<RunFlags, 'view' | 'quiet' | 'json'> & Partial<Pick<RunFlags, 'ask'>>;
+
 /** Gives tasks the view, the signals and the user's answers, and gives the terminal back afterwards. */
 export async function inTerminal<Result extends { exitCode: number }>(
-  { context, budget, flags, title }: { context: RunContext; budget: Budget; flags: RunFlags; title: string },
+  { context, budget, flags, title }: { context: RunContext; budget: Budget; flags: ViewFlags; title: string },
   work: (around: Surroundings) => Promise<Result>,
 ): Promise<Result> {
   const interruption = new AbortController();

@@ -46,6 +46,8 @@ function statisticsOf(outcomes: readonly OutcomeRow[], ladder: readonly string[]
         entry.passes += Number(resolved);
         entry.usd += cost_usd;
       }
+      // A trial goes on after a pass, on tasks that are easier than those which a ladder hands up.
+      if (resolved && ladder.includes(rung)) break;
       if (!resolved) after = rung;
     }
   }

@@ -1,10 +1,9 @@
 import type { RunContext } from '../../../runs/context.js';
 import { type Database, openForReading } from '../../../store/database.js';
-import { rungOutcomes } from '../../../store/task-records/queries.js';
 import { TASKS_SCHEMA } from '../../../store/task-records/schema.js';
 import { repositoryOf } from '../../../system/repository.js';
 import { byTask, type OutcomeRow, taskResult } from '../outcomes/outcome.js';
-import { outcomesOf } from '../outcomes/sources.js';
+import { knownOutcomes, outcomesOf } from '../outcomes/sources.js';
 import type { PastTask } from './breakers.js';
 import { POLICY_SCHEMA, type PolicyChange, type PolicyTask, policyChanges, policyTasks } from './records.js';
 
@@ -26,7 +25,7 @@ export function projectRecord({ home, cwd }: Pick<RunContext, 'home' | 'cwd'>): 
 }
 
 export function recordOf(db: Database, repository: string): ProjectRecord {
-  const outcomes = outcomesOf(rungOutcomes(db, { repository })).rows;
+  const outcomes = outcomesOf(knownOutcomes(db, repository)).rows;
   const attempts = byTask(outcomes);
   const history = policyTasks(db, repository).map((task) => {
     const rows = attempts.get(task.task);
