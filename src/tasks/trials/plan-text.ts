@@ -5,7 +5,7 @@ import { shortId } from '../../system/text/summary-text.js';
 import { type Column, formatTable } from '../../system/text/table.js';
 import { formatTime, formatUsd, plural } from '../../system/text/units.js';
 import { subjectOf } from './mining/history.js';
-import type { MinedTask, Yield } from './mining/mine.js';
+import { isBroken, type MinedTask, type Yield } from './mining/mine.js';
 import type { ArmEstimate, Estimate } from './plan-trial.js';
 
 /** In the order in which a commit meets them. */
@@ -65,7 +65,7 @@ export function yieldText(found: Yield): string {
 }
 
 export function whyNoTask({ dropped }: Yield): string {
-  const broken = dropped.find(({ reason }) => ['cannot_run', 'fails_after', 'timed_out'].includes(reason));
+  const broken = dropped.find(isBroken);
   if (broken) {
     const remedy =
       'Install the dependencies, or give a --verify that only runs the tests; see also --setup and --carry.';

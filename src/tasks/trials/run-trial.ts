@@ -14,7 +14,7 @@ import { claimTask, taskFolder } from '../saved/task-folder.js';
 import type { Surroundings } from '../task.js';
 import { keptDiff } from '../workspaces/changes.js';
 import { removePath } from '../workspaces/files/disk.js';
-import { verdictWord } from './answer/verdict-word.js';
+import { verdictWord } from './answer/wording.js';
 import type { Arm } from './arms.js';
 import { type Attempted, attemptTask, spendSoFar } from './attempt.js';
 import type { Grounds } from './grounds.js';

@@ -4,8 +4,9 @@ import { type Column, formatTable } from '../../../system/text/table.js';
 import { formatCost, formatDuration, formatPercent, plural } from '../../../system/text/units.js';
 import { describeAdvice } from '../../learning/ladder/describe.js';
 import { MIN_TASKS } from '../../learning/ladder/recommend.js';
-import type { Answer, FalsePass, ModelResult, PairResult } from './answer.js';
+import type { Answer, ModelResult, PairResult } from './answer.js';
 import { terminalPlot } from './terminal-plot.js';
+import { costPerSolvedText, falsePassText, gapText, harnessText, rangeText } from './wording.js';
 
 const MODEL_COLUMNS: Column<ModelResult>[] = [
   { title: 'MODEL', cell: ({ model }) => model },
@@ -42,32 +43,6 @@ export function answerText(answer: Answer): string {
   ]
     .filter(Boolean)
     .join('\n\n');
-}
-
-export function rangeText({ low, high }: ModelResult['interval']): string {
-  return `${Math.round(low * 100)}-${formatPercent(high)}`;
-}
-
-export function costPerSolvedText({ cost, solved }: ModelResult): string {
-  return solved === 0 ? '-' : formatCost({ ...cost, usd: cost.usd === null ? null : cost.usd / solved });
-}
-
-export function harnessText({ agent, harness_versions }: ModelResult): string {
-  return `${agent} ${harness_versions.join(', ')}`.trim();
-}
-
-export function gapText({ wins, losses, p_value, could_be_chance }: PairResult): string {
-  if (wins === losses) return 'none';
-  const chance = p_value < 0.001 ? 'p < 0.001' : `p = ${Number(p_value.toPrecision(2))}`;
-  return `${could_be_chance ? 'could be chance' : 'is hardly chance'} (${chance})`;
-}
-
-export function falsePassText({ failed, passed, rate, interval }: FalsePass): string {
-  if (rate === null) return 'The false-pass rate is not measured: no try failed on a task whose own tests were green.';
-  return [
-    `False-pass rate: ${formatPercent(rate)} (95% range ${rangeText(interval)}).`,
-    `Your tests, as they were before the real fix, passed ${passed} of ${plural(failed, 'wrong attempt')}.`,
-  ].join('\n');
 }
 
 export function ladderText({ ladder, paired }: Answer): string {

@@ -7,7 +7,7 @@ import { plainLine, plainText } from '../../../system/text/plain-text.js';
 import { shortId } from '../../../system/text/summary-text.js';
 import { keptDiff } from '../../workspaces/changes.js';
 import { Git } from '../../workspaces/git.js';
-import { verdictWord } from './verdict-word.js';
+import { verdictWord } from './wording.js';
 
 export interface TaskDiffs extends TaskOfTrial {
   /** Null once the repository no longer has the commit. */

@@ -48,6 +48,10 @@ export interface Yield {
   dropped: DroppedCommit[];
 }
 
+export function isBroken({ reason }: DroppedCommit): boolean {
+  return reason === 'cannot_run' || reason === 'fails_after' || reason === 'timed_out';
+}
+
 /** Finds the tasks in a repository's history. No model is asked. */
 export async function mineTasks(mine: Mine): Promise<Yield> {
   const { git, lab, db, bench } = mine;
@@ -66,7 +70,7 @@ export async function mineTasks(mine: Mine): Promise<Yield> {
     const secrets = await unknowable(git, candidate);
     if (secrets.length > 0) return { reason: 'unfair', detail: redact(namesText(secrets)) };
     const finding = await validate(lab, candidate);
-    if (finding.reason !== 'cannot_run') saveFinding(db, bench, candidate.id, finding);
+    saveFinding(db, bench, candidate.id, finding);
     mine.examined(candidate, finding, place, promising.length);
     return finding;
   };
@@ -92,7 +96,6 @@ export async function mineTasks(mine: Mine): Promise<Yield> {
     }
   }
   // Then the fault may well lie with the machine, and the user will mend it and try again.
-  if (found.tasks.length === 0 && found.dropped.some(({ reason }) => reason === 'fails_after'))
-    forgetFindings(db, bench);
+  if (found.tasks.length === 0 && found.dropped.some(isBroken)) forgetFindings(db, bench);
   return found;
 }

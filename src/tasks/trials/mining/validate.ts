@@ -15,7 +15,9 @@ export async function validate(lab: Lab, { id, parent, paths, tests }: Candidate
   const files = tests.map(({ path }) => path);
   const unfixed = { code: parent, tests: id, differences: paths, files };
   const before = await lab.run(unfixed);
-  if (before.timedOut) return dropped(before);
+  // A check that the commit itself brings in has not failed before it.
+  if (before.timedOut || (before.failure?.verdict === 'INCONCLUSIVE' && before.tests.length === 0))
+    return dropped(before);
   if (before.isGreen && failedOf(before.tests).length === 0) return { reason: 'passes_before' };
 
   const examined = await lab.examine({ code: id, tests: id, files }, async (run): Promise<Finding | SuiteRun> => {
