@@ -10,9 +10,12 @@ done
 echo "1..$n"; exit $bad
 `;
 export const VERIFY = ['--verify', 'sh check'];
-/** The last word of a goal names the file to mend. */
-export const REAL_FIX: Turn = { shell: 'echo right > "src/$(echo "$AAC_GOAL" | sed "s/.* //")"' };
-export const WRONG_FIX: Turn = { shell: 'echo other > "src/$(echo "$AAC_GOAL" | sed "s/.* //")"' };
+/** The goal names the file to mend. A resumed conversation is not told it again, and recalls the last one. */
+const writes = (text: string): Turn => ({
+  shell: `goal=$({ cat "$OUT/calls.ndjson"; echo "$AAC_GOAL"; } | grep -o 'Mend [a-z]*' | tail -1)
+    mkdir -p src; echo ${text} > "src/\${goal#Mend }"`,
+});
+export const [REAL_FIX, WRONG_FIX] = [writes('right'), writes('other')];
 
 /** A repository in which one commit mends each of `names`, and adds the test that shows it. */
 export function history(plan: Record<string, Turn[]>, names = ['one', 'two'], settings = {}) {

@@ -93,5 +93,5 @@ test.for(['vitest', 'pytest'] as const)('%s: a new name is fair only if the goal
   const unfair = box.commit('Multiply by four', { ...source('quadruple', 'a * 4'), ...spec('quadruple', 12) });
   const { json } = await box.mine('--verify', verify, '--commits', '3');
   expect(commitsOf(json)).toEqual(fair.sort());
-  expect(json.dropped_commits).toMatchObject([{ commit: unfair, reason: 'unfair', detail: 'quadruple' }]);
+  expect(json.dropped_commits).toMatchObject([{ commit: unfair, reason: 'unfair', detail: '"quadruple"' }]);
 });
