@@ -11,6 +11,7 @@ const NOT_HERE =
 /** These are refused, with the reason, for a user with no terminal and no history. */
 const EXITS: [RegExp, number][] = [
   [/^aac (install|stack apply)(?!.*--dry-run)/, 125],
+  [/^aac trial(?!.*--dry-run)/, 125],
   [/^aac policy promote/, 1],
   [/^aac (policy rollback|ladder --models)/, 125],
 ];
