@@ -32,5 +32,7 @@ export interface LoggedSession {
   revision?: string;
   /** The harness's output gives it another ID, so a run that aac recorded is known by its first request. */
   hasOtherLiveId?: boolean;
+  /** The session whose live totals include this one's spend. If aac recorded that, this one is passed over. */
+  includedIn?: string;
   events(): Iterable<AgentEvent>;
 }

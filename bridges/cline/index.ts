@@ -1,6 +1,7 @@
 import type { Bridge } from '../../protocol/bridge.js';
 import { asObject } from '../../protocol/json.js';
 import { readCommand, taskCommand } from './command.js';
+import { logFolders } from './log/folders.js';
 import { LEVERS, observe } from './observe.js';
 import { ClineStream } from './stream.js';
 
@@ -13,4 +14,6 @@ export const cline: Bridge = {
   observe: (host) => observe(host, new ClineStream(host)),
   steer: async (host) => (await import('./steer.js')).steer(host),
   taskCommand,
+  logFolders,
+  logReader: async () => (await import('./log/reader.js')).logReader,
 };

@@ -136,7 +136,7 @@ function messageOf(text: unknown): AgentEvent[] {
 }
 
 /** Its input includes the cache, and its output leaves reasoning out. */
-function tokensOf(usage: JsonObject, reasoning: number): Tokens {
+export function tokensOf(usage: JsonObject, reasoning: number): Tokens {
   const [cache_read, cache_write] = [asCount(usage.cacheReadTokens), asCount(usage.cacheWriteTokens)];
   const input = Math.max(0, asCount(usage.inputTokens) - cache_read - cache_write);
   return toTokens({ input, cache_read, cache_write, output: asCount(usage.outputTokens) + reasoning, reasoning });

@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import type { Bridge } from '../../protocol/bridge.js';
 import { readCommand, taskCommand } from './command.js';
 import { DroidSession } from './droid-session.js';
 import { LEVERS, observe } from './observe.js';
-import { flagsToEdit } from './settings.js';
+import { factoryFolder, flagsToEdit } from './settings.js';
 
 export const droid: Bridge = {
   name: 'droid',
@@ -18,4 +19,6 @@ export const droid: Bridge = {
   taskCommand,
   models: { small: 'claude-haiku-4-5-20251001', large: 'claude-opus-5' },
   flagsToEdit: async (host) => flagsToEdit(host),
+  logFolders: (env) => [join(factoryFolder(env), 'sessions')],
+  logReader: async () => (await import('./log.js')).logReader,
 };

@@ -26,7 +26,10 @@ export function runSettingsFile({ command, cwd, env }: Host): string | undefined
 
 /** The provider's name for each of the user's own models, such as `custom:Kimi-0`. */
 export function customModels(host: Host): Record<string, string> {
-  const files = [join(factoryFolder(host.env), 'settings.json'), runSettingsFile(host)];
+  return aliasesIn([join(factoryFolder(host.env), 'settings.json'), runSettingsFile(host)]);
+}
+
+export function aliasesIn(files: (string | undefined)[]): Record<string, string> {
   const models = files.flatMap((file) => asObjects(readSettings(file)?.customModels));
   const named = models.flatMap(({ id, model }) => (asString(model) ? [[id ?? `custom:${model}`, model]] : []));
   return Object.fromEntries(named);

@@ -59,7 +59,7 @@ function damaged(lines: unknown[], roll: ReturnType<typeof dice>) {
     .join('\n');
 }
 
-const BRIDGES = ['native', ...HARNESS_BRIDGES.map(({ name }) => name)];
+const BRIDGES = ['native', ...HARNESS_BRIDGES.filter(({ observe }) => observe).map(({ name }) => name)];
 
 test.each(BRIDGES)('survives damaged %s streams, stores only sane numbers, and replays them', PATIENT, async (name) => {
   const { home } = sandbox();

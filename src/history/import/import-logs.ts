@@ -6,7 +6,7 @@ import { type Bookmark, readBookmarks, writeBookmarks } from './bookmarks.js';
 import { ChargeWriter } from './charge-writer.js';
 import { fillSizes } from './fill-sizes.js';
 import { type Failure, findLogs, type LogFile } from './find-logs.js';
-import { liveConversationFinder } from './live-conversation.js';
+import { liveRunsIn } from './live-runs.js';
 import type { LoggedCharge } from './log-meter.js';
 import { isUnchanged, readLog } from './read-log.js';
 import type { LogReading } from './reading.js';
@@ -51,7 +51,7 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
     else if (isLog(file, bookmark)) files.unchanged += 1;
   }
   files.found = files.unchanged;
-  const liveConversation = liveConversationFinder(db);
+  const liveRuns = liveRunsIn(db);
   const result: ImportResult = { files, requests: { added: 0, known: 0 }, unread_lines: 0, failures };
   const outbox = new Outbox(db, result.requests);
   const bytesInAll = changed.reduce((sum, { size }) => sum + size, 0);
@@ -61,7 +61,7 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
     try {
       const reading = readLog(file, bookmarks.get(file.path), {
         ...options,
-        liveConversation,
+        liveRuns,
         onCharges: (harness, charges) => outbox.add(harness, charges),
         onProgress: (offset) => options.onProgress?.(bytesDone + offset, bytesInAll),
       });

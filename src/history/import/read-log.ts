@@ -43,7 +43,7 @@ function readSessions(
   for (const session of reader.sessions(log)) {
     const revision = session.revision && `${session.id} ${session.revision}`;
     if (revision) revisions.push(revision);
-    if (revision && imported.has(revision)) {
+    if ((revision && imported.has(revision)) || isInLiveTotal(session, harness, options)) {
       reading.usage = 'requests';
       continue;
     }
@@ -62,9 +62,15 @@ function readSessions(
   };
 }
 
-function liveIdOf(session: LoggedSession, harness: string, { liveConversation }: ReadOptions): string | undefined {
-  for (const event of session.events()) if (event.type === 'usage') return liveConversation?.(harness, event);
+function liveIdOf(session: LoggedSession, harness: string, { liveRuns }: ReadOptions): string | undefined {
+  for (const event of session.events()) if (event.type === 'usage') return liveRuns?.conversationOf(harness, event);
   return undefined;
+}
+
+function isInLiveTotal(session: LoggedSession, harness: string, { liveRuns }: ReadOptions): boolean {
+  if (session.includedIn === undefined) return false;
+  const began = [...session.events()].find(({ ts }) => ts !== undefined)?.ts;
+  return began !== undefined && liveRuns?.wasRecording(harness, session.includedIn, began) === true;
 }
 
 function emptyReading({ size, modified }: LogFile): LogReading {

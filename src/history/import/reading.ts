@@ -1,8 +1,8 @@
 import type { Bridge } from '../../../protocol/bridge.js';
-import type { EventOf } from '../../../protocol/events.js';
 import type { PriceSources } from '../../supervisor/loop/price-events.js';
 import type { Bookmark } from './bookmarks.js';
 import type { LogDoubts } from './doubts.js';
+import type { LiveRuns } from './live-runs.js';
 import type { LoggedCharge, LogMeter } from './log-meter.js';
 import type { LogReaders } from './saved-log.js';
 
@@ -14,8 +14,7 @@ export interface ReadOptions {
   onCharges(harness: string, charges: LoggedCharge[]): void;
   /** How far into the file the reading has come. */
   onProgress(offset: number): void;
-  /** The conversation under which a live run recorded this request, if one did. */
-  liveConversation?(harness: string, request: EventOf<'usage'>): string | undefined;
+  liveRuns?: LiveRuns;
 }
 
 export interface LogReading {

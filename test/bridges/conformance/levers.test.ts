@@ -113,7 +113,8 @@ const PROMISES: Record<Lever, Cases> = {
 };
 
 test('every bridge has a stand-in, and every lever a case', () => {
-  expect(new Set(HARNESSES.map(({ bridge }) => bridge))).toEqual(new Set(BRIDGES.map(({ name }) => name)));
+  const live = BRIDGES.filter(({ observe, steer }) => observe || steer);
+  expect(new Set(HARNESSES.map(({ bridge }) => bridge))).toEqual(new Set(live.map(({ name }) => name)));
   expect(Object.keys(PROMISES)).toEqual(LEVERS);
 });
 

@@ -21,21 +21,26 @@ export function savedSession(path: string, readers: LogReaders, maxLineBytes: nu
     if (log.tables.length > 0) throw new SetupError('it is a database of many sessions; read it with `aac import`');
     const events = [...reader.sessions(log)].flatMap((session) => [...eventsOf(session)]);
     const lines = events.map((event) => Buffer.from(`${JSON.stringify(event)}\n`));
-    return { stream: Readable.from(lines), bridge: passingOn(name), lines: log.tally };
+    return { stream: Readable.from(lines), bridge: passingOn(name, events), lines: log.tally };
   } finally {
     log.close();
   }
 }
 
-function passingOn(name: string): Bridge {
+function passingOn(name: string, events: AgentEvent[]): Bridge {
+  const usage = events.filter((event) => event.type === 'usage');
+  const hasOnlyTotals = usage.length > 0 && usage.every(({ scope = 'request' }) => scope !== 'request');
   return {
     name,
-    observe: (host) => ({
-      visibility: { usage: 'request', steps: true, runningTools: false },
-      decode(event) {
-        host.emit(event as AgentEvent);
-        return 'known';
-      },
-    }),
+    observe(host) {
+      if (hasOnlyTotals) host.warn('Only a total, and no single request, is recorded in this log.');
+      return {
+        visibility: { usage: hasOnlyTotals ? 'turn' : 'request', steps: true, runningTools: false },
+        decode(event) {
+          host.emit(event as AgentEvent);
+          return 'known';
+        },
+      };
+    },
   };
 }
