@@ -28,11 +28,8 @@ export interface Bridge {
   taskCommand?(task: AgentPrompt): Command;
   /** Its small and its large model, for a user who names no ladder. Absent where they depend on the user's provider. */
   models?: { small: string; large: string };
-  /**
-   * The flags that would allow edits, if the harness is sure to deny them to this `taskCommand`. aac then spends
-   * nothing, so in any doubt, as when a hook or a rule may allow them, the answer is `undefined`.
-   */
-  flagsToEdit?(host: Host & { command: Command }): Promise<Command | undefined>;
+  /** The flags that would allow edits, if the harness denies them to this `taskCommand`. */
+  flagsToEdit?(host: EditQuestion): Promise<EditFlags>;
   /** The folders that the harness loads skills from. aac installs into the first one of a scope. */
   skillFolders?(place: { project: string; home: string; env: Environment }): Record<'project' | 'user', string[]>;
   /** The folders or files, which need not exist, in which the harness keeps its logs of past sessions. */
@@ -190,3 +187,12 @@ export interface Session {
   /** The command that goes on with a conversation, with the user's own flags. */
   resumeCommand?(conversation: string, prompt: string): Command | undefined;
 }
+
+export interface EditQuestion extends Host {
+  command: Command;
+  /** The agent will work in a copy of `cwd`, which has another path. */
+  isCopy: boolean;
+}
+
+/** With plain flags aac spends nothing. With `perhaps`, a rule or a hook may yet allow an edit, and aac only warns. */
+export type EditFlags = Command | { perhaps: Command } | undefined;

@@ -16,6 +16,7 @@ export const claude: Bridge = {
   steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
   models: { small: 'haiku', large: 'opus' },
+  flagsToEdit: async (host) => (await import('./edit-permission.js')).flagsToEdit(host),
   skillFolders,
   logFolders,
   installer: async () => (await import('./installed/installer.js')).installer,

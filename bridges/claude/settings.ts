@@ -9,7 +9,12 @@ export function configuredModel(invocation: Invocation, host: Host): string | un
   return invocation.value('--model') || host.env.ANTHROPIC_MODEL || asString(setting('model', invocation, host));
 }
 
-export function setting(key: string, invocation: Invocation, { cwd, env }: Host): unknown {
+export function setting(key: string, invocation: Invocation, host: Host): unknown {
+  return settingsLayers(invocation, host).find((settings) => settings?.[key] !== undefined)?.[key];
+}
+
+/** The one that wins comes first. */
+export function settingsLayers(invocation: Invocation, { cwd, env }: Host): (JsonObject | undefined)[] {
   const home = env.HOME ?? env.USERPROFILE;
   const userFolder = env.CLAUDE_CONFIG_DIR ?? (home && join(home, '.claude'));
   const files = {
@@ -24,7 +29,7 @@ export function setting(key: string, invocation: Invocation, { cwd, env }: Host)
     ...Object.entries(files).map(([source, file]) =>
       file && sources.includes(source) ? readSettings(file) : undefined,
     ),
-  ].find((settings) => settings?.[key] !== undefined)?.[key];
+  ];
 }
 
 export function readSettings(file: string): JsonObject | undefined {

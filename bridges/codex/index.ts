@@ -15,6 +15,8 @@ export const codex: Bridge = {
   observe,
   steer: async (host) => (await import('./steering/steer.js')).steer(host),
   taskCommand,
+  models: { small: 'gpt-6-luna', large: 'gpt-6.2-sol' },
+  flagsToEdit: async (host) => (await import('./edit-permission.js')).flagsToEdit(host),
   skillFolders,
   logFolders,
   installer: async () => (await import('./installed/installer.js')).installer,

@@ -35,8 +35,19 @@ export function overrides(invocation: Invocation): Map<string, unknown> {
   return new Map(pairs);
 }
 
-/** From the working folder up to the repository's root. Codex reads them only in a project that the user trusts. */
+export function isTrusted(folder: string, { projects }: JsonObject): boolean {
+  const levels = projectFolders(folder).map((each) => asObject(asObject(projects)?.[each])?.trust_level);
+  return levels.find(Boolean) === 'trusted';
+}
+
+/** Codex reads them only in a project that the user trusts. */
 function projectLayers(start: string, user: JsonObject): JsonObject[] {
+  const folders = isTrusted(start, user) ? projectFolders(start) : [];
+  return folders.map((folder) => readToml(join(folder, '.codex', 'config.toml')));
+}
+
+/** From the working folder up to the repository's root. */
+function projectFolders(start: string): string[] {
   const folders = [start];
   for (let folder = start; !existsSync(join(folder, '.git')); folders.push(folder)) {
     if (dirname(folder) === folder) {
@@ -45,8 +56,7 @@ function projectLayers(start: string, user: JsonObject): JsonObject[] {
     }
     folder = dirname(folder);
   }
-  const trust = folders.map((folder) => asObject(asObject(user.projects)?.[folder])?.trust_level).find(Boolean);
-  return trust === 'trusted' ? folders.map((folder) => readToml(join(folder, '.codex', 'config.toml'))) : [];
+  return folders;
 }
 
 export function readToml(file: string): JsonObject {

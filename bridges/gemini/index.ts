@@ -17,6 +17,7 @@ export const gemini: Bridge = {
   steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
   models: { small: 'gemini-3.5-flash-lite', large: 'gemini-3.1-pro-preview' },
+  flagsToEdit: async (host) => (await import('./edit-permission.js')).flagsToEdit(host),
   logFolders: (env) => entriesOf(join(userHome(env), '.gemini', 'tmp')).map((project) => join(project, 'chats')),
   logReader: async () => (await import('./log.js')).logReader,
   installer: async () => (await import('./installed/installer.js')).installer,

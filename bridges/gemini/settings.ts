@@ -57,7 +57,7 @@ function loginOf(env: Environment): string {
   return env.GEMINI_API_KEY ? 'gemini-api-key' : '';
 }
 
-function systemFolder(): string {
+export function systemFolder(): string {
   if (process.platform === 'win32') return 'C:\\ProgramData\\gemini-cli';
   return process.platform === 'darwin' ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
 }

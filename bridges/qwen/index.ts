@@ -16,6 +16,7 @@ export const qwen: Bridge = {
   steer: async (host) => (await import('./steer.js')).steer(host),
   taskCommand,
   models: { small: 'qwen3-coder-flash', large: 'qwen3-coder-plus' },
+  flagsToEdit: async (host) => (await import('./edit-permission.js')).flagsToEdit(host),
   // Older versions kept their logs below `tmp`.
   logFolders(env) {
     const data = env.QWEN_RUNTIME_DIR || env.QWEN_HOME || join(homeOf(env), '.qwen');

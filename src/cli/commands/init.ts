@@ -1,20 +1,23 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { availableBridges } from '../../runs/bridges.js';
-import { dataFolder } from '../../settings/home.js';
+import { createContext } from '../../runs/context.js';
 import { limitsInForce, limitsText } from '../../settings/limits-in-force.js';
 import { SETTINGS_FILE } from '../../settings/load.js';
-import { settingsSchema } from '../../settings/schema.js';
 import { checkSettings } from '../../setup/doctor/check-settings.js';
 import { findStartingPoints, starterSettings } from '../../setup/doctor/starter-settings.js';
 import { knownModels } from '../../setup/inventory/models.js';
 import { openForReading } from '../../store/database.js';
 import { codeOf, SetupError } from '../../system/setup-error.js';
 import { plainLine } from '../../system/text/plain-text.js';
+import { editDenial } from '../../tasks/ladder/may-edit.js';
+import { resolveLadder } from '../../tasks/ladder/rungs.js';
 import { defineCommand } from '../command.js';
-import { JSON_OPTION, print, printJson } from '../output.js';
+import { listFlag, textFlag } from '../flags.js';
+import { JSON_OPTION, note, print, printJson } from '../output.js';
+import { readScope, scopeOptions } from '../scope.js';
 
 const USER_REACH = 'Its limits will hold in all projects.';
+const NEXT = 'Next, `aac trust` lets the file run its commands, and `aac run "GOAL"` starts a task.';
 const PROJECT_REACH =
   'Its limits, a daily cap too, will hold only in this project. `aac init --user` writes the file for all projects.';
 
@@ -22,25 +25,34 @@ export default defineCommand({
   usage: ['[OPTIONS]'],
   options: (parser) =>
     parser.options({
-      user: { type: 'boolean', default: false, describe: 'Write your own file, in the data folder, for all projects' },
+      agent: textFlag('The harness that does the work [default: the one that is installed]'),
+      models: textFlag("The ladder, cheapest first: A,B,C [default: the harness's small and large model]"),
+      ...scopeOptions('project', 'Write the file for all your projects, in the data folder, or for this one'),
       'dry-run': { type: 'boolean', default: false, describe: 'Print the file instead' },
       ...JSON_OPTION,
     }),
   async run(flags) {
-    const { env } = process;
-    const [home, settings] = [dataFolder(env), settingsSchema.parse({})];
-    const project = flags.user ? undefined : process.cwd();
-    const path = join(project ?? home, SETTINGS_FILE);
-    const bridges = await availableBridges({ settings, home, withheld: [] });
-    const found = findStartingPoints(bridges, knownModels({ settings, home }, openForReading(home)), { project, env });
+    const place = { cwd: process.cwd(), env: process.env };
+    const context = await createContext((await checkSettings(place)).loaded, place);
+    const project = readScope(flags, 'project') === 'project' ? place.cwd : undefined;
+    const path = join(project ?? context.home, SETTINGS_FILE);
+    const known = knownModels(context, openForReading(context.home));
+    const models = flags.models === undefined ? undefined : listFlag('--models', flags.models);
+    const found = findStartingPoints(context, known, { project, agent: flags.agent, models });
+    const [agent] = found.agents;
+    const ladder = agent === undefined ? [] : resolveLadder(context, agent, found.models, []);
     const text = starterSettings(found);
     if (!flags.dryRun) create(path, text);
-    const { loaded } = await checkSettings({ cwd: process.cwd(), env });
+
+    const { loaded } = await checkSettings(place);
+    const denial = await editDenial(context, ladder);
+    if (denial) note(`warning: ${denial.message}`);
     if (flags.json) return printJson({ path, written: !flags.dryRun, ...found, text, limits: limitsInForce(loaded) });
     if (flags.dryRun) return print(text.trimEnd());
-    const trust = found.verify === undefined ? '' : ` To let \`aac run\` use \`${found.verify}\`, run \`aac trust\`.`;
-    print(plainLine(`Wrote ${path}. Its models and limits are comments until you choose them.${trust}`));
-    return print(`${flags.user ? USER_REACH : PROJECT_REACH}\n${limitsText(loaded)}`);
+    print([`Wrote ${path}:`, ...found.reasons.map((reason) => `  ${reason}`)].map(plainLine).join('\n'));
+    print(`${project === undefined ? USER_REACH : PROJECT_REACH}\n${limitsText(loaded)}`);
+    if (found.verify !== undefined) print(NEXT);
+    return undefined;
   },
 });
 

@@ -1,60 +1,100 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import type { Environment } from '../../../protocol/bridge.js';
-import { asObject, asString, parseObject } from '../../../protocol/json.js';
-import { findProgram } from '../../system/find-program.js';
-import { packageFile } from '../../system/package/paths.js';
-import { decodeText } from '../../system/text/decode-text.js';
+import type { Bridge } from '../../../protocol/bridge.js';
+import type { RunContext } from '../../runs/context.js';
+import { type Default, defaultAgent, defaultLadder, installedAgents } from '../../tasks/ladder/defaults.js';
+import { suggestCheck, suggestSetup } from '../../tasks/verifiers/suggest.js';
 import type { KnownModel } from '../inventory/models.js';
 
-const TEST_COMMANDS = {
-  'Cargo.toml': 'cargo test',
-  'go.mod': 'go test ./...',
-  'pytest.ini': 'pytest',
-  'pyproject.toml': 'pytest',
-  'pom.xml': 'mvn test',
-  gradlew: './gradlew test',
-};
-const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun run' };
 const MAX_RUNGS = 3;
 
 export interface Found {
-  /** The agents on PATH. The one whose recent runs used the most models comes first. */
+  /** The agents on PATH. The one that is written comes first. */
   agents: string[];
-  /** What recent runs of the first agent used, cheapest first. */
+  /** Its ladder, cheapest first. */
   models: string[];
   verify: string | undefined;
+  setup: string | undefined;
+  /** What was chosen and why, a sentence for each. */
+  reasons: string[];
 }
 
-export function findStartingPoints(
-  bridges: readonly { name: string; executable?: string }[],
-  known: readonly KnownModel[],
-  place: { project: string | undefined; env: Environment },
-): Found {
-  const pricedOf = (agent: string | undefined): KnownModel[] =>
-    known.filter(({ sources, price }) => price !== null && sources.includes(agent ?? ''));
-  const agents = bridges
-    .filter(({ executable }) => executable && findProgram(executable, place.env))
-    .map(({ name }) => name)
-    .sort((a, b) => pricedOf(b).length - pricedOf(a).length);
-  const byPrice = pricedOf(agents[0]).sort((a, b) => (a.price?.output ?? 0) - (b.price?.output ?? 0));
-  const rungs = byPrice.length > MAX_RUNGS ? [...byPrice.slice(0, MAX_RUNGS - 1), ...byPrice.slice(-1)] : byPrice;
-  return { agents, models: rungs.map(({ id }) => id), verify: place.project && testCommand(place.project) };
+/** What the command line says. */
+export interface Given {
+  project: string | undefined;
+  agent?: string;
+  models?: readonly string[];
 }
 
-/** What would limit or move an agent is left as a comment, for the user to choose. */
-export function starterSettings({ agents, models, verify }: Found): string {
+type Machine = Pick<RunContext, 'bridges' | 'env' | 'user'>;
+
+export function findStartingPoints(machine: Machine, known: readonly KnownModel[], given: Given): Found {
+  const usedBy = (agent: string): string[] =>
+    known
+      .filter(({ sources, price }) => price !== null && sources.includes(agent))
+      .sort((a, b) => (a.price?.output ?? 0) - (b.price?.output ?? 0))
+      .map(({ id }) => id);
+  const installed = installedAgents(machine.bridges, machine.env).sort((a, b) => usedBy(b).length - usedBy(a).length);
+  const agent = chooseAgent(machine, given, installed, usedBy(installed[0] ?? '').length > 0);
+  const ladder = chooseLadder(machine, given, agent.value, usedBy(agent.value ?? ''));
+  const verify = given.project && suggestCheck(given.project);
+  const setup = given.project && verify && suggestSetup(given.project);
+  const check = verify
+    ? `the check is \`${verify}\`, going by the project's files`
+    : 'there is no check, since no test command was found; set task.verify';
+  const reasons = [agent.reason, ladder.reason, ...(given.project ? [check] : [])];
+  if (setup) reasons.push(`each attempt first runs \`${setup}\`, since the project's packages are not installed`);
+  const agents = [...new Set([...(agent.value === undefined ? [] : [agent.value]), ...installed])];
+  return { agents, models: [...ladder.value], verify, setup, reasons };
+}
+
+function chooseAgent(
+  { bridges, env, user }: Machine,
+  given: Given,
+  installed: readonly string[],
+  hasHistory: boolean,
+): Default<string | undefined> {
+  const own = user?.parsed.task.agent;
+  if (given.agent !== undefined) return { value: given.agent, reason: `the agent is ${given.agent}, from --agent` };
+  if (own !== undefined) return { value: own, reason: `the agent is ${own}, as in your own settings` };
+  const [first] = installed;
+  if (first === undefined) return { value: undefined, reason: 'there is no agent, since no harness is on PATH' };
+  const why = hasHistory ? 'the one whose recent runs used the most models' : 'the first';
+  const reason = `the agent is ${first}, ${why} of ${installed.join(', ')}; --agent names another`;
+  return defaultAgent(bridges, env) ?? { value: first, reason };
+}
+
+function chooseLadder(
+  { bridges, user }: Machine,
+  { models }: Given,
+  agent: string | undefined,
+  used: readonly string[],
+): Default<readonly string[]> {
+  if (models) return { value: models, reason: `the models are ${models.join(', ')}, from --models` };
+  const own = (user?.parsed.task.agent ?? agent) === agent ? (user?.parsed.models.map(({ id }) => id) ?? []) : [];
+  if (own.length > 0) return { value: own, reason: `the models are ${own.join(', ')}, as in your own settings` };
+  const bridge = bridges.find(({ name }) => name === agent);
+  const reason = `there is no ladder, since aac does not know the models of ${agent ?? 'your agent'}; set models`;
+  return ladderOf(bridge, used) ?? { value: [], reason };
+}
+
+/** Runs on other models than the harness's own show that the user has another provider. */
+function ladderOf(bridge: Bridge | undefined, used: readonly string[]): Default<string[]> | undefined {
+  const own = bridge && defaultLadder(bridge);
+  if (used.length < 2 || own?.value.some((model) => used.some((id) => id.includes(model)))) return own;
+  const value = used.length > MAX_RUNGS ? [...used.slice(0, MAX_RUNGS - 1), ...used.slice(-1)] : [...used];
+  return { value, reason: `the models are ${value.join(', ')}, those of your recent ${bridge?.name} runs` };
+}
+
+/** It names no path of this machine, so it can be committed. Limits are left as comments, for the user to choose. */
+export function starterSettings({ agents, models, verify, setup }: Found): string {
   const [agent, ...others] = agents;
   const text = JSON.stringify;
-  return `# yaml-language-server: $schema=${pathToFileURL(packageFile('dist/schema/settings.json'))}
-# Settings for aac. Flags win over a project's file, and that wins over the one in the data folder.
+  const rungs = (models.length > 0 ? models : ['SMALL_MODEL', 'LARGE_MODEL']).map((id) => text(id)).join(', ');
+  return `# Settings for aac. Flags win over a project's file, and that wins over the one in the data folder.
 # To use a setting that is commented out, delete its # and that of its section. \`aac doctor\` checks the result.
 
-# The ladder, cheapest first. Under --steer, a run starts on the first and climbs when it is stuck.${
-    models.length > 1 ? `\n# These are the models of your recent ${agent} runs.` : ''
-  }
-#models: [${(models.length > 1 ? models : ['SMALL_MODEL', 'LARGE_MODEL']).map((id) => text(id)).join(', ')}]
+# The ladder${agent === undefined ? '' : ` for ${agent}`}, cheapest first. \`aac run\`, and a run under --steer, start on the first and climb when it fails.
+# \`aac trial\` measures which ladder suits your code.
+${models.length > 0 ? '' : '#'}models: [${rungs}]
 
 # aac stops a run at a limit. Dollars are list prices, also on a subscription.
 # A limit in a project's file, a daily cap too, holds only in that project. One in the data folder's file holds in all.
@@ -69,18 +109,7 @@ export function starterSettings({ agents, models, verify }: Found): string {
 
 # For \`aac run GOAL\`. A project's file may run commands only after \`aac trust\`.
 ${agent === undefined && verify === undefined ? '#' : ''}task:
-  ${agent === undefined ? '#agent: AGENT' : `agent: ${agent}`}${others.length > 0 ? ` # also found: ${others.join(', ')}` : ''}
-  ${verify === undefined ? '#verify: TEST_COMMAND' : `verify: ${text(verify)}`}
+  ${agent === undefined ? '#agent: AGENT' : `agent: ${/^[a-z][\w-]*$/.test(agent) ? agent : text(agent)}`}${others.length > 0 ? ` # also found: ${others.join(', ')}` : ''}
+  ${verify === undefined ? '#verify: TEST_COMMAND' : `verify: ${text(verify)}`}${setup ? `\n  setup: ${text(setup)} # delete this line once you have installed the packages` : ''}
 `;
-}
-
-function testCommand(project: string): string | undefined {
-  const firstPresent = (table: Record<string, string>): string | undefined =>
-    Object.entries(table).find(([file]) => existsSync(join(project, file)))?.[1];
-  const path = join(project, 'package.json');
-  const manifest = existsSync(path) ? parseObject(decodeText(readFileSync(path))) : undefined;
-  const script = asString(asObject(manifest?.scripts)?.test);
-  // `npm init` writes a script that only fails.
-  if (script && !script.includes('no test specified')) return `${firstPresent(LOCK_FILES) ?? 'npm'} test`;
-  return firstPresent(TEST_COMMANDS);
 }

@@ -1,29 +1,58 @@
+import { closeSync, openSync, readSync, realpathSync } from 'node:fs';
 import { join as quoteForShell } from 'shlex';
 import { bridgeNamed } from '../../runs/bridges.js';
 import type { RunContext } from '../../runs/context.js';
+import { findProgram } from '../../system/find-program.js';
 import { SetupError } from '../../system/setup-error.js';
 import type { RungSpec } from '../spec.js';
 import { commandFor } from './rungs.js';
 
-/** Says so if a harness of this ladder is sure to deny every edit, and what allows them. aac widens no permission. */
+type Machine = Pick<RunContext, 'bridges' | 'cwd' | 'env'>;
+
+export interface EditDenial {
+  message: string;
+  /** False where a rule, a hook or a wrapper may yet let an edit through. */
+  isCertain: boolean;
+}
+
+/** Whether a harness of this ladder would deny edits, and what allows them. aac itself widens no permission. */
 export async function editDenial(
-  { bridges, cwd, env }: Pick<RunContext, 'bridges' | 'cwd' | 'env'>,
+  { bridges, cwd, env }: Machine,
   ladder: readonly RungSpec[],
-): Promise<string | undefined> {
+  inPlace = false,
+): Promise<EditDenial | undefined> {
   const nothing = (): undefined => undefined;
+  const denials: EditDenial[] = [];
   for (const rung of ladder) {
     const bridge = bridgeNamed(bridges, rung.bridge);
     if (bridge.flagsToEdit === undefined) continue;
     const command = commandFor(bridge, rung, 'goal', undefined);
-    // This is the boundary at which a bridge's fault becomes doubt, and the agent starts.
-    const flags = await bridge.flagsToEdit({ command, cwd, env, emit: nothing, warn: nothing }).catch(nothing);
-    if (flags)
-      return `${rung.agent} would deny every edit, as it is set up. To allow edits, add \`-- ${quoteForShell([...flags])}\`, or allow them in its own settings`;
+    const program = findProgram(command[0] ?? '', env, { cwd });
+    const question = { command, cwd, env, isCopy: !inPlace, emit: nothing, warn: nothing };
+    // This is the boundary at which a bridge's fault becomes no answer, and the agent starts.
+    const answer = program && (await bridge.flagsToEdit(question).catch(nothing));
+    if (!program || !answer) continue;
+    const flags = 'perhaps' in answer ? answer.perhaps : answer;
+    const isCertain = flags === answer && command[0] === bridge.executable && !mayBeWrapper(program);
+    const remedy = `add \`-- ${quoteForShell([...flags])}\`, or allow them in its own settings`;
+    const message = `${rung.agent} ${isCertain ? 'cannot' : 'may be unable to'} edit, because its permissions deny that. To allow edits, ${remedy}`;
+    denials.push({ message, isCertain });
   }
-  return undefined;
+  return denials.find(({ isCertain }) => isCertain) ?? denials[0];
 }
 
-export async function refuseIfEditsAreDenied(context: RunContext, ladder: readonly RungSpec[]): Promise<void> {
-  const denial = await editDenial(context, ladder);
-  if (denial !== undefined) throw new SetupError(`${denial}. Nothing was spent`);
+/** Throws when a denial is certain. When it is only likely, it gives the warning to show. */
+export async function refuseIfEditsAreDenied(...question: Parameters<typeof editDenial>): Promise<string | undefined> {
+  const denial = await editDenial(...question);
+  if (denial?.isCertain) throw new SetupError(`${denial.message}. Nothing was spent`);
+  return denial && `warning: ${denial.message}`;
+}
+
+/** A script that no package has installed may pass flags of its own. */
+function mayBeWrapper(program: string): boolean {
+  if (realpathSync(program).includes('node_modules')) return false;
+  const [file, start] = [openSync(program, 'r'), Buffer.alloc(2)];
+  readSync(file, start);
+  closeSync(file);
+  return start.toString() === '#!' || /\.(cmd|bat)$/i.test(program);
 }

@@ -4,6 +4,7 @@ import { planInstall } from '../../../setup/install/plan-install.js';
 import { SetupError } from '../../../system/setup-error.js';
 import { defineCommand } from '../../command.js';
 import { settingsFrom } from '../../flags.js';
+import { readScope } from '../../scope.js';
 import { INSTALL_OPTIONS, reviewHarnesses } from './review.js';
 
 export default defineCommand({
@@ -15,7 +16,7 @@ export default defineCommand({
       .example('aac install --dry-run', 'See what would change for each harness that you use')
       .example('aac install claude --scope project', ''),
   async run(flags, { words }) {
-    const target = installTargetOf(flags.scope, process.cwd(), process.env);
+    const target = installTargetOf(readScope(flags, 'user'), process.cwd(), process.env);
     const loaded = await settingsFrom(flags);
     const bridges = await availableBridges(loaded);
     const chosen = await chooseHarnesses(target, bridges, words);

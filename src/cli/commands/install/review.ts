@@ -7,9 +7,10 @@ import type { HarnessPlan } from '../../../setup/install/plan-install.js';
 import { EXIT_SETUP } from '../../../system/setup-error.js';
 import { plainLine } from '../../../system/text/plain-text.js';
 import { note, print, printJson } from '../../output.js';
+import { scopeOptions } from '../../scope.js';
 
 export const INSTALL_OPTIONS = {
-  scope: { choices: ['user', 'project'], default: 'user', describe: 'All your projects, or only this folder' },
+  ...scopeOptions('user', 'All your projects, or only this folder'),
   ...CONSENT_OPTIONS,
 } as const;
 

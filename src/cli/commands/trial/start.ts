@@ -40,7 +40,8 @@ export async function start(flags: TrialFlags, args: Command): Promise<number | 
   const context = await contextFrom({ ...flags, steer: true }, { stored: !flags['dry-run'] });
   const request = readRequest(context, flags, args);
   const { checks, carry, ladder } = request;
-  if (!flags['dry-run']) await refuseIfEditsAreDenied(context, ladder);
+  const warning = flags['dry-run'] ? undefined : await refuseIfEditsAreDenied(context, ladder);
+  if (warning) note(warning);
   checkOutcomesFile(flags.outcomes);
   const interruption = new AbortController();
   const { signal } = interruption;
@@ -71,7 +72,7 @@ async function conduct(grounds: Grounds, request: TrialRequest, flags: TrialFlag
     if (flags.json) printJson(planJson({ ...found, tasks }, estimate));
     else print([tasks.length > 0 && tasksText(tasks), yieldText(found), cost].filter(Boolean).join('\n\n'));
     const denial = await editDenial(context, request.ladder);
-    if (denial) note(denial);
+    if (denial) note(denial.message);
     if (flags['dry-run']) return undefined;
     note('there is no usable task, so nothing was tried');
     return EXIT_SETUP;
