@@ -64,6 +64,7 @@ const decide = () =>
       .describe(
         'Before the next request (default), the first one, finishing, starting a sub-agent, or calling `needs`',
       ),
+    kind: z.enum(TOOL_KINDS).optional().describe('The kind of the tool in `needs`'),
     remaining_steps: count().optional().describe('How many more requests the agent expects to make'),
   });
 

@@ -4,6 +4,7 @@ import { decisionSchema } from '../protocol/decision.js';
 import { fetchedSchema } from '../protocol/experience.js';
 import { summarySchema } from '../protocol/summary.js';
 import { settingsSchema } from '../src/settings/schema.js';
+import { entrySchema } from '../src/tasks/batches/file/entry.js';
 
 const mark = { aac: z.literal(1) };
 const events = agentEventSchema.options.map((event: z.ZodObject) =>
@@ -23,6 +24,7 @@ export const JSON_SCHEMAS = {
   ),
   summary: jsonSchema('The summary of a run', summarySchema),
   settings: jsonSchema('aac.yaml', settingsSchema),
+  tasks: jsonSchema('A file of tasks, or a workflow', z.array(entrySchema)),
 };
 
 function jsonSchema(title: string, schema: z.ZodType): object {

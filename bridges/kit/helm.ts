@@ -1,6 +1,6 @@
 import type { Lever } from '../../protocol/capabilities.js';
 import type { Decision } from '../../protocol/decision.js';
-import type { AgentEvent, DecisionRequest, EventOf } from '../../protocol/events.js';
+import type { AgentEvent, DecisionRequest, EventOf, ToolKind } from '../../protocol/events.js';
 import { parseRung } from '../../protocol/rungs.js';
 import { leverOf, Order } from './order.js';
 import type { Pilot } from './pilot.js';
@@ -34,6 +34,7 @@ export interface Step {
 export interface ToolUse {
   /** Every name by which the user's settings may know the tool. */
   names: readonly string[];
+  kind?: ToolKind;
   /** For a call that delegates, the kind of sub-agent that it starts. */
   subagent?: string;
 }
@@ -92,8 +93,8 @@ export class Helm {
   }
 
   /** Asks whether a tool call may run. It never allows what the harness's own permissions would not. */
-  async beforeTool({ names, subagent }: ToolUse): Promise<ToolVerdict> {
-    const questions: DecisionRequest[] = names.map((needs) => ({ point: 'tool', needs }));
+  async beforeTool({ names, kind, subagent }: ToolUse): Promise<ToolVerdict> {
+    const questions: DecisionRequest[] = names.map((needs) => ({ point: 'tool', needs, kind }));
     if (subagent !== undefined) questions.push({ point: 'subagent', needs: subagent });
     for (const question of questions) {
       const decision = await this.decide(question);

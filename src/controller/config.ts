@@ -2,6 +2,7 @@ import { type Action, DEFAULT_WEIGHTS } from '../../protocol/actions.js';
 import type { ModelOffer, SubagentOffer, ToolOffer } from '../../protocol/capabilities.js';
 import type { LimitName } from '../../protocol/summary.js';
 import type { TunedValues } from '../../protocol/tuning.js';
+import type { ToolScope } from './tool-scope.js';
 
 /** Dollars, tokens, steps, calls, milliseconds, or a share of the plan. */
 export type Limits = Partial<Record<LimitName, number>>;
@@ -12,6 +13,8 @@ export interface ControllerConfig {
   ladder: readonly string[];
   models: readonly ModelOffer[];
   tools: readonly ToolOffer[];
+  /** What a stage of a workflow may use of them. */
+  tool_scope?: ToolScope;
   subagents: readonly SubagentOffer[];
   /** Tried in order when a model is unavailable, before the ladder's other rungs. */
   fallback_models: readonly string[];

@@ -7,6 +7,7 @@ import { ladderOf } from './ladder.js';
 import type { Candidate, Policy, PolicyInput, Proposal } from './policy.js';
 import { type Question, situationOf } from './situation.js';
 import type { Conversation, State } from './state.js';
+import { isOutOfScope } from './tool-scope.js';
 import { validate } from './validator.js';
 
 const DEFAULT_CONFIDENCE = 0.8;
@@ -33,8 +34,10 @@ export function refusal(
   if (question.point === 'subagent' && isTooDeep(state, conversation)) {
     return veto('max_depth', `Delegation stops at depth ${MAX_DEPTH}. Do this work yourself.`);
   }
-  if (question.point === 'tool' && question.needs !== undefined && !isPermitted(state, question.needs)) {
-    return veto('tool_not_permitted', `The tool ${question.needs} is not permitted in this run. Use another way.`);
+  const { point, needs: name, kind } = question;
+  if (point !== 'tool' || name === undefined) return undefined;
+  if (!isPermitted(state, name) || isOutOfScope(state.config.tool_scope, { name, kind })) {
+    return veto('tool_not_permitted', `The tool ${name} is not permitted in this run. Use another way.`);
   }
   return undefined;
 }

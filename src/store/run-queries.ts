@@ -100,7 +100,7 @@ function ownerOf(db: Database, run: StoredRun): StoredRun {
   return row ? toRun(row) : run;
 }
 
-export function isAttempt({ source, bridge, parent }: StoredRun): boolean {
+export function isAttempt({ source, bridge, parent }: Pick<StoredRun, 'source' | 'bridge' | 'parent'>): boolean {
   return (source === 'task' || source === 'trial') && bridge !== 'task' && parent !== null;
 }
 

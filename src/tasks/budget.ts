@@ -19,13 +19,18 @@ export class Budget {
 
   constructor(
     readonly limits: Limits,
-    private readonly earlierMs = 0,
+    private earlierMs = 0,
     /** A wider budget that holds too, and that has counted the earlier spend itself. */
     private readonly whole?: Budget,
   ) {}
 
   get elapsedMs(): number {
     return Math.round(this.earlierMs + awakeClock() - this.#began);
+  }
+
+  /** Time in which nothing went on but a person's thinking counts towards no limit. */
+  excuse(ms: number): void {
+    this.earlierMs -= ms;
   }
 
   /** Counts runs of an earlier process. */

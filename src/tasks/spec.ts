@@ -3,6 +3,10 @@ import type { Limits } from '../controller/config.js';
 import type { TaskRecord } from '../store/task-records/records.js';
 import type { Checks } from './verifiers/checks.js';
 
+/** The prompt is one argument of the agent's command, and Linux takes none over 128 KiB. */
+export const MAX_GOAL_BYTES = 100_000;
+export const MAX_CANDIDATES = 16;
+
 export interface RungSpec {
   /** What the policy and the ledger call it. */
   id: string;

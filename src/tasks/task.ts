@@ -17,9 +17,13 @@ export interface Surroundings {
   interrupted: AbortSignal;
   /** Shows the user a diff and asks. */
   approve(diff: string): Promise<boolean>;
+  /** Asks a person about a stage at once. It is absent with no terminal, and gives nothing if they put it off. */
+  consult?(request: { stage: string; shown: string; isCommand?: boolean }): Promise<Consent | undefined>;
   /** Set for a stage of a batch. */
   stage?: StageHooks;
 }
+
+export type Consent = { decision: 'approved' } | { decision: 'rejected'; reason: string };
 
 export interface StageHooks {
   /** Whether work that has passed may be handed on. If not, the task waits. */

@@ -6,12 +6,13 @@ import { messageOf } from '../system/setup-error.js';
 import { plainLine, plainText } from '../system/text/plain-text.js';
 import { summaryLines, summaryNotes } from '../system/text/summary-text.js';
 import { attemptRows } from './attempt-rows.js';
-import type { Attempt, Board } from './board.js';
+import { type Attempt, type AttemptContext, type Board, endingOf, type StageLine } from './board.js';
 import { FrameLoop } from './frame-loop.js';
 import { Panel } from './panel.js';
 import { PlainStream } from './plain-stream.js';
 import type { Room, Row } from './row.js';
 import { Screen, type Terminal } from './screen.js';
+import { stageRows } from './stage-rows.js';
 
 const LONGEST_TITLE = 300;
 /** Where there is room, the agent's last lines of text stay in sight above the frame. */
@@ -34,6 +35,7 @@ export class LiveBoard implements Board {
   readonly #frames: FrameLoop;
   readonly #live = new Set<Panel>();
   #attempts: readonly Attempt[] = [];
+  #stages?: () => readonly StageLine[];
 
   constructor(private readonly options: LiveOptions) {
     this.#screen = new Screen(options.terminal);
@@ -43,9 +45,9 @@ export class LiveBoard implements Board {
     });
   }
 
-  show(run: Run, title = ''): Display {
+  show(run: Run, title = '', attempt?: AttemptContext): Display {
     const { replacesStdout, redirectedStderr } = this.options;
-    const panel = new Panel(run, preview(title, LONGEST_TITLE));
+    const panel = new Panel(run, preview(title, LONGEST_TITLE), attempt);
     const stderr = new PlainStream();
     let printed = '';
     let prompted = '';
@@ -84,6 +86,16 @@ export class LiveBoard implements Board {
     this.#frames.start();
   }
 
+  setStages(stages: () => readonly StageLine[]): void {
+    this.#stages = stages;
+    this.#frames.start();
+  }
+
+  aside<Result>(work: () => Promise<Result>): Promise<Result> {
+    const release = this.#screen.hold();
+    return work().finally(release);
+  }
+
   note(text: string): void {
     const line = `aac: ${plainLine(text)}`;
     if (this.options.redirectedStderr) this.options.redirectedStderr.write(`${line}\n`);
@@ -105,7 +117,11 @@ export class LiveBoard implements Board {
 
   #rows({ columns, rows: all }: Room): Row[] {
     const rows = Math.max(Math.min(all, ROWS.leastForFrame), all - ROWS.forText);
-    const heading = this.#heading({ columns, rows: this.#live.size > 0 ? Math.max(1, Math.floor(rows / 3)) : rows });
+    const part = this.#stages ? 2.5 : 3;
+    const top = { columns, rows: this.#live.size > 0 ? Math.max(1, Math.floor(rows / part)) : rows };
+    const heading = this.#stages
+      ? stageRows(preview(this.options.title ?? '', LONGEST_TITLE), this.#stages(), top)
+      : this.#heading(top);
     const share = Math.max(1, Math.floor((rows - heading.length) / this.#live.size));
     const panels = [...this.#live].flatMap((panel, index) => {
       const gap: Row[] = share > 8 && heading.length + index > 0 ? [[]] : [];
@@ -122,7 +138,8 @@ export class LiveBoard implements Board {
     const error = panel.run.state.lastEnd?.error;
     if (wasShown && error) this.note(`the agent reported: ${error}`);
     const isWhole = isPainted && !this.options.redirectedStderr;
-    for (const line of isWhole ? summaryNotes(summary) : summaryLines(summary)) this.note(line);
+    const status = endingOf(summary, panel.attempt);
+    for (const line of isWhole ? summaryNotes(summary) : summaryLines({ ...summary, status })) this.note(line);
     if (this.options.title === undefined && this.#live.size === 0) this.#frames.stop();
   }
 }

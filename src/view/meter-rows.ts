@@ -64,12 +64,19 @@ export function outlookRows(state: State, now: number): Row[] {
   return facts.length === 0 ? [] : [[label('ahead'), { text: joined(facts), grow: true }]];
 }
 
-/** The fullest first, so that a low terminal keeps the one that matters. */
-export function gaugeRows(state: State, { cost, duration_ms }: Summary, columns: number): Row[] {
+/** The fullest first, so that a low terminal keeps the one that matters. `wider` stand in for the run's own. */
+export function gaugeRows(
+  state: State,
+  { cost, duration_ms }: Summary,
+  columns: number,
+  wider: readonly Gauge[] = [],
+): Row[] {
   const current = (gauge: Gauge): Gauge => (gauge.name === 'max_time' ? { ...gauge, used: duration_ms } : gauge);
   const tenths = ({ used, limit }: Gauge): number => Math.floor((10 * used) / limit);
   return gauges(state)
-    .map(current)
+    .flatMap((own) =>
+      wider.some(({ name }) => name === own.name) ? wider.filter(({ name }) => name === own.name) : current(own),
+    )
     .sort((a, b) => tenths(b) - tenths(a))
     .map(({ name, used, limit }) => {
       const isBlind = name === 'max_cost' && cost.usd === null && used === 0;

@@ -3,6 +3,7 @@ import { follows, runningMs } from '../controller/state.js';
 import type { Run } from '../supervisor/loop/run.js';
 import { shortId } from '../system/text/summary-text.js';
 import { formatDuration, plural } from '../system/text/units.js';
+import { type AttemptContext, endingOf } from './board.js';
 import { costRow, gaugeRows, joined, label, outlookRows, overheadRow, planRows, tokenRow } from './meter-rows.js';
 import type { Cell, Room, Row } from './row.js';
 import { type Moment, Timeline } from './timeline.js';
@@ -12,7 +13,8 @@ const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const MINUTE_MS = 60_000;
 const SHORTEST_RATE_MS = 2000;
 const MOMENTS = { least: 3, live: 16, final: 24 };
-const ENDINGS: Record<Summary['status'], Cell> = {
+const ENDINGS: Record<ReturnType<typeof endingOf>, Cell> = {
+  'agent ended': { text: '· agent ended', tone: 'dim' },
   completed: { text: '✓ completed', tone: 'green' },
   failed: { text: '✗ failed', tone: 'red' },
   stopped: { text: '■ stopped', tone: 'red' },
@@ -31,6 +33,7 @@ export class Panel {
   constructor(
     readonly run: Run,
     private readonly title: string,
+    readonly attempt?: AttemptContext,
   ) {}
 
   liveRows(room: Room): Row[] {
@@ -50,8 +53,8 @@ export class Panel {
   }
 
   finalRows(summary: Summary, room: Room): Row[] {
-    const { duration_ms, cost, status } = summary;
-    const header = this.#header(summary, ENDINGS[status], formatDuration(duration_ms), room);
+    const { duration_ms, cost } = summary;
+    const header = this.#header(summary, ENDINGS[endingOf(summary, this.attempt)], formatDuration(duration_ms), room);
     const rate =
       cost.usd !== null && duration_ms >= SHORTEST_RATE_MS ? (cost.usd / duration_ms) * MINUTE_MS : undefined;
     // The answer follows in full.
@@ -85,7 +88,11 @@ export class Panel {
       tokenRow(summary, columns),
       overheadRow(summary, columns),
     ];
-    const [limits, plan, loop] = [gaugeRows(state, summary, columns), planRows(state, columns), this.#loopRows()];
+    const [limits, plan, loop] = [
+      gaugeRows(state, summary, columns, this.attempt?.gauges()),
+      planRows(state, columns),
+      this.#loopRows(),
+    ];
     const byImportance = [
       cost,
       ...loop,

@@ -20,6 +20,7 @@ export class Screen {
   #isDrawn = false;
   #openLineWidth = 0;
   #redraw?: NodeJS.Immediate;
+  #held?: string[];
 
   constructor(private readonly terminal: Terminal) {}
 
@@ -30,7 +31,7 @@ export class Screen {
 
   /** Writes plain text above the frame. It need not end a line. */
   write(text: string): void {
-    if (text === '') return;
+    if (text === '' || this.#held?.push(text)) return;
     const lastLine = text.lastIndexOf('\n') + 1;
     this.#openLineWidth = (lastLine > 0 ? 0 : this.#openLineWidth) + stringWidth(text.slice(lastLine));
     // A cursor that waits at the right edge would overwrite the last character after a redraw.
@@ -49,6 +50,7 @@ export class Screen {
   }
 
   draw(lines: readonly string[]): void {
+    if (this.#held) return;
     const frame = lines.slice(0, this.size.rows);
     const drawn = this.#isDrawn && frame.length === this.#frame.length ? this.#frame : [];
     if (frame.length === 0) this.erase();
@@ -56,6 +58,18 @@ export class Screen {
     if (frame.every((line, row) => line === drawn[row])) return;
     this.#isDrawn = true;
     this.terminal.write(BEGIN_UPDATE + belowCursor(frame) + END_UPDATE);
+  }
+
+  /** Leaves the terminal alone until the returned function is called, which writes the text that has come meanwhile. */
+  hold(): () => void {
+    if (this.#openLineWidth > 0) this.write('\n');
+    this.erase();
+    const held: string[] = [];
+    this.#held = held;
+    return () => {
+      this.#held = undefined;
+      this.write(held.join(''));
+    };
   }
 
   erase(): void {

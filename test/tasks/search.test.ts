@@ -21,7 +21,7 @@ describe('--best-of', () => {
     });
     const p = project({ small: [adding('dear', 1, 2000), adding('long', 9, 1000), adding('best', 5, 1000)] });
     const { result, soFar } = p.startTask(['--best-of', '3', '--verify', `${CHECK} && { ${pause('checking')}; }`]);
-    await until(() => soFar().stderr.match(/completed in/g)?.length === 3);
+    await until(() => soFar().stderr.match(/agent ended in/g)?.length === 3);
     p.letGo('checking');
     expect((await result).summary).toMatchObject({
       verdicts: ['PASS', 'PASS', 'PASS'],
@@ -76,7 +76,7 @@ describe('--tasks', () => {
       .trim()
       .split('\n')
       .slice(1)
-      .map((row) => /^(\w+) +(\w+) .*(aac\/\w+)/.exec(row)?.slice(1) ?? []);
+      .map((row) => /^(\w+) +(\w+) .*(aac\/\S+)/.exec(row)?.slice(1) ?? []);
     expect(rows.map(([name, result]) => `${name} ${result}`)).toEqual([
       'one verified',
       'hard exhausted',

@@ -16,7 +16,7 @@ const KINDS = new Map(
 const DENIAL =
   /^(Claude requested permissions? to|Permission (to use|denied by user)|The user doesn't want to proceed)/;
 
-function kindOf(tool: string): ToolKind {
+export function kindOf(tool: string): ToolKind {
   return KINDS.get(tool) ?? 'other';
 }
 

@@ -3,7 +3,7 @@ import { withContext } from '../../kit/command-hooks.js';
 import { GO_ON, type Helm } from '../../kit/helm.js';
 import { denyTool, halt } from '../../kit/hook-output.js';
 import type { Pilot } from '../../kit/pilot.js';
-import { DELEGATING_TOOLS } from '../decode/tools.js';
+import { DELEGATING_TOOLS, kindOf } from '../decode/tools.js';
 import type { Parts } from './parts.js';
 import { subagentOf } from './subagents.js';
 
@@ -58,7 +58,7 @@ async function beforeTool(helm: Helm, { subagents, traffic }: Parts, hook: JsonO
   const name = asString(hook.tool_name) ?? 'unknown';
   const input = asObject(hook.tool_input) ?? {};
   const use = DELEGATING_TOOLS.includes(name) ? { names: DELEGATING_TOOLS, subagent: subagentOf(input) } : undefined;
-  const { refusal, route } = await helm.beforeTool(use ?? { names: [name] });
+  const { refusal, route } = await helm.beforeTool({ names: [name], kind: kindOf(name), ...use });
   if (refusal !== undefined) {
     traffic.vetoed.set(String(hook.tool_use_id), true);
     return { ...denyTool(refusal), ...halt(helm) };

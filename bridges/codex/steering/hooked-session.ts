@@ -159,7 +159,7 @@ async function judgeStep(thread: HookedThread, helm: Helm): Promise<void> {
 async function beforeTool(thread: HookedThread, helm: Helm, hook: JsonObject): Promise<JsonObject> {
   const { name, kind, input } = thread.startCall(hook);
   const subagent = kind === 'delegate' ? (asString(asObject(input)?.agent_type) ?? 'default') : undefined;
-  const { refusal } = await helm.beforeTool({ names: [name], subagent });
+  const { refusal } = await helm.beforeTool({ names: [name], kind, subagent });
   if (refusal === undefined) return withContext('PreToolUse', helm.takeMessage());
   thread.refuseCall(hook, refusal);
   return denyTool(refusal);

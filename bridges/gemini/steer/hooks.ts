@@ -56,9 +56,9 @@ export class Hooks {
 
   private async beforeTool({ helm }: Conversation, payload: JsonObject): Promise<JsonObject> {
     const name = asString(payload.tool_name) ?? '';
-    const subagent =
-      toolKind(name) === 'delegate' ? (asString(asObject(payload.tool_input)?.agent_name) ?? name) : undefined;
-    const { refusal, route } = await helm.beforeTool({ names: [name], subagent });
+    const kind = toolKind(name);
+    const subagent = kind === 'delegate' ? (asString(asObject(payload.tool_input)?.agent_name) ?? name) : undefined;
+    const { refusal, route } = await helm.beforeTool({ names: [name], kind, subagent });
     if (route) this.routes.push(route);
     return halt(helm) ?? (refusal === undefined ? {} : { decision: 'deny', reason: refusal });
   }

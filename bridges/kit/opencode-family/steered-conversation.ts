@@ -104,7 +104,7 @@ export class SteeredConversation {
   private async beforeTool(part: JsonObject): Promise<Order> {
     const { name, kind, input } = this.steps.announce(part);
     const subagent = kind === 'delegate' ? (asString(asObject(input)?.subagent_type) ?? name) : undefined;
-    return { veto: (await this.helm.beforeTool({ names: [name], subagent })).refusal };
+    return { veto: (await this.helm.beforeTool({ names: [name], kind, subagent })).refusal };
   }
 
   private async read(part: JsonObject): Promise<Order> {

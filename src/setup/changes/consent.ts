@@ -62,14 +62,19 @@ export async function reviewAndApply(home: string, plan: Plan, review: Review): 
   return { status: changed ? 'applied' : 'unchanged', ...report, backup };
 }
 
-/** The typed line in lower case; empty when the input ends or the user interrupts. */
-export async function ask(question: string, { stdin, stdout }: Terminal): Promise<string> {
+/** The typed line in lower case. */
+export async function ask(question: string, terminal: Terminal): Promise<string> {
+  return (await askLine(question, terminal)).toLowerCase();
+}
+
+/** Empty when the input ends or the user interrupts. */
+export async function askLine(question: string, { stdin, stdout }: Terminal): Promise<string> {
   const lines = createInterface({ input: stdin, output: stdout });
   const answer = await new Promise<string>((resolve) =>
     lines.on('close', () => resolve('')).question(question, resolve),
   );
   lines.close();
-  return answer.trim().toLowerCase();
+  return answer.trim();
 }
 
 async function hasConsent(plan: Plan, { approve, yes, json }: Consent, terminal: Terminal): Promise<boolean> {

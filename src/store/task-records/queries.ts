@@ -49,6 +49,14 @@ export function attemptsOf(db: Database, task: string): AttemptRecord[] {
     .map((row) => ({ ...row, evidence: JSON.parse(row.evidence) as AttemptRecord['evidence'] }));
 }
 
+/** Whether the run is an attempt whose agent ended well, and whose work then failed. */
+export function hasFailedCheck(db: Database, { id, status }: { id: string; status: string }): boolean {
+  return (
+    status === 'completed' &&
+    db.prepare("SELECT 1 FROM attempts WHERE run = ? AND verdict = 'FAIL'").get(id) !== undefined
+  );
+}
+
 /** What proves the best of a task's passing attempts. Absent when none passed, and where proof was not looked for. */
 export function proofOf(db: Database, task: string): ProofKind[] | undefined {
   const kinds = db

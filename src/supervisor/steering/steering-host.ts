@@ -57,7 +57,7 @@ export function createSteeringHost(parts: SteeringParts): { host: SteeringHost; 
     ...connection.host,
     command,
     ladder: buildLadder(config).map((rung) => rung.id),
-    mayVeto: forbiddenIn(config).length > 0,
+    mayVeto: forbiddenIn(config).length > 0 || config.tool_scope !== undefined,
     decide: async (request) => connection.ask(request),
     send: (line) => void agent()?.send(JSON.stringify(line)),
     print: (text) => agent()?.print(text),

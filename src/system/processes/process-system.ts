@@ -3,6 +3,11 @@ import { type ProcessEntry, unlessGone } from '../process-table.js';
 /** Holds the IDs of the runs that a process belongs to, outermost first. Children inherit it even when orphaned. */
 export const RUNS_VARIABLE = 'AAC_RUNS';
 
+/** Whether aac has started this process or one of its ancestors: an agent, a check or a stage's command. */
+export function isInsideRun(env: NodeJS.ProcessEnv): boolean {
+  return Boolean(env[RUNS_VARIABLE] || env.AAC_PARENT_RUN);
+}
+
 export type KnownProcess = Pick<ProcessEntry, 'pid' | 'startedAt'>;
 
 /** What is known of a run's processes. */

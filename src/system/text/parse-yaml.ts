@@ -1,4 +1,4 @@
-import { type Document, isScalar, Lexer, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isScalar, Lexer, LineCounter, parseDocument, visit } from 'yaml';
 import { MAX_DEPTH, MAX_JSON_VALUES, overLimit } from '../../../protocol/json-size.js';
 import { INPUT_LIMITS, MIB } from './input-limits.js';
 
@@ -10,17 +10,36 @@ const MAX_ALIASES = 1000;
 
 /** A YAML text's value. Throws, in one line, on a fault and on a text that would take too much memory. */
 export function parseYaml(text: string): unknown {
-  if (text.length > MAX_YAML_MEBIBYTES * MIB) throw new RangeError(overLimit(MAX_YAML_MEBIBYTES, 'MiB of YAML'));
+  const excess = excessOf(text);
+  if (excess) throw new RangeError(excess);
+  const value: unknown = checkedDocument(text).toJS();
+  checkExpansion(value);
+  return value;
+}
+
+/** The line of an item of a list, or of one of its keys. A text that is too large to be read as YAML gives none. */
+export function lineInYaml(text: string, index: number, key?: PropertyKey): number | undefined {
+  if (excessOf(text)) return undefined;
+  const lineCounter = new LineCounter();
+  const item = parseDocument(text, { lineCounter, logLevel: 'error', prettyErrors: false, uniqueKeys: false }).get(
+    index,
+    true,
+  );
+  const pair = isMap(item) ? item.items.find((each) => isScalar(each.key) && each.key.value === key) : undefined;
+  const node = pair?.key ?? item;
+  return isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : undefined;
+}
+
+function excessOf(text: string): string | undefined {
+  if (text.length > MAX_YAML_MEBIBYTES * MIB) return overLimit(MAX_YAML_MEBIBYTES, 'MiB of YAML');
   let [tokens, aliases] = [0, 0];
   for (const token of new Lexer().lex(text)) {
     tokens += 1;
     if (/^\*\S+$/.test(token)) aliases += 1;
-    if (aliases > MAX_ALIASES) throw new RangeError(overLimit(MAX_ALIASES, 'aliases'));
-    if (tokens > MAX_TOKENS) throw new RangeError(overLimit(MAX_TOKENS, 'words and signs of YAML'));
+    if (aliases > MAX_ALIASES) return overLimit(MAX_ALIASES, 'aliases');
+    if (tokens > MAX_TOKENS) return overLimit(MAX_TOKENS, 'words and signs of YAML');
   }
-  const value: unknown = checkedDocument(text).toJS();
-  checkExpansion(value);
-  return value;
+  return undefined;
 }
 
 function checkedDocument(text: string): Document {

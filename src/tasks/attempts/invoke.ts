@@ -44,7 +44,7 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
     parent: task.run.id,
     command,
     prepare(opened) {
-      display = progress.board.show(opened, `attempt ${attempt.number}: ${attemptLabel(state, attempt)}`);
+      display = progress.board.show(opened, `attempt ${attempt.number}: ${attemptLabel(state, attempt)}`, budget);
       opened.watch(witness);
     },
   });
@@ -87,8 +87,9 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
 }
 
 /** The task's controller has chosen the model, so an agent that asks is given just that one. */
-function childContext({ context, budget }: Task, { model }: RungSpec, asks: boolean): RunContext {
+function childContext({ context, budget, state }: Task, { model }: RungSpec, asks: boolean): RunContext {
   const pinned =
     model !== undefined && asks ? { ladder: [model], default_model: parseRung(model).model } : { ladder: [] };
-  return { ...context, withheld: [], config: { ...context.config, ...pinned, limits: budget.remaining() } };
+  const scoped = { limits: budget.remaining(), tool_scope: state.spec.checks.tools };
+  return { ...context, withheld: [], config: { ...context.config, ...pinned, ...scoped } };
 }

@@ -24,7 +24,7 @@ export async function recordWork(site: Site, attempt: Attempt, commit: string): 
   Object.assign(attempt, { commit, changes, diff: kept || null });
 }
 
-export function commitMessage({ spec }: TaskState): string {
+export function commitMessage({ spec }: Pick<TaskState, 'spec'>): string {
   return redact(spec.goal.trim())
     .replace(/^(.{1,72})(?:\s+|$)/, '$1\n\n')
     .trim();
@@ -34,7 +34,8 @@ export function commitMessage({ spec }: TaskState): string {
 export async function judgeAttempt(task: Task, attempt: Attempt, needed = task.signal): Promise<void> {
   const { state, signal } = task;
   const { changesFiles } = KINDS[state.spec.kind];
-  if (changesFiles) attempt.trouble ??= permissionTrouble(attempt) ?? questionTrouble(state, attempt);
+  if (changesFiles)
+    attempt.trouble ??= permissionTrouble(attempt, state.spec.checks.tools) ?? questionTrouble(state, attempt);
   const { trouble } = attempt;
   // A check that passed beforehand passes half-done work too.
   const isDemanding = changesFiles && verdictOf(state.baseline ?? []) === 'FAIL';

@@ -37,6 +37,7 @@ export function openingPrompt(state: TaskState, workspace: string): string {
       `These tests fail already and are not part of the task: ${namesText(labelsOf(allowed), NOTED_TESTS)}`,
     guarded.length > 0 && `Do not change: ${guarded.join(', ')}`,
     checks.forbiddenTools.length > 0 && `Do not use: ${checks.forbiddenTools.join(', ')}`,
+    checks.tools?.only && `Use only these tools, or kinds of tool: ${checks.tools.only.join(', ')}`,
     checks.maxDiffLines !== undefined && `Change at most ${checks.maxDiffLines} lines.`,
     checks.schema && `Your last message must be JSON that fits this schema: ${JSON.stringify(checks.schema)}`,
     ...lastOfEachRung.map((attempt) =>

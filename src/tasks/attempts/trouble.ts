@@ -1,4 +1,5 @@
 import type { Summary } from '../../../protocol/summary.js';
+import { isOutOfScope, type ToolScope } from '../../controller/tool-scope.js';
 import { stopText } from '../../system/text/summary-text.js';
 import type { Attempt, Trouble } from '../state.js';
 import type { Witness } from './witness.js';
@@ -24,9 +25,11 @@ export function troubleOf(summary: Summary, witness: Witness, error: string | un
   return { cause: 'agent', detail: `the agent did no work: ${error ?? `it exited with ${exit_code}`}` };
 }
 
-/** No larger model gets past the harness's permissions. */
-export function permissionTrouble({ trajectory, changes, agent }: Attempt): Trouble | undefined {
-  const denied = trajectory.filter((call) => call.denied && call.kind !== 'read' && call.kind !== 'delegate');
+/** No larger model gets past the harness's permissions. What a stage's own `scope` denied is the model's fault. */
+export function permissionTrouble({ trajectory, changes, agent }: Attempt, scope?: ToolScope): Trouble | undefined {
+  const denied = trajectory.filter(
+    (call) => call.denied && call.kind !== 'read' && call.kind !== 'delegate' && !isOutOfScope(scope, call),
+  );
   const allowed = trajectory.filter((call) => !call.denied && call.ok !== false && call.kind !== 'read');
   // With no call allowed, a change is the harness's own, as to its settings file.
   const couldEdit = allowed.some(({ kind }) => kind === 'edit') || (changes.length > 0 && allowed.length > 0);

@@ -1,99 +1,116 @@
-import type { Stop, Summary } from '../../../protocol/summary.js';
-import { preview } from '../../supervisor/loop/digest.js';
+import type { Summary } from '../../../protocol/summary.js';
+import type { Limits } from '../../controller/config.js';
 import { SetupError } from '../../system/setup-error.js';
-import { shortId } from '../../system/text/summary-text.js';
-import { Budget } from '../budget.js';
-import { exitCodeOf, type TaskSummary } from '../results/task-summary.js';
-import { totalSummary } from '../results/total-summary.js';
-import { holderOf, readTaskFile, storedIds } from '../saved/task-folder.js';
+import type { TaskSummary } from '../results/task-summary.js';
+import { readTaskFile, storedIds } from '../saved/task-folder.js';
 import type { TaskSpec } from '../spec.js';
-import { newTaskState, summariesOf, type TaskState } from '../state.js';
-import type { Base } from '../workspaces/site.js';
+import { summariesOf, type TaskState } from '../state.js';
+import type { Base, Kept } from '../workspaces/site.js';
+import type { BatchSummary } from './batch-summary.js';
+import { readRecord, type StageRecord } from './stage-record.js';
 
+/** A graph of stages over one base, under one budget. A plain list of tasks is one with no edges. */
 export interface Batch {
   id: string;
   base: Base;
   jobs: number;
   elapsedMs: number;
-  tasks: { id: string; spec: TaskSpec }[];
+  /** The user's stages, and after them those that aac has added on the way. */
+  tasks: Stage[];
+  /** What the command line gave every stage. The first release did not store it. */
+  shared?: TaskSpec;
+  workflow?: Workflow;
+  revisions?: Revision[];
   /** How its last process ended. Absent while one is at work, and after a kill. */
   ending?: BatchSummary;
 }
 
-export interface BatchRow {
+export interface Stage {
+  /** Of its task. Its name in the graph is `spec.name`, and `spec.limits` are the whole batch's. */
+  id: string;
+  spec: TaskSpec;
+  needs?: string[];
+  approve?: boolean;
+  /** Its goal is a command, which runs with no model. */
+  isCommand?: boolean;
+  /** Its own, within the batch's. */
+  limits?: Limits;
+  rounds?: { count: number; maximize: boolean };
+  /** The top rung proposes stages for its goal. */
+  split?: boolean;
+  /** Set when aac added it. A part is a round, a plan or a proposed stage, and its failure is its owner's to judge. */
+  added?: { partOf?: string };
+  /** The added stages that mend the merge of its needs. */
+  merges?: string[];
+}
+
+/** What makes a batch serve one goal. */
+export interface Workflow {
   name: string;
-  goal: string;
-  /** Absent for a task that has not been started. */
-  summary?: TaskSummary;
+  /** Set once every stage has passed, and the result is where it was to go. */
+  result?: WorkflowResult;
 }
 
-export interface BatchSummary extends Summary {
-  batch: string;
-  base: string;
-  tasks: BatchRow[];
+export interface WorkflowResult extends Kept {
+  commit: string;
+  applied: boolean;
+  changed_files: string[];
+  answer?: string;
 }
 
-export type StoredBatch = Omit<BatchSummary, 'status'> & { status: Summary['status'] | 'running' };
+/** A graph that the top rung proposed. Its text is redacted. */
+export interface Revision {
+  stage: string;
+  number: number;
+  proposal: string;
+  /** Why it was not used. */
+  problem?: string;
+  stages: string[];
+}
 
+/** Each by the stage's ID. */
 export interface BatchProgress {
-  /** By task, for those that have come to an end. */
+  /** Of those that are over, or that have come to an end in this process. */
   summaries: Map<string, TaskSummary>;
-  waiting: TaskState[];
+  /** Of the tasks that have begun and are not over. */
+  states: Map<string, TaskState>;
+  records: Map<string, StageRecord>;
+  running: Set<string>;
+}
+
+export function nameOf({ id, spec }: Stage): string {
+  return spec.name ?? id;
+}
+
+/** Whether it is more than a list of tasks that know nothing of each other. */
+export function isGraph({ workflow, tasks }: Pick<Batch, 'workflow' | 'tasks'>): boolean {
+  return workflow !== undefined || tasks.some((stage) => !isPlainTask(stage));
 }
 
 export function readProgress(home: string, batch: Batch): BatchProgress {
-  const progress: BatchProgress = { summaries: new Map(), waiting: [] };
+  const progress: BatchProgress = { summaries: new Map(), states: new Map(), records: new Map(), running: new Set() };
   for (const { id, spec } of batch.tasks) {
     const result = readTaskFile<TaskSummary>(home, id, 'result');
     const state = result ? undefined : readTaskFile<TaskState>(home, id, 'state');
     if (result) progress.summaries.set(id, result);
-    else progress.waiting.push({ ...(state ?? newTaskState(id, spec, batch.base)), spec });
+    if (state) {
+      const { briefing, draft, checks } = state.spec;
+      const given = { briefing, draft, checks: { ...checks, timeoutMs: spec.checks.timeoutMs } };
+      progress.states.set(id, { ...state, spec: { ...spec, ...given } });
+    }
+    progress.records.set(id, readRecord(home, batch.id, id));
   }
   return progress;
 }
 
-/** Everything that the batch has paid for. */
-export function spendOf({ summaries, waiting }: BatchProgress): Summary[] {
-  return [...summaries.values(), ...waiting.flatMap(({ attempts }) => summariesOf(attempts))];
-}
-
-export function summariseBatch(
-  batch: Batch,
-  progress: BatchProgress,
-  { stop, wasInterrupted }: { stop: Stop | undefined; wasInterrupted: boolean },
-): BatchSummary {
-  const { summaries, waiting } = progress;
-  const ended = [...summaries.values()];
-  const isOver = waiting.length === 0 && ended.every((summary) => summary.resume_command === undefined);
-  const hasFailed = ended.some((summary) => exitCodeOf(summary) !== 0);
-  return {
-    ...totalSummary(spendOf(progress)),
-    run: batch.id,
-    status: wasInterrupted ? 'interrupted' : stop ? 'stopped' : hasFailed ? 'failed' : 'completed',
-    stop_reason: stop?.reason ?? null,
-    stop,
-    resume_command: isOver ? undefined : `aac run --resume ${shortId(batch.id)}`,
-    duration_ms: batch.elapsedMs,
-    batch: batch.id,
-    base: batch.base.head ?? batch.base.commit,
-    tasks: batch.tasks.map(({ id, spec }) => ({
-      name: spec.name ?? id,
-      goal: preview(spec.goal),
-      summary: summaries.get(id),
-    })),
-  };
-}
-
-/** A batch as it stands on disk, for a process that is not at work on it. */
-export function storedSummary(home: string, batch: Batch): StoredBatch {
-  if (batch.ending) return batch.ending;
-  const progress = readProgress(home, batch);
-  const budget = new Budget(batch.tasks[0]?.spec.limits ?? {}, batch.elapsedMs);
-  budget.count(spendOf(progress));
-  const isCutShort = progress.waiting.length > 0;
-  const stop = isCutShort ? budget.reached() : undefined;
-  const summary = summariseBatch(batch, progress, { stop, wasInterrupted: isCutShort && stop === undefined });
-  return holderOf(home, batch.id) ? { ...summary, status: 'running', resume_command: undefined } : summary;
+/** Everything that these stages have paid for. */
+export function spendOf({ summaries, states }: BatchProgress, stages: readonly Stage[]): Summary[] {
+  return stages.flatMap(({ id }) => {
+    const [state, summary] = [states.get(id), summaries.get(id)];
+    if (state) return summariesOf(state.attempts);
+    // One with no attempt has no bill, and says nothing of the harness.
+    return summary?.attempts.length ? summary : [];
+  });
 }
 
 /** The batch whose ID starts so. */
@@ -104,6 +121,17 @@ export function findBatch(home: string, name: string): Batch | undefined {
   return batch;
 }
 
+export function isBatchOver({ ending }: Batch): boolean {
+  return ending !== undefined && ending.resume_command === undefined;
+}
+
+/** A workflow whose stages have all passed still has its result to deliver. */
 export function tasksLeft(home: string, batch: Batch): number {
-  return batch.tasks.filter(({ id }) => readTaskFile(home, id, 'result') === undefined).length;
+  if (isBatchOver(batch)) return 0;
+  const left = batch.tasks.filter(({ id }) => readTaskFile(home, id, 'result') === undefined).length;
+  return Math.max(left, batch.workflow ? 1 : 0);
+}
+
+function isPlainTask({ spec, needs, approve, isCommand, rounds, split }: Stage): boolean {
+  return spec.kind === 'change' && !needs?.length && !approve && !isCommand && !rounds && !split;
 }

@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { plural } from '../../system/text/units.js';
 import type { Unfinished } from '../leftovers.js';
 import { readTaskFile, storedIds, taskFolder } from '../saved/task-folder.js';
-import { type Batch, storedSummary, tasksLeft } from './batch.js';
+import { type Batch, tasksLeft } from './batch.js';
+import { storedSummary } from './batch-summary.js';
 
 /** A batch that was stopped between two tasks has no unfinished task to be found by, so each is listed itself. */
 export function unfinishedBatches(home: string): Unfinished[] {
@@ -19,7 +20,7 @@ export function unfinishedBatches(home: string): Unfinished[] {
       // Some file systems keep no time of birth.
       started_at: Math.round(birthtimeMs || mtimeMs),
       project: batch.base.root,
-      goal: `a batch with ${left} of ${plural(batch.tasks.length, 'task')} left`,
+      goal: `${batch.workflow ? `the workflow ${batch.workflow.name}` : 'a batch'} with ${left} of ${plural(batch.tasks.length, 'task')} left`,
       worktrees: [],
     };
   });

@@ -45,7 +45,8 @@ export function closingLines(summary: TaskSummary): string[] {
     ...figures,
     ...capAdvice(summary),
     ...savings,
-    ...lastWordsLines(summary),
+    // The answer to a question is printed by itself.
+    ...(result === 'answered' ? [] : lastWordsLines(summary)),
     headline,
     ...proofLines(summary),
     ...whereabouts(summary),
@@ -53,10 +54,9 @@ export function closingLines(summary: TaskSummary): string[] {
   ].map(plainLine);
 }
 
-/** The answer to a question is printed by itself. */
 export function lastWordsLines({ last_words = '', result }: TaskSummary): string[] {
   const words = last_words.length > SHOWN_WORDS ? `…${last_words.slice(-SHOWN_WORDS)}` : last_words;
-  const [first, ...rest] = result === 'answered' ? [] : words.split('\n').filter((line) => line.trim() !== '');
+  const [first, ...rest] = words.split('\n').filter((line) => line.trim() !== '');
   if (first === undefined) return [];
   return [`the agent ${result === 'asked' ? 'asks' : 'said'}: ${first}`, ...rest.map((line) => `| ${line}`)];
 }

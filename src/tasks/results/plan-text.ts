@@ -6,7 +6,6 @@ import type { Plan, PlannedRung } from '../plan.js';
 const MAX_LISTED = 30;
 
 export function planText(plan: Plan): string {
-  const estimate = (usd: number | null): string => (usd === null ? 'unknown' : `~${formatUsd(usd)}`);
   const source = ({ basis, tasks, priced_as }: PlannedRung): string =>
     ({
       history: plural(tasks, 'earlier task'),
@@ -17,7 +16,7 @@ export function planText(plan: Plan): string {
     [
       { title: 'RUNG', cell: ({ rung }) => rung },
       { title: 'AGENT', cell: ({ agent }) => agent },
-      { title: 'COST', cell: ({ expected_usd }) => estimate(expected_usd), align: 'right' },
+      { title: 'COST', cell: ({ expected_usd }) => estimateText(expected_usd), align: 'right' },
       { title: 'PASSES', cell: ({ expected_success }) => `~${formatPercent(expected_success)}`, align: 'right' },
       { title: 'FROM', cell: source },
     ],
@@ -29,15 +28,25 @@ export function planText(plan: Plan): string {
     ...plan.reasons.map((reason) => `- ${reason}`),
   ];
   const facts = [
-    `Expected cost: ${estimate(plan.expected_usd)}${plan.expected_usd === null ? '' : ' (an estimate)'}`,
+    `Expected cost: ${estimateText(plan.expected_usd)}${plan.expected_usd === null ? '' : ' (an estimate)'}`,
     `Checks: ${listed(plan.checks)}`,
-    `Carried into each worktree: ${listed(plan.carried)}`,
-    `Stays behind: ${listed(plan.left_behind)}${plan.left_behind.length > 0 ? ' (bring any with --carry)' : ''}`,
+    ...workspaceFacts(plan),
   ];
   return [heading.map(plainLine).join('\n'), table, facts.map(plainLine).join('\n')].join('\n\n');
 }
 
-function listed(items: readonly string[]): string {
+export function estimateText(usd: number | null): string {
+  return usd === null ? 'unknown' : `~${formatUsd(usd)}`;
+}
+
+export function workspaceFacts({ carried, left_behind }: Pick<Plan, 'carried' | 'left_behind'>): string[] {
+  return [
+    `Carried into each worktree: ${listed(carried)}`,
+    `Stays behind: ${listed(left_behind)}${left_behind.length > 0 ? ' (bring any with --carry)' : ''}`,
+  ];
+}
+
+export function listed(items: readonly string[]): string {
   const more = items.length > MAX_LISTED ? ` and ${items.length - MAX_LISTED} more (see --json)` : '';
   return items.slice(0, MAX_LISTED).join(', ') + more || 'none';
 }

@@ -35,7 +35,7 @@ const ENDINGS: Record<TaskSummary['result'], [Summary['status'], number]> = {
 /** The usual keys, totalled over the attempts, and the task's own. */
 export interface TaskSummary
   extends Summary,
-    Omit<Kept, 'branch'>,
+    Omit<Kept, 'branch' | 'tip'>,
     Pick<TaskRecord, 'experience' | 'branch' | 'applied'> {
   task: string;
   name?: string;
@@ -57,6 +57,10 @@ export interface TaskSummary
   answer?: string;
   /** The last message of the attempt that passed, or else of the last one. */
   last_words?: string;
+  /** What `measure` printed for the work that passed. */
+  measured?: number;
+  /** The end of what a `run` stage printed. */
+  output?: string;
   /** Whether the result came from experience, with no model. */
   cached: boolean;
   /** The experience that it came from. */
@@ -109,6 +113,7 @@ export function summariseTask(
     applied: state.applied,
     answer: winner?.answer && redact(winner.answer),
     last_words: speaker?.answer && redact(speaker.answer),
+    measured: winner?.evidence.find(({ verifier }) => verifier === 'measure')?.value,
     cached: winner?.kind === 'reuse',
     experience_id: winner?.kind === 'reuse' ? state.reused?.id : undefined,
     experience: state.experience,

@@ -3,8 +3,22 @@ import { plural } from '../../system/text/units.js';
 import { namePaths, rawPath } from '../workspaces/files/disk.js';
 import type { TaskSummary } from './task-summary.js';
 
+type Placed = Pick<
+  TaskSummary,
+  | 'task'
+  | 'result'
+  | 'applied'
+  | 'undone'
+  | 'branch'
+  | 'patch'
+  | 'take_command'
+  | 'rests_on'
+  | 'changed_files'
+  | 'attempts'
+>;
+
 /** Where a task's change is now, and the command that takes it or takes it back. */
-export function whereabouts(summary: TaskSummary): string[] {
+export function whereabouts(summary: Placed): string[] {
   const { task, result, applied, branch, patch, take_command, changed_files, attempts } = summary;
   const what = result === 'verified' ? 'the result' : 'the best attempt';
   const take = `take it with: ${take_command ?? (branch === null ? `git apply ${patch}` : `git merge ${branch}`)}`;
@@ -39,7 +53,7 @@ export function branchLines(summaries: readonly TaskSummary[]): string[] {
 }
 
 /** What a branch lacks of the files that were checked. */
-function restsOn({ rests_on, patch }: TaskSummary): string[] {
+function restsOn({ rests_on, patch }: Placed): string[] {
   if (rests_on === undefined) return [];
   if (rests_on.length === 0)
     return ['it was checked together with your uncommitted work, which the branch does not hold'];

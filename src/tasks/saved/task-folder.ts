@@ -6,7 +6,7 @@ import { shortId } from '../../system/text/summary-text.js';
 import { writeAtomically } from '../../system/write-atomically.js';
 
 /** `state` holds the whole goal and the answers, so it is kept only while the task can be resumed. */
-export type TaskFile = 'state' | 'result' | 'batch';
+export type TaskFile = 'state' | 'result' | 'batch' | `stages/${string}`;
 
 const CLAIM = 'held-by-';
 /** What outlasts a task: the record for `--undo`, and the folder of work that no result can hold. */

@@ -109,7 +109,8 @@ export async function forgetTries({ db, context }: Grounds, trial: TrialRecord):
 /** A task's own verdicts and remarks would mislead, since it knows nothing of the hidden tests. */
 function withoutVerdicts({ board }: Progress): Progress {
   const [show, note, close] = [board.show.bind(board), board.note.bind(board), board.close.bind(board)];
-  return new Progress({ show, note, close, setAttempts: () => undefined }, true);
+  const [aside, ignore] = [board.aside.bind(board), (): undefined => undefined];
+  return new Progress({ show, note, close, aside, setAttempts: ignore, setStages: ignore }, true);
 }
 
 function triesIn(grounds: Grounds, { record, tasks, arms, versions }: Trial): Try[] {

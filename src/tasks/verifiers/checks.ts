@@ -1,3 +1,4 @@
+import type { ToolScope } from '../../controller/tool-scope.js';
 import type { Evidence, ProofKind, Verdict } from '../../store/task-records/records.js';
 import { pathMatcher } from '../../system/path-patterns.js';
 import { passedOf, type TestResult, testKey, testLabel } from '../test-results/test-result.js';
@@ -22,6 +23,8 @@ export interface Checks {
   measure?: string;
   /** Files in which no conflict marker may be left. */
   conflicts?: string[];
+  /** A stage's own rules. They are judged too, but first denied in a harness that can. */
+  tools?: ToolScope;
 }
 
 /** What the check's commands came to on one commit. */

@@ -36,7 +36,8 @@ export async function verify(
   const evidence: Evidence[] = [];
   if (changesFiles) evidence.push(await verifyDiff(site, checks, change));
   if (needsAnswer || checks.schema) evidence.push(await verifyOutput(checks.schema, change.answer));
-  if (checks.forbiddenTools.length > 0) evidence.push(verifyTrajectory(checks.forbiddenTools, change.trajectory));
+  if (checks.forbiddenTools.length > 0 || checks.tools)
+    evidence.push(verifyTrajectory(checks.forbiddenTools, change.trajectory, checks.tools?.only));
   if (verdictOf(evidence) !== 'PASS') return { evidence };
   if (checks.commands.length === 0) return { evidence, proof: changesFiles ? NO_PROOF : undefined };
 

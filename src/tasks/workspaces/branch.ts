@@ -26,23 +26,46 @@ import type { Snapshots } from './snapshots.js';
  * Puts a commit's change on a branch, on top of the user's HEAD. What cannot be told apart from their uncommitted or
  * private files stays off it, and then a patch has the whole change.
  */
-export async function keepOnBranch(snapshots: Snapshots, options: SiteOptions, commit: string): Promise<Kept> {
-  const { base, env, task } = options;
+export async function keepOnBranch(
+  snapshots: Snapshots,
+  given: SiteOptions,
+  commit: string,
+  name = shortId(given.task),
+): Promise<Kept> {
+  const { original = given.base.commit, tips = [] } = given.base.builtOn ?? {};
+  const options = { ...given, base: { ...given.base, commit: original } };
+  const { base, env } = options;
   const users = gitAt(base, env);
   const { changes, restsOn } = await changesToHead(snapshots, options, commit);
   const message = await snapshots.git.line(['log', '-1', '--no-show-signature', '--format=%B', commit]);
-  const tip = await snapshots.writeCommit(base.head, changes, message.trim());
-  const input = `${tip}\n${base.head === undefined ? '' : `^${base.head}\n`}`;
+  const whole = await snapshots.writeCommit(base.head, changes, message.trim());
+  const parents = tips.flatMap((parent) => ['-p', parent]);
+  const tip =
+    tips.length === 0
+      ? whole
+      : await snapshots.git.line(['commit-tree', '--no-gpg-sign', ...parents, `${whole}^{tree}`], { input: message });
+  // The user may have deleted a need's branch, and its commits with it.
+  const known = await users.run(['cat-file', '--batch-check=^%(objectname)'], {
+    input: [base.head ?? [], tips].flat().join('\n'),
+  });
+  const input = `${tip}\n${known.replace(/^.* missing\n/gm, '')}`;
   const pack = await snapshots.git.bytes(['pack-objects', '--revs', '--stdout', '--quiet'], { input });
   await users.run(['unpack-objects', '-q'], { input: pack });
-  const branch = await nameBranch(users, shortId(task), tip);
+  const branch = await nameBranch(users, name, tip);
   const patch = restsOn.length > 0 ? await keepAsPatch(snapshots, options, commit) : {};
   return {
     branch,
+    tip,
     take_command: `git merge ${branch}`,
     ...patch,
     rests_on: base.isDirty || restsOn.length > 0 ? restsOn.map(pathText) : undefined,
   };
+}
+
+/** Deletes a branch that aac made, unless the user has moved it or is on it. */
+export async function dropBranch(git: Git, branch: string, tip: string): Promise<boolean> {
+  const { stdout } = await git.attempt(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+  return stdout.trim() === tip && (await git.attempt(['branch', '-D', branch])).exitCode === 0;
 }
 
 export async function keepAsPatch(

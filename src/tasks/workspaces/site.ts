@@ -25,6 +25,8 @@ export interface Base {
   /** Untracked paths that stay out of every snapshot, even if an attempt changes what is ignored. */
   leftOut: string[];
   inPlace: boolean;
+  /** Set when `commit` holds other stages' work: the user's own files, and the commits of those stages' branches. */
+  builtOn?: { original: string; tips: string[] };
   /**
    * Set when the files are those of a past commit, and nothing later may be found from a workspace. It gets these
    * ignored paths of the checkout, but for what the expression `withheld` matches. A folder's path ends in a slash.
@@ -54,6 +56,8 @@ export type Application = { applied: true; merged: boolean } | { applied: false;
 /** Where a change that was not applied is, under the keys of a task's summary. */
 export interface Kept {
   branch?: string;
+  /** The branch's commit, as aac made it. */
+  tip?: string;
   /** The whole change, when there is no branch or the branch cannot hold all of it. */
   patch?: string;
   take_command?: string;
@@ -88,8 +92,8 @@ export interface Site {
   aside<Result>(commit: string, work: (workspace: Workspace) => Promise<Result>): Promise<Result>;
   /** A commit with the files of `onto`, but these paths as `from` has them. One that `from` lacks is removed. */
   overlay(onto: string, from: string, paths: readonly string[]): Promise<string>;
-  /** Leaves a commit where the user can get at it. */
-  keep(commit: string): Promise<Kept>;
+  /** Leaves a commit where the user can get at it. `name` ends its branch's name; the default is the task's ID. */
+  keep(commit: string, name?: string): Promise<Kept>;
   /** Brings a commit's changes into the user's files, or changes nothing. */
   apply(commit: string): Promise<Application>;
   /** Gives up the workspaces. In place, it takes back what was not applied. */

@@ -10,7 +10,7 @@ import {
 } from '../../flags.js';
 import { JSON_OPTION } from '../../output.js';
 
-const [WORK, CHECKS, FILES] = ['The work:', 'Verifiers:', 'Your files:'];
+const [WORK, STAGES, CHECKS, FILES] = ['The work:', 'Batches and workflows:', 'Verifiers:', 'Your files:'];
 
 export const RUN_OPTIONS = {
   agent: textFlag('A harness, or an agent from aac.yaml', WORK),
@@ -26,10 +26,16 @@ export const RUN_OPTIONS = {
   reuse: toggle('--no-reuse neither reads nor stores experience', WORK),
   policy: { ...ROUTING_OPTIONS.policy, group: WORK },
   tuned: { ...TUNED_OPTION.tuned, group: WORK },
-  tasks: textFlag('Work through the tasks in this file, each onto a branch', WORK),
-  jobs: textFlag('How many of those at a time (default 1)', WORK),
   resume: textFlag('Go on with a task or a batch; `last` is the latest', WORK),
+  answer: textFlag("With --resume: your reply to the agent's question", WORK),
   'dry-run': toggle('Print the plan and run nothing', WORK),
+  tasks: textFlag('Work through the tasks or stages in this file, each onto a branch', STAGES),
+  workflow: textFlag('Run stages for the goal: test-first, plan, explore, split or a file', STAGES),
+  jobs: textFlag('How many stages at a time (default 1)', STAGES),
+  stage: textFlag('The stage that --answer is for, if several have asked', STAGES),
+  measure: textFlag('For explore: a command that prints a number, where lower is better', STAGES),
+  maximize: toggle('For explore: a higher number is better', STAGES),
+  rounds: textFlag('For explore: how many ideas to try (default 3)', STAGES),
   verify: repeatable('A command that must exit 0; {files} becomes the changed paths', CHECKS),
   'verify-timeout': textFlag('The time limit of each such command (default 10m)', CHECKS),
   protect: repeatable('Paths that an attempt may not change', CHECKS),
@@ -50,6 +56,7 @@ export const RUN_OPTIONS = {
   ...QUOTA_OPTION,
   'max-attempts': textFlag('Attempts, repairs included', 'Limits:'),
   summary: textFlag('Write the summary to this file, as JSON', 'Output:'),
+  report: textFlag('Write a report for a pull request to this file, as Markdown', 'Output:'),
   json: { ...JSON_OPTION.json, group: 'Output:' },
   ...VIEW_OPTIONS,
   ...TRUST_OPTION,

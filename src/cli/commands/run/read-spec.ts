@@ -3,24 +3,19 @@ import { isObject } from '../../../../protocol/json.js';
 import type { RunContext } from '../../../runs/context.js';
 import { duration, wholeNumber } from '../../../settings/quantities.js';
 import { proofKinds, texts } from '../../../settings/sections/task.js';
-import { withheldNotice } from '../../../settings/withheld.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
 import { readText, readTextOrStdin } from '../../../system/text/read-text.js';
-import { KINDS } from '../../../tasks/kinds.js';
 import { withArguments } from '../../../tasks/ladder/rungs.js';
-import type { TaskSpec } from '../../../tasks/spec.js';
+import { MAX_CANDIDATES, type RungSpec, type TaskSpec } from '../../../tasks/spec.js';
 import { compileContract } from '../../../tasks/verifiers/output-contract.js';
-import { suggestCheck } from '../../../tasks/verifiers/suggest.js';
 import { overridesFrom, readFlag } from '../../flags.js';
 import type { RunFlags } from './options.js';
 import { readLadder } from './read-ladder.js';
 
-/** The prompt is one argument of the agent's command, and Linux takes none over 128 KiB. */
-const MAX_GOAL_BYTES = 100_000;
-const MAX_CANDIDATES = 16;
 const CONFLICTS: [keyof RunFlags, (keyof RunFlags)[]][] = [
-  ['in-place', ['best-of', 'tasks']],
+  ['in-place', ['best-of', 'tasks', 'workflow']],
+  ['workflow', ['tasks', 'ask']],
   ['tasks', ['ask', 'approve', 'goal-file']],
 ];
 
@@ -42,7 +37,7 @@ export async function readSpec(context: RunContext, flags: RunFlags, args: Comma
   return {
     kind: flags.ask ? 'question' : 'change',
     cwd: context.cwd,
-    ladder: readLadder(context, flags, args),
+    ladder: sharedLadder(context, flags, args),
     checks: {
       commands: flags.verify || flags.ask ? list('verify') : task.verify,
       setup: flags.setup ?? task.setup,
@@ -85,27 +80,6 @@ export async function amendSpec(spec: TaskSpec, flags: RunFlags, args: Command):
   };
 }
 
-/** Refuses a task that nothing would check, or whose goal no agent could be given. */
-export function checkedSpec(context: RunContext, spec: TaskSpec): TaskSpec {
-  const which = spec.name === undefined ? '' : `task ${spec.name}: `;
-  if (Buffer.byteLength(spec.goal) > MAX_GOAL_BYTES) {
-    throw new SetupError(
-      `${which}the goal is over ${MAX_GOAL_BYTES} bytes; keep the details in a file, and name that in the goal`,
-    );
-  }
-  if (!KINDS[spec.kind].changesFiles || spec.checks.commands.length > 0 || spec.checks.schema) return spec;
-  throw new SetupError(which + missingCheckText(context));
-}
-
-export function missingCheckText(context: RunContext): string {
-  if (context.withheld.includes('task.verify')) return `there is no check: ${withheldNotice(context)}`;
-  const suggestion = suggestCheck(context.cwd);
-  const advice = suggestion
-    ? `This project seems to test with --verify "${suggestion}"`
-    : 'Give one with --verify COMMAND';
-  return `there is no check, and aac does not guess one. ${advice}, or set task.verify in aac.yaml`;
-}
-
 export async function readGoal(word: string | undefined, file: string | undefined): Promise<string> {
   if (word !== undefined && file !== undefined) throw new SetupError('give a goal or --goal-file, not both');
   const usesStdin = (word ?? file) === '-' || ((word ?? file) === undefined && !process.stdin.isTTY);
@@ -134,6 +108,17 @@ export function countFlag(
 /** A pattern with braces or brackets keeps its commas. */
 export function splitAtCommas(items: readonly string[]): string[] {
   return items.flatMap((item) => (/[{(]/.test(item) ? item : item.split(',').map((part) => part.trim())));
+}
+
+/** The stages of a file may all name their agents, or need none. One that needs this ladder reports its absence. */
+function sharedLadder(context: RunContext, flags: RunFlags, args: Command): RungSpec[] {
+  try {
+    return readLadder(context, flags, args);
+  } catch (error) {
+    const isAskedFor = (flags.agent ?? flags.models ?? context.settings.task.agent ?? args[0]) !== undefined;
+    if (isAskedFor || (flags.tasks ?? flags.workflow) === undefined || !(error instanceof SetupError)) throw error;
+    return [];
+  }
 }
 
 function deliveryOf({ apply, approve }: RunFlags): TaskSpec['delivery'] | undefined {

@@ -3,72 +3,79 @@ import { rmSync } from 'node:fs';
 import type { Command } from '../../../../protocol/bridge.js';
 import type { RunContext } from '../../../runs/context.js';
 import { SetupError } from '../../../system/setup-error.js';
-import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
-import { readText } from '../../../system/text/read-text.js';
+import { checkSpec } from '../../../tasks/check-spec.js';
 import { KINDS } from '../../../tasks/kinds.js';
 import { refuseIfEditsAreDenied } from '../../../tasks/ladder/may-edit.js';
-import { planTask } from '../../../tasks/plan.js';
-import { planText } from '../../../tasks/results/plan-text.js';
 import { claimTask, taskFolder } from '../../../tasks/saved/task-folder.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import { newTaskState } from '../../../tasks/state.js';
 import { takeBase } from '../../../tasks/workspaces/base.js';
+import type { Base } from '../../../tasks/workspaces/site.js';
 import { contextFrom } from '../../flags.js';
-import { print, printJson } from '../../output.js';
 import { carryOutBatch, carryOutTask, type Output } from './carry-out.js';
-import { checkedSpec, countFlag, readGoal, readSpec } from './read-spec.js';
+import { printBatchPlan, printTaskPlan } from './dry-run.js';
+import { countFlag, readGoal, readSpec } from './read-spec.js';
 
-/** Starts a new task or batch, or only prints its plan. */
-export async function start(goal: string | undefined, args: Command, output: Output): Promise<number | undefined> {
+/** Starts a new task, batch or workflow, or only prints its plan. */
+export async function start(word: string | undefined, args: Command, output: Output): Promise<number | undefined> {
   const { flags } = output;
-  if (flags.tasks !== undefined && goal !== undefined) throw new SetupError('give a goal or --tasks, not both');
-  if (flags.tasks === undefined && flags.jobs !== undefined)
-    throw new SetupError('--jobs needs --tasks; for one task, see --best-of');
+  const { tasks: file, workflow, measure, maximize } = flags;
+  if (file !== undefined && word !== undefined) throw new SetupError('give a goal or --tasks, not both');
+  const hasStages = (file ?? workflow) !== undefined;
+  if (!hasStages && flags.jobs !== undefined)
+    throw new SetupError('--jobs needs --tasks or --workflow; for one task, see --best-of');
+  const stray = hasStages ? undefined : (['measure', 'maximize', 'rounds'] as const).find((flag) => flags[flag]);
+  if (stray) throw new SetupError(`--${stray} needs --workflow explore`);
   const context = await contextFrom({ ...flags, steer: true }, { stored: !flags['dry-run'] });
-  const shared = await readSpec(context, flags, args);
-  const jobs = countFlag('--jobs', flags.jobs) ?? 1;
+  const given = await readSpec(context, flags, args);
+  const spec = { ...given, goal: file === undefined ? await readGoal(word, flags['goal-file']) : '' };
   const id = randomUUID();
-  const specs =
-    flags.tasks === undefined
-      ? [checkedSpec(context, { ...shared, goal: await readGoal(goal, flags['goal-file']) })]
-      : await listedSpecs(context, { ...shared, batch: id, delivery: 'branch' }, flags.tasks);
-  if (flags['dry-run']) return printPlans(context, specs, flags.json);
-  if (KINDS[shared.kind].changesFiles) await refuseIfEditsAreDenied(context, shared.ladder);
+  if (!hasStages) {
+    checkSpec(context, spec);
+    if (flags['dry-run']) return printTaskPlan(context, spec, flags.json);
+    return fromBase(context, id, [spec], (base) => carryOutTask(context, newTaskState(id, spec, base), output));
+  }
 
+  const { findWorkflow, readStages } = await import('../../../tasks/batches/file/read-stages.js');
+  const { MAX_ROUNDS } = await import('../../../tasks/batches/file/entry.js');
+  const [jobs = 1, rounds] = [countFlag('--jobs', flags.jobs), countFlag('--rounds', flags.rounds, MAX_ROUNDS)];
+  const shared = { ...spec, batch: id };
+  const tasks = readStages(context, file ?? findWorkflow(workflow ?? ''), shared, { rounds, measure, maximize });
+  const batch = {
+    id,
+    jobs,
+    tasks,
+    shared,
+    elapsedMs: 0,
+    workflow: workflow === undefined ? undefined : { name: workflow },
+  };
+  if (flags['dry-run']) return printBatchPlan(context, batch, flags.json);
+  const specs = tasks.map((stage) => stage.spec);
+  return fromBase(context, id, specs, (base) => carryOutBatch(context, { ...batch, base }, output));
+}
+
+/** Claims the ID, and gives `work` a snapshot of the user's files. */
+async function fromBase(
+  context: RunContext,
+  id: string,
+  specs: readonly TaskSpec[],
+  work: (base: Base) => Promise<number>,
+): Promise<number> {
+  const editors = specs.flatMap(({ kind, ladder }) => (KINDS[kind].changesFiles ? ladder : []));
+  await refuseIfEditsAreDenied(context, [
+    ...new Map(editors.map((rung) => [`${rung.agent} ${rung.id}`, rung])).values(),
+  ]);
   const release = claimTask(context.home, id);
   try {
     const folder = taskFolder(context.home, id);
-    const base = await takeBase({ ...context, folder, inPlace: shared.inPlace }).catch((error) => {
-      rmSync(folder, { recursive: true, force: true });
-      throw error;
-    });
-    const [only] = specs;
-    if (only && flags.tasks === undefined) return await carryOutTask(context, newTaskState(id, only, base), output);
-    const tasks = specs.map((spec) => ({ id: randomUUID(), spec }));
-    return await carryOutBatch(context, { id, base, jobs, tasks, elapsedMs: 0 }, output);
+    const base = await takeBase({ ...context, folder, inPlace: specs.some(({ inPlace }) => inPlace) }).catch(
+      (error) => {
+        rmSync(folder, { recursive: true, force: true });
+        throw error;
+      },
+    );
+    return await work(base);
   } finally {
     release();
-  }
-}
-
-async function listedSpecs(context: RunContext, shared: Omit<TaskSpec, 'goal'>, path: string): Promise<TaskSpec[]> {
-  const { parseTaskList } = await import('../../../tasks/batches/task-list.js');
-  return parseTaskList(readText(path, '--tasks', INPUT_LIMITS.tasks), path).map(
-    ({ goal, name, verify, protect = [] }) => {
-      const checks = {
-        ...shared.checks,
-        commands: verify ?? shared.checks.commands,
-        protect: [...shared.checks.protect, ...protect],
-      };
-      return checkedSpec(context, { ...shared, goal, name, checks });
-    },
-  );
-}
-
-async function printPlans(context: RunContext, specs: readonly TaskSpec[], json: boolean): Promise<undefined> {
-  for (const [index, spec] of specs.entries()) {
-    const plan = await planTask(context, spec);
-    if (json) printJson(plan);
-    else print(`${index > 0 ? '\n' : ''}${planText(plan)}`);
   }
 }

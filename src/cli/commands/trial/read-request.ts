@@ -9,6 +9,7 @@ import { checkoutOf } from '../../../system/repository.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
 import { readText } from '../../../system/text/read-text.js';
+import { missingCheckText } from '../../../tasks/check-spec.js';
 import { defaultLadder } from '../../../tasks/ladder/defaults.js';
 import { resolveLadder } from '../../../tasks/ladder/rungs.js';
 import type { RungSpec } from '../../../tasks/spec.js';
@@ -18,7 +19,7 @@ import { pathWithin } from '../../../tasks/workspaces/relocate.js';
 import { readFlag } from '../../flags.js';
 import { note } from '../../output.js';
 import { namedModels } from '../run/read-ladder.js';
-import { countFlag, missingCheckText, splitAtCommas } from '../run/read-spec.js';
+import { countFlag, splitAtCommas } from '../run/read-spec.js';
 import type { TrialFlags } from './options.js';
 
 const USUAL_COMMITS = 150;

@@ -99,8 +99,8 @@ export class WorktreeSite implements Site {
     return this.#snapshots.overlay(onto, from, paths);
   }
 
-  keep(commit: string): Promise<Kept> {
-    return keepOnBranch(this.#snapshots, this.options, commit);
+  keep(commit: string, name?: string): Promise<Kept> {
+    return keepOnBranch(this.#snapshots, this.options, commit, name);
   }
 
   async apply(commit: string): Promise<Application> {
