@@ -13,7 +13,6 @@ await build({
   outdir: 'dist/dashboard',
   loader: { '.html': 'copy', '.svg': 'copy' },
   bundle: true,
-  splitting: true,
   format: 'esm',
   target: ['chrome111', 'firefox115', 'safari16.4'],
   jsx: 'automatic',

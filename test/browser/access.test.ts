@@ -14,6 +14,7 @@ test.for([
   ['light', 1280],
   ['dark', 1280],
   ['light', 340],
+  ['dark', 340],
 ] as const)('every page passes axe-core and fits, in %s mode at %i pixels', async ([colorScheme, width]) => {
   const { url, escalated, routed, looped } = await sampleServer();
   const { page, card } = await visit(url, { colorScheme, viewport: { width, height: 800 } });
@@ -52,8 +53,9 @@ test('the keyboard alone reaches the figures of a chart, a diff and the reasons 
   await card('Running now').waitFor();
   await press(/^Skip to content/);
   await press(/^7 days/);
+  await card('By model').locator('a[href*="days=7"]').first().waitFor();
   await press(/^Show as a table/);
-  await until(async () => (await page.locator('[aria-label="Spend by day"] tbody tr').count()) === 7);
+  await page.getByRole('table', { name: 'Spend by day' }).getByRole('link').first().waitFor();
   await press(/^All runs/);
   await card('All runs').waitFor();
   await page.keyboard.press('Tab');

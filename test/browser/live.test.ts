@@ -8,7 +8,7 @@ import { serving } from '../endpoints/server/serving.js';
 import { ndjson, sandbox } from '../support/aac.js';
 import { call, decide, event, goal, hello, times, usage } from '../support/native.js';
 import { attemptRecords, taskRecord } from '../tasks/records.js';
-import { sidewaysOverflow, violations, visit } from './visit.js';
+import { expectAccessible, sidewaysOverflow, violations, visit } from './visit.js';
 
 test('a live run appears on an empty page, grows, and ends', async () => {
   const server = await serving();
@@ -37,6 +37,8 @@ test('a long timeline opens at its end, and pages from its start', async () => {
   await card('Timeline').getByText('remark 1.').waitFor();
   await page.getByRole('button', { name: 'Next' }).click();
   await card('Timeline').getByText('251 to 500 of 600').waitFor();
+  await page.reload();
+  await card('Timeline').getByText('251 to 500 of 600').waitFor();
 });
 
 test('a dropped connection loses nothing and repeats nothing', async () => {
@@ -60,6 +62,25 @@ test('a dropped connection loses nothing and repeats nothing', async () => {
     .allTextContents();
   expect(shown.reverse()).toEqual(tools.map(({ id }) => id));
   await card('Latest runs').getByText('While away').waitFor();
+});
+
+test('a suspended server is noticed, and no figures stand under another period', async () => {
+  const server = await serving();
+  await storedRun(server, usage({ model: 's', input: 10, cost_usd: 1.25 }));
+  const { page, card } = await visit(server.url);
+  await card('By model').getByText('$1.25').waitFor();
+  server.child.kill('SIGSTOP');
+  await page.getByRole('link', { name: '7 days' }).click();
+  await page.getByRole('alert').getByText('The server does not answer').waitFor();
+  expect([await page.getByRole('status').textContent(), await page.locator('.value').count()]).toEqual([
+    'No answer',
+    0,
+  ]);
+  await expectAccessible(page);
+  server.child.kill('SIGCONT');
+  await card('By model').getByText('$1.25').waitFor();
+  await page.getByRole('status').getByText('Live').waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
 });
 
 test('markup stays text, an unknown cost is not zero, and a loss shows as a loss', async () => {

@@ -7,7 +7,9 @@ test('shows a pasted manifest as text, and neither sends nor keeps it', async ()
   await page.getByRole('textbox').fill(JSON.stringify({ ...MANIFEST, goals: ['<img src=x> testing'] }));
   await card('Manifest').getByText('<img src=x> testing').waitFor();
   expect(await page.locator('main img').count()).toBe(0);
-  expect(requests.filter((url) => !/\/(#\/skills|assets\/[\w.-]+|api\/events)?$/.test(url))).toEqual([]);
+  expect(requests.filter((url) => !/\/(#\/skills|assets\/[\w.-]+|api\/(events|skill-targets))?$/.test(url))).toEqual(
+    [],
+  );
   expect(await page.evaluate('localStorage.length + sessionStorage.length + document.cookie.length')).toBe(0);
   await page.reload();
   expect(await page.getByRole('textbox').inputValue()).toBe('');
@@ -28,10 +30,24 @@ test('opens a plan as editors save it, and names what is wrong with anything els
     'not JSON': '{"version":',
     'skills[0]': JSON.stringify({ ...MANIFEST, skills: ['../up'] }),
     'expected object': 'null',
+    '"emacs" is not a target; choose from claude': JSON.stringify({ ...MANIFEST, targets: ['claude', 'emacs'] }),
+    'plan.json is empty': '',
     'over 5 MB': ' '.repeat(5_000_001),
   };
   for (const [words, text] of Object.entries(wrong)) {
     await upload(Buffer.from(text));
     await page.getByRole('alert').getByText(words).waitFor();
   }
+});
+
+test('works when it is first opened offline, and checks the targets once the server is back', async () => {
+  const { page, card } = await visit((await serving()).url);
+  await page.getByText('No runs yet').waitFor();
+  await page.context().setOffline(true);
+  await page.getByRole('link', { name: 'Skill review' }).click();
+  await page.getByRole('textbox').fill(JSON.stringify({ ...MANIFEST, targets: ['emacs'] }));
+  await card('Manifest').waitFor();
+  await page.getByText('Its targets are not checked').waitFor();
+  await page.context().setOffline(false);
+  await page.getByRole('alert').getByText('"emacs" is not a target').waitFor();
 });

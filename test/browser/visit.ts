@@ -38,6 +38,28 @@ export async function violations(page: Page) {
 export const sidewaysOverflow = (page: Page) =>
   page.evaluate('document.documentElement.scrollWidth - document.documentElement.clientWidth');
 
+/** The page as it stands passes axe-core and fits, light at a desk and dark on a phone. */
+export async function expectAccessible(page: Page) {
+  for (const [colorScheme, width] of [
+    ['dark', 340],
+    ['light', 1280],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 800 });
+    expect(await violations(page), colorScheme).toEqual([]);
+    await shows(() => sidewaysOverflow(page)).toBe(0);
+  }
+}
+
+/** Expects something of the page, once it has caught up. */
+export const shows = <T>(read: () => Promise<T>, message?: string) => expect.poll(read, { timeout: 30_000, message });
+
+/** The text of each cell of a table's body. */
+export async function rowsOf(page: Page, table: string) {
+  const rows = await page.getByRole('table', { name: table, exact: true }).locator('tbody tr').allInnerTexts();
+  return rows.map((row) => row.split('\t').map((cell) => cell.trim()));
+}
+
 export const DIGEST = 'ab'.repeat(32);
 export const MANIFEST = {
   version: 1,

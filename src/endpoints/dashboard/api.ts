@@ -1,7 +1,7 @@
 // What the dashboard's routes answer. Only types, so that the page can share them.
-import type { Summary } from '../../../protocol/summary.js';
+import type { Stop, Summary } from '../../../protocol/summary.js';
 import type { ExplainedDecision } from '../../history/reports/explain.js';
-import type { Breakdowns, Report, ReportRow } from '../../history/reports/types.js';
+import type { Breakdowns, Report, ReportRow, Waste } from '../../history/reports/types.js';
 import type { TuningReport } from '../../history/tuning/types.js';
 import type { StoredRun } from '../../store/run-queries.js';
 import type { AttemptRecord, ProofKind, TaskRecord, TaskStatus } from '../../store/task-records/records.js';
@@ -19,6 +19,8 @@ export interface Overview {
   by: Record<'model' | 'project' | 'agent', ReportRow[]>;
   /** What to do first, when the store has no runs at all. */
   hint?: string;
+  /** When nothing was spent in the period, what was spent before it. */
+  earlier?: { cost: Cost; runs: number; last_day: string };
 }
 
 export type ContextCosts = Breakdowns & Omit<TuningReport, 'since'>;
@@ -34,18 +36,24 @@ export interface RunLine {
   /** Of a task whose work passed. Empty means unproven. */
   proof?: ProofKind[];
   stop_reason: Summary['stop_reason'];
+  stop?: Stop;
+  /** The agent's own. Null for a task, and when aac did not start the agent. */
+  exit_code: number | null;
   started_at: number;
   duration_ms: number;
   steps: number;
   /** Null when no usage was reported. */
   tokens: { total: number; complete: boolean } | null;
   cost: Cost;
+  /** In a filtered list, the part of its cost that the filter asks for. */
+  share?: Cost;
   models: string[];
 }
 
+export type RunOrder = 'newest' | 'cost';
+
 export interface RunList {
   live: RunLine[];
-  /** Newest first. */
   runs: RunLine[];
   /** How many match, on all pages. */
   total: number;
@@ -60,12 +68,24 @@ export interface ToolMoment {
 }
 
 export interface RemarkMoment {
-  kind: 'goal' | 'message' | 'passed' | 'failed' | 'finding' | 'gap';
+  kind: 'goal' | 'message' | 'passed' | 'failed' | 'finding' | 'gap' | 'resumed';
   text: string;
 }
 
-export type Happening = ToolMoment | RemarkMoment | { kind: 'decision'; decision: ExplainedDecision };
+export interface DecisionMoment {
+  kind: 'decision';
+  decision: ExplainedDecision;
+  /** Of the decision that ended the run: the limit, and what was used of it. */
+  stop?: string;
+}
+
+export type Happening = ToolMoment | RemarkMoment | DecisionMoment;
 export type Moment = Happening & { index: number; ts: number };
+
+export interface RunWaste extends Waste {
+  /** The requests that lost most. A failed attempt is waste as a whole, and has none. */
+  dearest: { ts: number; model: string; usd: number | null }[];
+}
 
 export interface RunDetail {
   line: RunLine;
@@ -73,6 +93,8 @@ export interface RunDetail {
   summary: Summary | null;
   /** Why figures are incomplete, why it stopped, and why a timeline is missing. */
   notes: string[];
+  /** That of a task includes its attempts'. */
+  waste: RunWaste[];
   /** The task that it is, or is an attempt of. */
   task?: TaskRecord & { attempts: (AttemptRecord & { cost: Cost })[] };
   /** At most `page` of the `total` moments. */

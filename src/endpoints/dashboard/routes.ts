@@ -1,13 +1,20 @@
+import * as z from 'zod';
+import { readTime } from '../../history/reports/read-time.js';
+import { WASTE_KINDS } from '../../history/reports/types.js';
 import { tunableHarnesses } from '../../history/tuning/tune.js';
+import { targetNames } from '../../setup/stack/place.js';
 import { type Call, HttpError, type Route, type ServerContext, sendJson } from '../server/route.js';
 import { sendAsset } from './assets.js';
 import { evaluate } from './evaluate.js';
 import { streamEvents } from './event-stream.js';
+import { lastDays } from './queries/overview.js';
+import type { SpendFilter } from './queries/run-list.js';
 import { readerThread } from './reader-thread.js';
 import type { Reply } from './store-reader.js';
 
 const MAX_STREAMS = 64;
 const MAX_DAYS = 3660;
+const ORDERS = ['newest', 'cost'] as const;
 const RUNS = { byDefault: 50, atMost: 200 };
 
 /** The page and its API. They only observe, and the page's own files hold no data. */
@@ -46,6 +53,8 @@ export function dashboardRoutes(server: ServerContext): Route[] {
     }),
     query('/api/runs', ({ url }) =>
       read('runList', {
+        filter: filterIn(url),
+        sort: oneOf(url, 'sort', ORDERS) ?? 'newest',
         search: url.searchParams.get('search')?.trim() ?? '',
         offset: numberIn(url, 'offset') ?? 0,
         limit: numberIn(url, 'limit', 1, RUNS.atMost) ?? RUNS.byDefault,
@@ -54,6 +63,7 @@ export function dashboardRoutes(server: ServerContext): Route[] {
     query('/api/runs/:run', ({ url, params }) =>
       readRun('runDetail', { name: params.run ?? '', from: numberIn(url, 'from') }),
     ),
+    query('/api/skill-targets', async () => ({ value: { targets: targetNames(await server.runContext()) } })),
     { method: 'GET', path: '/api/events', handle: stream },
     {
       method: 'POST',
@@ -73,6 +83,28 @@ function query(path: string, ask: (call: Call) => Promise<Reply>): Route {
       sendJson(call.response, 'value' in reply ? reply.value : reply);
     },
   };
+}
+
+function filterIn(url: URL): SpendFilter {
+  const [day, model, project, agent] = ['day', 'model', 'project', 'agent'].map(
+    (name) => url.searchParams.get(name) ?? undefined,
+  );
+  const period = day === undefined ? lastDays(numberIn(url, 'days', 1, MAX_DAYS)) : wholeDay(day);
+  return { ...period, model, project, agent, waste: oneOf(url, 'waste', WASTE_KINDS) };
+}
+
+function wholeDay(day: string): SpendFilter {
+  if (!z.iso.date().safeParse(day).success) {
+    throw new HttpError(400, `day: expected a date such as 2026-01-31, not ${JSON.stringify(day)}`);
+  }
+  return { since: readTime('--since', day, Date.now()), until: readTime('--until', day, Date.now()) };
+}
+
+function oneOf<Choice extends string>(url: URL, name: string, choices: readonly Choice[]): Choice | undefined {
+  const text = url.searchParams.get(name);
+  const choice = choices.find((known) => known === text);
+  if (text === null || choice) return choice;
+  throw new HttpError(400, `${name}: expected one of ${choices.join(', ')}, not ${JSON.stringify(text)}`);
 }
 
 function numberIn(url: URL, name: string, min?: number, max?: number): number | undefined {

@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import { REPORT_SCHEMAS } from '../../history/reports/report.js';
 import { type Database, ledgerPath, openForReading } from '../../store/database.js';
+import { BLOCKS_SCHEMA } from '../../store/run-blocks.js';
 import { codeOf, messageOf, SetupError } from '../../system/setup-error.js';
+import { readings } from '../metrics/readings.js';
 import type { Unreadable } from './api.js';
 import { contextCosts } from './queries/context.js';
 import { news } from './queries/news.js';
@@ -9,7 +11,7 @@ import { overview } from './queries/overview.js';
 import { runDetail } from './queries/run-detail.js';
 import { runList } from './queries/run-list.js';
 
-const QUERIES = { contextCosts, news, overview, runDetail, runList };
+const QUERIES = { contextCosts, news, overview, readings, runDetail, runList };
 
 export type QueryName = keyof typeof QUERIES;
 export type QueryInput<Name extends QueryName> = Parameters<(typeof QUERIES)[Name]>[1];
@@ -28,7 +30,7 @@ export function storeReader(home: string): (name: QueryName, input: never) => Re
   const current = (): Database => {
     const file = statSync(path, { throwIfNoEntry: false })?.ino;
     if (opened?.file !== file) close();
-    opened ??= { db: openForReading(home, ...REPORT_SCHEMAS), file };
+    opened ??= { db: openForReading(home, ...REPORT_SCHEMAS, BLOCKS_SCHEMA), file };
     return opened.db;
   };
 

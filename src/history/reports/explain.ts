@@ -3,10 +3,11 @@ import { type Alternative, alternativesOf } from '../../controller/alternatives.
 import type { Policy, Situation } from '../../controller/policy.js';
 import { createState, stepCount } from '../../controller/state.js';
 import type { Database } from '../../store/database.js';
-import { eventsOf, listDecisions, type StoredDecision, type StoredRun } from '../../store/run-queries.js';
+import { familyOf, wholeOf } from '../../store/run-family.js';
+import { eventsOf, isAttempt, listDecisions, type StoredDecision, type StoredRun } from '../../store/run-queries.js';
 
 export interface ExplainedDecision extends StoredDecision {
-  /** The run's steps and dollars when it was made. */
+  /** The run's steps and dollars when it was made. Those of a task are its attempts', over all its resumes. */
   step: number;
   spent_usd: number;
   /** The latest tool call before it. */
@@ -22,6 +23,7 @@ export function explainRun(db: Database, run: StoredRun): ExplainedDecision[] {
   const state = createState();
   const policy = recordedPolicy(() => stored.get(state.decisions.total + 1));
   const explained: ExplainedDecision[] = [];
+  const attempts = run.bridge === 'task' ? familyOf(db, wholeOf(db, run)).filter(isAttempt) : [];
   let after: string | undefined;
   for (const event of eventsOf(db, run)) {
     if (event.type === 'tool') after = `${event.name} ${event.preview}`.trim();
@@ -29,10 +31,11 @@ export function explainRun(db: Database, run: StoredRun): ExplainedDecision[] {
     const decision = made && stored.get(made.seq);
     if (!decision) continue;
     const { input } = made;
+    const earlier = attempts.flatMap(({ started_at, summary }) => (started_at < decision.ts && summary ? summary : []));
     explained.push({
       ...decision,
-      step: stepCount(state),
-      spent_usd: state.meter.usd,
+      step: earlier.reduce((sum, { steps }) => sum + steps, stepCount(state)),
+      spent_usd: earlier.reduce((sum, { cost }) => sum + (cost.usd ?? 0), state.meter.usd),
       after,
       situation: input && withoutMemory(input.situation),
       alternatives: input ? alternativesOf(input, decision) : [],

@@ -6,6 +6,7 @@ import { plural } from '../../system/text/units.js';
 import { POLICY_SCHEMA } from '../../tasks/learning/policy/records.js';
 import { activityOf } from './activity.js';
 import { breakDown } from './breakdown.js';
+import type { Scope } from './period.js';
 import { savingsOf } from './savings.js';
 import { totalOf, totalsBy } from './totals.js';
 import type { Activity, BreakdownReport, Grouping, Period, Report, Totals } from './types.js';
@@ -15,7 +16,7 @@ import { wasteOf } from './waste.js';
 export const REPORT_SCHEMAS: readonly Schema[] = [TASKS_SCHEMA, POLICY_SCHEMA];
 
 /** Reads only roll-ups and summaries, all as of one moment. */
-export function buildReport(db: Database, by: Grouping, period: Period = {}): Report {
+export function buildReport(db: Database, by: Grouping, period: Scope = {}): Report {
   return db.transaction(() => {
     const [total, activity] = [totalOf(db, period), activityOf(db, period)];
     return {
@@ -46,7 +47,7 @@ export function buildBreakdown(
   })();
 }
 
-function notesOn({ cost }: Totals, { on_plan, billing_unknown, incomplete }: Activity): string[] {
+export function notesOn({ cost }: Totals, { on_plan, billing_unknown, incomplete }: Activity): string[] {
   const notes: string[] = [];
   if (on_plan) notes.push('Some runs were on a subscription: their dollars are list-price equivalents, not a bill.');
   else if (billing_unknown > 0)

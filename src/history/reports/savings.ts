@@ -1,46 +1,54 @@
 import type { Database } from '../../store/database.js';
 import { shadowProjections } from '../../tasks/learning/policy/projections.js';
-import { boundsOf, roundUsd, spendIn } from './period.js';
+import { WITH_RESULT } from './left-out.js';
+import { roundUsd, type Scope, spendIn, startedIn } from './period.js';
 import type { Period, Projection, Savings } from './types.js';
 
-const STARTED_IN_PERIOD = 'started_at >= @since AND started_at < @until';
+const HAS_RESULT = `status IN ('${WITH_RESULT.join("', '")}')`;
 
-/** Only a task has a verified result to compare with the top rung's, so only tasks have achieved savings. */
-export function savingsOf(db: Database, period: Period = {}): Savings {
-  const bounds = boundsOf(period);
+/**
+ * Only a task has a verified result to compare with the top rung's, so only tasks have achieved savings. What a policy
+ * in shadow would have saved does not add up over runs, so a scope of some runs leaves it out.
+ */
+export function savingsOf(db: Database, scope: Scope = {}): Savings {
   // The first release stored a reused result's saving a second time.
   const tasks = db
     .prepare(`
-      SELECT count(saved_usd) AS tasks, count(*) - count(saved_usd) AS unpriced_tasks,
+      SELECT count(saved_usd) AS tasks, total(saved_usd IS NULL AND ${HAS_RESULT}) AS unpriced_tasks,
+        total(saved_usd IS NULL AND NOT ${HAS_RESULT}) AS unfinished_tasks,
         total(saved_usd + coalesce(overhead_usd, 0)) FILTER (WHERE experience IS NOT 'hit') AS gross,
         total(overhead_usd) AS overhead
-      FROM tasks WHERE ${STARTED_IN_PERIOD} AND status != 'running'`)
-    .get(bounds) as { tasks: number; unpriced_tasks: number; gross: number; overhead: number };
+      FROM tasks WHERE ${startedIn('tasks', scope)} AND status != 'running'`)
+    .get() as Record<'tasks' | 'unpriced_tasks' | 'unfinished_tasks' | 'gross' | 'overhead', number>;
   // A task's overhead includes that of its runs.
   const runs = db
     .prepare(`
       SELECT total(summary ->> '$.overhead.usd') FILTER (WHERE source NOT IN ('task', 'trial')) AS usd,
         total(summary ->> '$.overhead.total_ms') AS ms
-      FROM runs WHERE ${STARTED_IN_PERIOD} AND source != 'import'`)
-    .get(bounds) as Savings['overhead'];
-  const inShadow = shadowProjections(db, period).map((found): Projection => ({ source: 'shadow_policy', ...found }));
+      FROM runs WHERE ${startedIn('runs', scope)} AND source != 'import'`)
+    .get() as Savings['overhead'];
   const overhead = tasks.overhead + runs.usd;
   return {
     achieved: {
       tasks: tasks.tasks,
       unpriced_tasks: tasks.unpriced_tasks,
+      unfinished_tasks: tasks.unfinished_tasks,
       gross_usd: roundUsd(tasks.gross),
       net_usd: roundUsd(tasks.gross - overhead),
     },
-    projected: [...unappliedAdvice(db, period), ...inShadow],
+    projected: [...unappliedAdvice(db, scope), ...(scope.runs ? [] : inShadow(db, scope))],
     overhead: { usd: roundUsd(overhead), ms: runs.ms },
   };
 }
 
-function unappliedAdvice(db: Database, period: Period): Projection[] {
+export function inShadow(db: Database, period: Period): Projection[] {
+  return shadowProjections(db, period).map((found) => ({ source: 'shadow_policy', ...found }));
+}
+
+function unappliedAdvice(db: Database, scope: Scope): Projection[] {
   const usd = db
     .prepare<[], number>(`
-      SELECT total(waste_usd) FROM ${spendIn(period)} CROSS JOIN runs ON runs.key = run
+      SELECT total(waste_usd) FROM ${spendIn(scope)} CROSS JOIN runs ON runs.key = run
       WHERE waste = 'loop' AND coalesce(summary ->> '$.decisions.applied', 0) = 0`)
     .pluck()
     .get();

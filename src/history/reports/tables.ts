@@ -12,6 +12,7 @@ import {
   plural,
 } from '../../system/text/units.js';
 import { achievedNotes } from '../tuning/wording.js';
+import { leftOutNotes } from './left-out.js';
 import {
   type AnyReport,
   type BreakdownReport,
@@ -112,13 +113,12 @@ function wasteSection(waste: Waste[]): Section {
 }
 
 function savingsSection({ achieved, tuning = [], projected, overhead }: Savings): Section {
-  const { tasks, unpriced_tasks, gross_usd, net_usd } = achieved;
-  const leftOut = unpriced_tasks > 0 ? `; ${plural(unpriced_tasks, 'task')} with no estimate left out` : '';
+  const { tasks, unpriced_tasks, unfinished_tasks, gross_usd, net_usd } = achieved;
   const basis =
     tasks > 0 ? `${plural(tasks, 'task')} against the top rung alone` : 'only `aac run` can verify a saving';
-  const wasSupervised = tasks + unpriced_tasks > 0 || overhead.ms > 0 || overhead.usd > 0;
+  const wasSupervised = tasks + unpriced_tasks + unfinished_tasks > 0 || overhead.ms > 0 || overhead.usd > 0;
   const own = [
-    ['Achieved', estimate(gross_usd), basis + leftOut],
+    ['Achieved', estimate(gross_usd), basis],
     ['Overhead', estimate(overhead.usd), `tokens that aac caused, and ${formatDuration(overhead.ms)} of deciding`],
     [net_usd < 0 ? 'Net loss' : 'Net saving', estimate(net_usd), 'achieved, less overhead'],
   ];
@@ -137,6 +137,7 @@ function savingsSection({ achieved, tuning = [], projected, overhead }: Savings)
       ...projected.map(({ usd, detail }) => ['Projected', estimate(usd), detail]),
     ],
     remarks: [
+      ...leftOutNotes(achieved),
       ...tuned.flatMap(achievedNotes),
       ...(projected.length > 0 ? ['Projected savings were not applied, so they saved nothing.'] : []),
     ],

@@ -63,7 +63,8 @@ export interface ReportRow extends Totals {
   label?: string;
 }
 
-export type WasteKind = 'loop' | 'repeated_read' | 'lost_cache' | 'model_switch' | 'failed_attempt';
+export const WASTE_KINDS = ['loop', 'repeated_read', 'lost_cache', 'model_switch', 'failed_attempt'] as const;
+export type WasteKind = (typeof WASTE_KINDS)[number];
 
 /** No dollar is in two kinds, and all of them are part of the total. */
 export interface Waste {
@@ -73,8 +74,9 @@ export interface Waste {
   usd: number | null;
   requests: number;
   runs: number;
-  /** The run that lost most in this way. */
+  /** The run that lost most in this way, and how much. */
   worst_run: string;
+  worst_usd: number;
   /** The flag or setting that would have prevented it, and what that does. */
   setting: string;
   remedy: string;
@@ -92,6 +94,8 @@ export interface Savings {
     /** The tasks that it rests on, and those left out because a price is unknown. */
     tasks: number;
     unpriced_tasks: number;
+    /** Those left out because they ended with no result to compare, as when a limit stopped them. */
+    unfinished_tasks: number;
     /** The top rung alone, less what the tasks cost. */
     gross_usd: number;
     /** Less all of aac's overhead in the period. */

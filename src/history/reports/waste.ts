@@ -1,11 +1,15 @@
 import type { Database } from '../../store/database.js';
-import { roundUsd, spendIn } from './period.js';
-import type { Period, Waste, WasteKind } from './types.js';
+import { roundUsd, type Scope, spendIn } from './period.js';
+import type { Waste, WasteKind } from './types.js';
 
-const IS_FAILED_ATTEMPT = `run IN (SELECT key FROM runs JOIN attempts a ON a.run = runs.id WHERE a.verdict = 'FAIL')`;
+const IS_FAILED_ATTEMPT = `EXISTS (
+  SELECT 1 FROM runs CROSS JOIN attempts a ON a.run = runs.id WHERE key = spend.run AND a.verdict = 'FAIL')`;
 
 /** What a row of `spend` wasted. A failed attempt is waste as a whole, so a loop inside it does not count again. */
-export const WASTE_USD = `iif(${IS_FAILED_ATTEMPT}, usd, waste_usd)`;
+export const WASTED = {
+  kind: `iif(${IS_FAILED_ATTEMPT}, 'failed_attempt', waste)`,
+  usd: `iif(${IS_FAILED_ATTEMPT}, usd, waste_usd)`,
+};
 
 const KINDS: Record<WasteKind, Pick<Waste, 'title' | 'setting' | 'remedy'>> = {
   loop: {
@@ -35,22 +39,28 @@ const KINDS: Record<WasteKind, Pick<Waste, 'title' | 'setting' | 'remedy'>> = {
   },
 };
 
-type Row = Pick<Waste, 'kind' | 'requests' | 'runs' | 'worst_run'> & { usd: number; priced: number };
+type Row = Pick<Waste, 'kind' | 'requests' | 'runs' | 'worst_run' | 'worst_usd'> & { usd: number; priced: number };
 
 /** Dearest first; a kind that did not occur is left out. */
-export function wasteOf(db: Database, period: Period = {}): Waste[] {
+export function wasteOf(db: Database, scope: Scope = {}): Waste[] {
   return db
     .prepare<[], Row>(`
       WITH by_run AS (
-        SELECT iif(${IS_FAILED_ATTEMPT}, 'failed_attempt', waste) AS kind, run, total(${WASTE_USD}) AS lost,
+        SELECT ${WASTED.kind} AS kind, run, total(${WASTED.usd}) AS lost,
           total(requests) AS requests, total(entries - unpriced) AS priced
-        FROM ${spendIn(period)} WHERE kind != '' GROUP BY kind, run
+        FROM ${spendIn(scope)} WHERE kind != '' GROUP BY kind, run
       )
       SELECT kind, total(lost) AS usd, total(requests) AS requests, total(priced) AS priced, count(*) AS runs,
-        runs.id AS worst_run, max(lost)
+        runs.id AS worst_run, max(lost) AS worst_usd
       FROM by_run JOIN runs ON runs.key = run GROUP BY kind ORDER BY usd DESC, kind`)
     .all()
-    .map(({ kind, usd, priced, requests, runs, worst_run }) => {
-      return { kind, ...KINDS[kind], usd: priced > 0 ? roundUsd(usd) : null, requests, runs, worst_run };
+    .map(({ kind, usd, priced, worst_usd, ...counts }) => {
+      return {
+        kind,
+        ...KINDS[kind],
+        usd: priced > 0 ? roundUsd(usd) : null,
+        ...counts,
+        worst_usd: roundUsd(worst_usd),
+      };
     });
 }

@@ -23,7 +23,7 @@ export function placeOf(project: string, env: Environment, bridges: readonly Bri
   return { project, home: env.HOME || homedir(), data: dataFolder(env), env, bridges };
 }
 
-export function targetNames({ bridges }: Place): string[] {
+export function targetNames({ bridges }: Pick<Place, 'bridges'>): string[] {
   return bridges.filter(({ skillFolders }) => skillFolders).map(({ name }) => name);
 }
 

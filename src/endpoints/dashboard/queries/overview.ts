@@ -1,11 +1,14 @@
+import { addReports, addRows } from '../../../history/reports/add-reports.js';
 import { buildReport } from '../../../history/reports/report.js';
+import { inShadow } from '../../../history/reports/savings.js';
 import { totalsBy } from '../../../history/reports/totals.js';
-import type { Period, ReportRow } from '../../../history/reports/types.js';
+import type { Grouping, Period, ReportRow } from '../../../history/reports/types.js';
 import type { Database } from '../../../store/database.js';
 import { startOfDay } from '../../../store/local-day.js';
 import { listRuns } from '../../../store/run-queries.js';
 import { formatTime } from '../../../system/text/units.js';
 import type { Overview } from '../api.js';
+import { keptEstimate, sumOverRuns } from './kept-answers.js';
 
 /** A log with a wrong clock must not turn into decades of empty days. */
 const MAX_QUIET_DAYS = 3660;
@@ -20,18 +23,46 @@ const NOTHING: Omit<ReportRow, 'key'> = {
   waste_usd: 0,
 };
 
+type Figures = Pick<Overview, 'report' | 'by'>;
+
 export function overview(db: Database, { days }: { days?: number }): Overview {
   const period = lastDays(days);
-  const report = buildReport(db, 'day', period);
+  const { report, by } = figuresOf(db, period);
+  const { achieved, overhead, projected } = report.savings;
+  const tasks = [achieved.tasks, achieved.unpriced_tasks, achieved.unfinished_tasks, overhead.usd];
+  const shadows = keptEstimate(db, ['shadow', period], tasks, () => inShadow(db, period));
   return {
-    report: { ...report, rows: withQuietDays(report.rows, period.since) },
-    by: {
-      model: totalsBy(db, 'model', period),
-      project: totalsBy(db, 'project', period),
-      agent: totalsBy(db, 'agent', period),
+    report: {
+      ...report,
+      rows: withQuietDays(report.rows, period.since),
+      savings: { ...report.savings, projected: [...projected, ...shadows] },
     },
+    by,
     hint: listRuns(db, 1).length === 0 ? HINT : undefined,
+    earlier: report.total.runs === 0 ? allSpend(db) : undefined,
   };
+}
+
+function figuresOf(db: Database, period: Period): Figures {
+  return sumOverRuns<Figures>(db, {
+    question: ['overview', period],
+    partOf(runs) {
+      const rowsBy = (by: Grouping): ReportRow[] => totalsBy(db, by, { ...period, runs });
+      const by = { model: rowsBy('model'), project: rowsBy('project'), agent: rowsBy('agent') };
+      return { report: buildReport(db, 'day', { ...period, runs }), by };
+    },
+    add(a, b) {
+      const rowsBy = (by: keyof Figures['by']): ReportRow[] => addRows(a.by[by], b.by[by]);
+      const by = { model: rowsBy('model'), project: rowsBy('project'), agent: rowsBy('agent') };
+      return { report: addReports(a.report, b.report), by };
+    },
+  });
+}
+
+function allSpend(db: Database): Overview['earlier'] {
+  const { total, rows } = figuresOf(db, {}).report;
+  const last = rows.at(-1);
+  return last && { cost: total.cost, runs: total.runs, last_day: last.key };
 }
 
 /** The last so many local days, today included, or all time. */

@@ -1,10 +1,12 @@
 import type { Database } from '../../../store/database.js';
+import { sittingsOf } from '../../../store/run-family.js';
 import { findRun, type StoredRun } from '../../../store/run-queries.js';
 import { attemptsOf, taskOfRun } from '../../../store/task-records/queries.js';
 import type { AttemptRecord } from '../../../store/task-records/records.js';
-import { summaryNotes } from '../../../system/text/summary-text.js';
+import { stopText, summaryNotes } from '../../../system/text/summary-text.js';
 import type { Cost, Moment, RunDetail } from '../api.js';
 import { runLine, UNKNOWN_COST } from './run-line.js';
+import { runWaste } from './run-waste.js';
 import { timelineOf } from './timeline.js';
 
 const PAGE = 250;
@@ -19,10 +21,12 @@ export function runDetail(db: Database, { name, from }: { name: string; from?: n
   const attempts = task ? attemptsOf(db, task.id) : [];
   const summary = run.bridge === 'task' ? null : run.summary;
   const moments = momentsOf(db, run);
+  const line = runLine(db, run);
   return {
-    line: runLine(db, run),
+    line,
     summary,
-    notes: [...(summary ? summaryNotes(summary) : []), ...whyNoTimeline(run)],
+    notes: [...(summary ? summaryNotes(summary) : line.stop ? [stopText(line.stop)] : []), ...whyNoTimeline(run)],
+    waste: runWaste(db, run),
     task: task && { ...task, attempts: attempts.map((attempt) => ({ ...attempt, cost: costOfAttempt(db, attempt) })) },
     timeline: {
       moments: from === undefined ? moments.slice(-PAGE) : moments.slice(from, from + PAGE),
@@ -33,9 +37,10 @@ export function runDetail(db: Database, { name, from }: { name: string; from?: n
 }
 
 function momentsOf(db: Database, run: StoredRun): Moment[] {
-  if (run.status === 'running') return timelineOf(db, run);
-  const version = `${run.id} ${run.seen_at} ${run.pruned}`;
-  if (lastEnded?.version !== version) lastEnded = { version, moments: timelineOf(db, run) };
+  const sittings = sittingsOf(db, run);
+  if (sittings.some(({ status }) => status === 'running')) return timelineOf(db, sittings);
+  const version = sittings.map(({ id, seen_at, pruned }) => `${id} ${seen_at} ${pruned}`).join();
+  if (lastEnded?.version !== version) lastEnded = { version, moments: timelineOf(db, sittings) };
   return lastEnded.moments;
 }
 

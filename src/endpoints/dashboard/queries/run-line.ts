@@ -1,6 +1,5 @@
 import { toTokens, totalTokens } from '../../../../protocol/tokens.js';
-import { judgeCost } from '../../../controller/meter.js';
-import { roundUsd } from '../../../history/reports/period.js';
+import { addCosts } from '../../../history/reports/add-reports.js';
 import type { Database } from '../../../store/database.js';
 import { descendantsOf, isAttempt, type StoredRun } from '../../../store/run-queries.js';
 import { listTasks, proofOf } from '../../../store/task-records/queries.js';
@@ -16,7 +15,8 @@ export function runLine(db: Database, run: StoredRun): RunLine {
     agent: run.bridge,
     source: run.source,
     status: run.status,
-    stop_reason: run.summary?.stop_reason ?? null,
+    ...stopOf(run),
+    exit_code: run.summary?.exit_code ?? null,
     started_at: run.started_at,
     duration_ms: durationOf(run),
     ...workOf([run]),
@@ -31,14 +31,18 @@ export function runLine(db: Database, run: StoredRun): RunLine {
   const resumed = family.filter(({ bridge }) => bridge === 'task').sort((a, b) => a.started_at - b.started_at);
   return {
     ...line,
-    stop_reason: (resumed.at(-1) ?? run).summary?.stop_reason ?? null,
+    ...stopOf(resumed.at(-1) ?? run),
     duration_ms: resumed.reduce((sum, part) => sum + durationOf(part), line.duration_ms),
     title: task.goal,
     status: task.status === 'running' && !isLive ? 'interrupted' : task.status,
     proof: task.status === 'verified' ? proofOf(db, task.id) : undefined,
     ...workOf(attempts),
-    cost: costOfAll(attempts),
+    cost: addCosts(attempts.map(({ summary }) => summary?.cost ?? UNKNOWN_COST)),
   };
+}
+
+function stopOf({ summary }: StoredRun): Pick<RunLine, 'stop_reason' | 'stop'> {
+  return { stop_reason: summary?.stop_reason ?? null, stop: summary?.stop };
 }
 
 function durationOf({ started_at, seen_at, ended_at }: StoredRun): number {
@@ -55,12 +59,4 @@ function workOf(runs: readonly StoredRun[]): Pick<RunLine, 'steps' | 'tokens' | 
     tokens: runs.length > 0 && models.length === 0 ? null : { total, complete },
     models,
   };
-}
-
-function costOfAll(runs: readonly StoredRun[]): Cost {
-  const costs = runs.map(({ summary }) => summary?.cost ?? UNKNOWN_COST);
-  const usd = costs.reduce((sum, cost) => sum + (cost.usd ?? 0), 0);
-  const unpriced = costs.flatMap((cost) => cost.unpriced ?? (/partial|unknown/.test(cost.basis) ? ['unknown'] : []));
-  const isEstimate = costs.some(({ basis }) => basis === 'estimated');
-  return judgeCost(roundUsd(usd), isEstimate, [...new Set(unpriced)]);
 }

@@ -1,19 +1,25 @@
-import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { useIsServerSilent } from './data/server-watch.js';
 import { type Route, useRoute } from './data/use-route.js';
 import { type Stream, useStream } from './data/use-stream.js';
 import { OverviewPage } from './overview/overview-page.js';
 import { Boundary } from './parts/boundary.js';
+import { ProblemNotice } from './parts/notices.js';
 import { RunPage } from './runs/run-page.js';
 import { RunsPage } from './runs/runs-page.js';
-
-const ReviewPage = lazy(() => import('./skills/review-page.js'));
+import { ReviewPage } from './skills/review-page.js';
 
 const SECTIONS = { overview: 'Overview', runs: 'Runs', skills: 'Skill review' };
-const CONNECTION = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting' };
+const CONNECTION = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting', silent: 'No answer' };
+const SILENCE = {
+  title: 'The server does not answer',
+  detail: 'It may be suspended: `fg` in its terminal wakes it. This page goes on by itself once it answers.',
+};
 
 export function App(): ReactNode {
   const route = useRoute();
   const stream = useStream();
+  const connection = useIsServerSilent() ? 'silent' : stream.connection;
   const main = useRef<HTMLElement>(null);
   const page = `${route.section}/${route.run ?? ''}`;
   const shown = useRef(page);
@@ -43,14 +49,13 @@ export function App(): ReactNode {
             </a>
           ))}
         </nav>
-        <span className={`connection ${stream.connection}`} role="status">
-          {CONNECTION[stream.connection]}
+        <span className={`connection ${connection}`} role="status">
+          {CONNECTION[connection]}
         </span>
       </header>
       <main ref={main} tabIndex={-1}>
-        <Boundary key={page}>
-          <Suspense>{pageFor(route, stream)}</Suspense>
-        </Boundary>
+        {connection === 'silent' && <ProblemNotice {...SILENCE} />}
+        <Boundary key={page}>{pageFor(route, stream)}</Boundary>
       </main>
       <footer>~ is an estimate and ≥ a lower bound. This page only observes.</footer>
     </>
@@ -59,6 +64,6 @@ export function App(): ReactNode {
 
 function pageFor({ section, run, query }: Route, stream: Stream): ReactNode {
   if (section === 'skills') return <ReviewPage />;
-  if (section === 'runs') return run ? <RunPage run={run} /> : <RunsPage />;
+  if (section === 'runs') return run ? <RunPage run={run} from={query.get('from')} /> : <RunsPage query={query} />;
   return <OverviewPage days={query.get('days')} decisions={stream.decisions} />;
 }

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Unreadable } from '../../api.js';
+import { watched } from './server-watch.js';
 import { storeChanges } from './use-stream.js';
 
 const MIN_PAUSE_MS = 750;
@@ -7,6 +8,8 @@ const MIN_PAUSE_MS = 750;
 const PAUSE_FACTOR = 4;
 /** A process that dies, and midnight, change the answer with no write to the store. */
 const REFRESH_MS = 15_000;
+/** The answer to the last question stays this long, so that a quick answer to the next comes with no flicker. */
+const HANDOVER_MS = 400;
 
 export interface Problem {
   title: string;
@@ -31,7 +34,7 @@ export function useApi<Value extends object>(path: string): Answer<Value> {
       while (isStale && !signal.aborted) {
         isStale = false;
         const began = performance.now();
-        const answer = await ask<Value>(path, signal);
+        const answer = await watched(ask<Value>(path, signal));
         if (signal.aborted) return;
         // While the server is away the last figures stay, but never under another question's heading.
         setState((last) => (answer ? { ...answer, path } : last.path === path ? last : { problem: NO_SERVER }));
@@ -43,7 +46,9 @@ export function useApi<Value extends object>(path: string): Answer<Value> {
     void refresh();
     storeChanges.addEventListener('change', refresh, { signal });
     const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
+    const handover = setTimeout(() => setState((last) => (last.value && last.path !== path ? {} : last)), HANDOVER_MS);
     return () => {
+      clearTimeout(handover);
       left.abort();
       clearInterval(timer);
     };

@@ -1,9 +1,12 @@
 import type { ReactNode } from 'react';
 import type { StoredDecision } from '../../../../store/run-queries.js';
+import { formatCost, plural } from '../../../../system/text/units.js';
 import type { Overview, RunList } from '../../api.js';
 import { useApi } from '../data/use-api.js';
+import { runsLink } from '../data/use-route.js';
 import { Card, PageHead } from '../parts/layout.js';
 import { Notes, Pending, WithCode } from '../parts/notices.js';
+import { PERIODS } from '../parts/periods.js';
 import { RunTable } from '../runs/run-table.js';
 import { Allocation } from './allocation.js';
 import { Breakdown } from './breakdown.js';
@@ -15,21 +18,22 @@ import { SavingsCard } from './savings-card.js';
 import { SpendChart } from './spend-chart.js';
 import { WasteCard } from './waste-card.js';
 
-const PERIODS = ['1', '7', '30', '90', 'all'];
+const CHOICES = Object.entries({ ...PERIODS, all: 'All' });
 const DEFAULT_PERIOD = '30';
 
 export function OverviewPage({ days, decisions }: { days: string | null; decisions: StoredDecision[] }): ReactNode {
-  const period = PERIODS.find((known) => known === days) ?? DEFAULT_PERIOD;
+  const period = CHOICES.find(([known]) => known === days)?.[0] ?? DEFAULT_PERIOD;
   const query = period === 'all' ? '' : `?days=${period}`;
+  const inPeriod = { days: period === 'all' ? '' : period };
   const { value: overview, problem } = useApi<Overview>(`/api/overview${query}`);
   const { value: list } = useApi<RunList>('/api/runs?limit=7');
   return (
     <>
       <PageHead title="Overview" about="What your agents cost, what was wasted, and what aac saved.">
         <nav className="segments" aria-label="Period">
-          {PERIODS.map((choice) => (
+          {CHOICES.map(([choice, name]) => (
             <a key={choice} href={`#/overview?days=${choice}`} aria-current={choice === period || undefined}>
-              {{ 1: 'Today', all: 'All' }[choice] ?? `${choice} days`}
+              {name}
             </a>
           ))}
         </nav>
@@ -39,6 +43,7 @@ export function OverviewPage({ days, decisions }: { days: string | null; decisio
           <WithCode text={`${overview.hint} \`aac proxy -- COMMAND\` meters a new run, and it shows here at once.`} />
         </p>
       )}
+      {overview?.earlier && <EarlierSpend {...overview.earlier} />}
       {overview ? (
         <>
           <Headline report={overview.report} />
@@ -48,10 +53,15 @@ export function OverviewPage({ days, decisions }: { days: string | null; decisio
             <SpendChart report={overview.report} />
             <Allocation decisions={overview.report.activity.decisions} />
             <SavingsCard savings={overview.report.savings} />
-            <WasteCard waste={overview.report.waste} />
-            <Breakdown by="model" rows={overview.by.model} />
-            <Breakdown by="project" rows={overview.by.project} />
-            <Breakdown by="agent" rows={overview.by.agent} />
+            <WasteCard waste={overview.report.waste} period={inPeriod} />
+            {(['model', 'project', 'agent'] as const).map((by) => (
+              <Breakdown
+                key={by}
+                by={by}
+                rows={overview.by[by]}
+                linkTo={(key) => runsLink({ ...inPeriod, [by]: key })}
+              />
+            ))}
             <ContextCards query={query} />
             <Card title="Latest runs" span={2} aside={<a href="#/runs">All runs</a>}>
               {list ? <RunTable runs={list.runs} isBrief /> : <Pending />}
@@ -63,5 +73,14 @@ export function OverviewPage({ days, decisions }: { days: string | null; decisio
         <Pending problem={problem} />
       )}
     </>
+  );
+}
+
+function EarlierSpend({ cost, runs, last_day }: NonNullable<Overview['earlier']>): ReactNode {
+  return (
+    <p className="notice">
+      Nothing was spent in this period. Up to {last_day}, {plural(runs, 'run')} cost {formatCost(cost)}.{' '}
+      <a href="#/overview?days=all">Show all time</a>
+    </p>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { leftOutNotes } from '../../../../history/reports/left-out.js';
 import type { Savings } from '../../../../history/reports/types.js';
 import { formatDuration, plural } from '../../../../system/text/units.js';
 import { Card } from '../parts/layout.js';
@@ -6,12 +7,11 @@ import { estimate, saving } from '../parts/wording.js';
 
 export function SavingsCard({ savings }: { savings: Savings }): ReactNode {
   const { achieved, overhead, projected } = savings;
-  const leftOut = achieved.unpriced_tasks > 0 ? `; ${achieved.unpriced_tasks} more with no known price` : '';
   return (
     <Card title="Savings" span={1} aside="All estimates">
       <dl className="sums">
         <Sum label="Achieved" {...saving(achievedUsd(savings, 'gross_usd'))} tone="">
-          {plural(achieved.tasks, 'task')}, against the top rung alone{leftOut}
+          {plural(achieved.tasks, 'task')}, against the top rung alone. {leftOutNotes(achieved).join(' ')}
         </Sum>
         <Sum label="Less overhead" text={estimate(overhead.usd)} tone="">
           Tokens that aac caused, and {formatDuration(overhead.ms)} of its time

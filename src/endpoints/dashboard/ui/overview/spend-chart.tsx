@@ -1,7 +1,8 @@
-import type { ChartConfiguration } from 'chart.js';
+import type { ActiveElement, ChartConfiguration } from 'chart.js';
 import type { ReactNode } from 'react';
 import type { Report, ReportRow } from '../../../../history/reports/types.js';
 import { formatCost, formatCount, plural } from '../../../../system/text/units.js';
+import { runsLink } from '../data/use-route.js';
 import { ChartCanvas, dollarScales, type Palette } from '../parts/chart.js';
 import { Card } from '../parts/layout.js';
 import { type Column, Table } from '../parts/table.js';
@@ -9,7 +10,7 @@ import { dayText } from '../parts/wording.js';
 import { wasteText } from './waste-card.js';
 
 const COLUMNS: Column<ReportRow>[] = [
-  { title: 'Day', cell: ({ key }) => key },
+  { title: 'Day', cell: ({ key }) => <a href={runsLink({ day: key })}>{key}</a> },
   { title: 'Runs', kind: 'number', cell: ({ runs }) => formatCount(runs) },
   { title: 'Wasted', kind: 'number', cell: wasteText },
   { title: 'Spend', kind: 'number', cell: ({ cost }) => formatCost(cost) },
@@ -31,8 +32,13 @@ export function SpendChart({ report: { rows, total, time_zone } }: { report: Rep
       />
       <details className="as-table">
         <summary>Show as a table</summary>
-        <Table label="Spend by day" columns={COLUMNS} rows={rows.toReversed()} keyOf={({ key }) => key} />
-        <p className="muted small">Days are those of {time_zone}.</p>
+        <Table
+          label="Spend by day"
+          columns={COLUMNS}
+          rows={rows.filter(({ runs }) => runs > 0).reverse()}
+          keyOf={({ key }) => key}
+        />
+        <p className="muted small">Days are those of {time_zone}. Those with no spend are left out.</p>
       </details>
     </Card>
   );
@@ -42,6 +48,10 @@ function configure(rows: readonly ReportRow[], palette: Palette): ChartConfigura
   const bar = { borderRadius: 3, maxBarThickness: 44, categoryPercentage: 0.86, barPercentage: 0.86 };
   const describe = (row: ReportRow | undefined): string[] =>
     row ? [`${formatCost(row.cost)} in ${plural(row.runs, 'run')}`, `Wasted: ${wasteText(row)}`] : [];
+  const dayAt = ([element]: ActiveElement[]): string | undefined => {
+    const row = element && rows[element.index];
+    return row?.runs ? row.key : undefined;
+  };
   return {
     type: 'bar',
     data: {
@@ -62,6 +72,11 @@ function configure(rows: readonly ReportRow[], palette: Palette): ChartConfigura
     },
     options: {
       interaction: { mode: 'index', intersect: false },
+      onHover: (_, elements, { canvas }) => canvas.classList.toggle('leads', dayAt(elements) !== undefined),
+      onClick(_, elements) {
+        const day = dayAt(elements);
+        if (day) location.hash = runsLink({ day });
+      },
       scales: dollarScales(palette),
       plugins: {
         tooltip: {

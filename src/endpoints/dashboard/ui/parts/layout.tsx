@@ -93,7 +93,7 @@ export function Pager(props: {
   return (
     <div className="pager">
       <span className="muted small">
-        {from + 1} to {from + shown} of {total}
+        {shown > 0 ? `${from + 1} to ${from + shown} of ${total}` : `There are only ${total}`}
       </span>
       {step('First', 0, from > 0)}
       {step('Previous', Math.max(0, from - size), from > 0)}

@@ -1,4 +1,5 @@
 import type { Action } from '../../../../../protocol/actions.js';
+import { stopLabel } from '../../../../system/text/stop-label.js';
 import { formatCompact, formatUsd } from '../../../../system/text/units.js';
 import type { RunLine } from '../../api.js';
 
@@ -52,6 +53,18 @@ export function titleOf({ title, run }: RunLine): string {
 
 export function folderName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+/** A project goes by its folder's name, unless another has the same. */
+export function projectName(path: string, projects: readonly { key: string }[]): string {
+  const isAmbiguous = projects.some(({ key }) => key !== path && folderName(key) === folderName(path));
+  return isAmbiguous ? path : folderName(path);
+}
+
+/** The limit that stopped a run, or the exit code with which it failed. */
+export function endingText({ status, stop, exit_code }: RunLine): string | undefined {
+  if (stop) return stopLabel(stop);
+  return status === 'failed' && exit_code ? `exit code ${exit_code}` : undefined;
 }
 
 /** Of a local date such as `2026-01-31`. */

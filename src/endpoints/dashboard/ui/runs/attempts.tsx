@@ -17,6 +17,7 @@ const KINDS = {
   retry: 'retry',
   review: 'review',
   reuse: 'reuse of an earlier result',
+  merge: 'merge of earlier stages',
 };
 
 export function Attempts({ task, current }: { task: Task; current: string }): ReactNode {
@@ -87,10 +88,24 @@ function Attempt(props: { attempt: Task['attempts'][number]; isLinked: boolean; 
 }
 
 function Finding({ verifier, verdict, detail, command, output, failures, proof }: Evidence): ReactNode {
+  // The detail of a command usually names it.
+  const [before, ...after] = command ? detail.split(`\`${command}\``) : [detail];
+  const subject = <code>{command ?? verifier}</code>;
   return (
     <div className="finding">
       <p>
-        <Badge word={proof?.length === 0 ? UNPROVEN : verdict} /> <code>{command ?? verifier}</code> {detail}
+        <Badge word={proof?.length === 0 ? UNPROVEN : verdict} />{' '}
+        {after.length > 0 ? (
+          <>
+            {before}
+            {subject}
+            {after.join(command)}
+          </>
+        ) : (
+          <>
+            {subject} {detail}
+          </>
+        )}
       </p>
       {failures && (
         <details>

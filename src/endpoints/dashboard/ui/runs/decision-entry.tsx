@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Alternative } from '../../../../controller/alternatives.js';
-import type { ExplainedDecision } from '../../../../history/reports/explain.js';
 import { formatDuration, formatPercent } from '../../../../system/text/units.js';
+import type { DecisionMoment } from '../../api.js';
 import { Badge } from '../parts/badge.js';
 import { Facts } from '../parts/layout.js';
 import { type Column, Table } from '../parts/table.js';
@@ -19,14 +19,15 @@ const COLUMNS: Column<Alternative>[] = [
 ];
 
 /** A decision with its reason and receipt. It opens to what the policy saw. */
-export function DecisionEntry({ decision }: { decision: ExplainedDecision }): ReactNode {
+export function DecisionEntry({ decision, stop }: DecisionMoment): ReactNode {
   const { action, resource, reason, receipt, receipt_detail, message, situation, alternatives } = decision;
   const { failure, loop, near_limit, usd_left } = situation ?? {};
   return (
     <details className="decided">
       <summary>
         <strong>{ACTION_LOOKS[action].label}</strong> {resource && <code>{resource}</code>}{' '}
-        <span className="muted">{spaced(reason)}</span> <Badge word={decision.enforced ? 'enforced' : receipt} />
+        <span className="muted">{stop?.replace(/^stopped /, '') ?? spaced(reason)}</span>{' '}
+        <Badge word={decision.enforced ? 'enforced' : receipt} />
       </summary>
       {message && <blockquote className="lines">{message}</blockquote>}
       <Facts

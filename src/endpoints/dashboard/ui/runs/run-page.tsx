@@ -1,12 +1,15 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import { WITH_RESULT } from '../../../../history/reports/left-out.js';
 import { formatCompact, formatCost, formatCount, formatDuration, plural } from '../../../../system/text/units.js';
 import type { RunDetail } from '../../api.js';
 import { useApi } from '../data/use-api.js';
+import { changeQuery } from '../data/use-route.js';
 import { Badge, statusWord } from '../parts/badge.js';
 import { Figure, PageHead } from '../parts/layout.js';
 import { Notes, Pending } from '../parts/notices.js';
-import { dateTimeText, estimate, saving, titleOf, tokensText } from '../parts/wording.js';
+import { dateTimeText, endingText, estimate, saving, titleOf, tokensText } from '../parts/wording.js';
 import { Attempts } from './attempts.js';
+import { RunWasteCard } from './run-waste.js';
 import { Timeline } from './timeline.js';
 
 const BASIS = {
@@ -16,9 +19,8 @@ const BASIS = {
   unknown: 'No usage or price is known',
 };
 
-export function RunPage({ run }: { run: string }): ReactNode {
-  const [from, setFrom] = useState<number>();
-  const { value: detail, problem } = useApi<RunDetail>(`/api/runs/${run}${from === undefined ? '' : `?from=${from}`}`);
+export function RunPage({ run, from }: { run: string; from: string | null }): ReactNode {
+  const { value: detail, problem } = useApi<RunDetail>(`/api/runs/${run}${from === null ? '' : `?from=${from}`}`);
   if (detail === undefined) {
     return (
       <>
@@ -27,23 +29,30 @@ export function RunPage({ run }: { run: string }): ReactNode {
       </>
     );
   }
-  const { line, task, notes, timeline } = detail;
+  const { line, task, notes, waste, timeline } = detail;
+  const hasFailedCheck =
+    line.status === 'completed' && task?.attempts.some(({ run, verdict }) => run === line.run && verdict === 'FAIL');
   const about = [dateTimeText(line.started_at), line.project, line.agent, ...line.models, line.run].join(' · ');
   return (
     <>
       <PageHead title={titleOf(line)} about={about}>
-        <Badge word={statusWord(line)} detail={line.stop_reason} />
+        {hasFailedCheck ? (
+          <Badge word="failed" detail="its check" />
+        ) : (
+          <Badge word={statusWord(line)} detail={endingText(line)} />
+        )}
       </PageHead>
       <RunFigures {...detail} />
       <Notes notes={notes} />
+      <RunWasteCard waste={waste} run={line.run} />
       {task && <Attempts task={task} current={line.run} />}
-      {timeline.total > 0 && <Timeline {...timeline} go={setFrom} />}
+      {timeline.total > 0 && <Timeline {...timeline} go={(place) => changeQuery({ from: place ?? '' })} />}
     </>
   );
 }
 
 function RunFigures({ line, summary, task }: RunDetail): ReactNode {
-  const saved = task?.id === line.run && line.proof?.length !== 0 ? saving(task.saved_usd) : undefined;
+  const isWholeTask = task?.id === line.run && line.proof?.length !== 0;
   return (
     <dl className="figures">
       <Figure label="Cost" value={formatCost(line.cost)}>
@@ -58,10 +67,8 @@ function RunFigures({ line, summary, task }: RunDetail): ReactNode {
         {summary && `${plural(summary.tool_calls, 'tool call')} · `}
         {formatDuration(line.duration_ms)}
       </Figure>
-      {task && saved ? (
-        <Figure label="Saved, net of overhead" value={saved.text} tone={saved.tone}>
-          {estimate(task.top_rung_usd)} on top rung · {estimate(task.overhead_usd)} overhead
-        </Figure>
+      {task && isWholeTask ? (
+        <Saved task={task} line={line} />
       ) : (
         summary && (
           <Figure label="Decisions" value={formatCount(summary.decisions.total)}>
@@ -70,5 +77,23 @@ function RunFigures({ line, summary, task }: RunDetail): ReactNode {
         )
       )}
     </dl>
+  );
+}
+
+function Saved({ task, line }: Pick<Required<RunDetail>, 'task' | 'line'>): ReactNode {
+  const label = 'Saved, net of overhead';
+  if (task.saved_usd === null && !WITH_RESULT.includes(task.status)) {
+    const why = line.stop ? `${endingText(line)} stopped it with` : 'It has';
+    return (
+      <Figure label={label} value="–">
+        {why} no result to compare
+      </Figure>
+    );
+  }
+  const { text, tone } = saving(task.saved_usd);
+  return (
+    <Figure label={label} value={text} tone={tone}>
+      {estimate(task.top_rung_usd)} on top rung · {estimate(task.overhead_usd)} overhead
+    </Figure>
   );
 }

@@ -4,7 +4,7 @@ import type { RunLine } from '../../api.js';
 import { runLink } from '../data/use-route.js';
 import { Badge, statusWord } from '../parts/badge.js';
 import { type Column, Table } from '../parts/table.js';
-import { dateTimeText, folderName, titleOf, tokensText } from '../parts/wording.js';
+import { dateTimeText, endingText, folderName, titleOf, tokensText } from '../parts/wording.js';
 
 const NAME: Column<RunLine>[] = [
   {
@@ -19,9 +19,30 @@ const NAME: Column<RunLine>[] = [
       </div>
     ),
   },
-  { title: 'Status', cell: (line) => <Badge word={statusWord(line)} /> },
+  {
+    title: 'Status',
+    cell: (line) => (
+      <>
+        <Badge word={statusWord(line)} />
+        <p className="muted small ending">{endingText(line)}</p>
+      </>
+    ),
+  },
 ];
 const WORK: Column<RunLine>[] = [
+  {
+    title: 'Model',
+    kind: 'wide',
+    cell: ({ models }) => (
+      <ul className="muted small models">
+        {models.map((model) => (
+          <li key={model} title={model}>
+            {model}
+          </li>
+        ))}
+      </ul>
+    ),
+  },
   { title: 'Time', kind: 'number wide', cell: ({ duration_ms }) => formatDuration(duration_ms) },
   { title: 'Steps', kind: 'number wide', cell: ({ steps }) => formatCount(steps) },
 ];
@@ -30,8 +51,22 @@ const SPEND: Column<RunLine>[] = [
   { title: 'Cost', kind: 'number', cell: ({ cost }) => formatCost(cost) },
 ];
 
-export function RunTable({ runs, isBrief }: { runs: readonly RunLine[]; isBrief?: boolean }): ReactNode {
+interface RunTableProps {
+  runs: readonly RunLine[];
+  isBrief?: boolean;
+  /** Heads the part of each run's cost that a filter asks for. */
+  shareTitle?: string;
+}
+
+export function RunTable({ runs, isBrief, shareTitle }: RunTableProps): ReactNode {
   if (runs.length === 0) return <p className="empty">No runs.</p>;
-  const columns = [...NAME, ...(isBrief ? [] : WORK), ...SPEND];
-  return <Table label="Runs" columns={columns} rows={runs} keyOf={({ run }) => run} />;
+  const spend: Column<RunLine>[] = shareTitle
+    ? [
+        { title: 'Whole run', kind: 'number wide', cell: ({ cost }) => formatCost(cost) },
+        { title: shareTitle, kind: 'number', cell: ({ share }) => share && formatCost(share) },
+      ]
+    : SPEND;
+  return (
+    <Table label="Runs" columns={[...NAME, ...(isBrief ? [] : WORK), ...spend]} rows={runs} keyOf={({ run }) => run} />
+  );
 }

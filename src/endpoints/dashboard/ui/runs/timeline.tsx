@@ -11,6 +11,7 @@ const REMARKS: Record<RemarkMoment['kind'], { label: string; hue: string }> = {
   passed: { label: 'Passed', hue: 'reuse' },
   failed: { label: 'Failed', hue: 'halt' },
   finding: { label: 'Finding', hue: 'waste' },
+  resumed: { label: 'Resumed', hue: 'plain' },
   gap: { label: 'Usage missing', hue: 'waste' },
 };
 
@@ -59,7 +60,7 @@ function hueOf(moment: Moment): string {
 }
 
 function entryFor(moment: Moment): ReactNode {
-  if (moment.kind === 'decision') return <DecisionEntry decision={moment.decision} />;
+  if (moment.kind === 'decision') return <DecisionEntry {...moment} />;
   if (moment.kind === 'tool') return <ToolEntry {...moment} />;
   return (
     <p className="lines">

@@ -9,7 +9,19 @@ const MAX_PROBLEMS = 10;
 
 export type Reading = { manifest: Manifest; plan?: StackPlan } | { problem: string };
 
-export function readDocument(text: string): Reading {
+/** `targets` are the harnesses that skills can be installed for, once they are known. */
+export function readDocument(text: string, targets: readonly string[] | undefined): Reading {
+  const reading = parse(text);
+  if ('problem' in reading || targets === undefined) return reading;
+  const named = new Set([...reading.manifest.targets, ...(reading.plan?.operations.map(({ target }) => target) ?? [])]);
+  const unknown = [...named].filter((target) => !targets.includes(target)).slice(0, MAX_PROBLEMS);
+  if (unknown.length === 0) return reading;
+  return {
+    problem: unknown.map((target) => `"${target}" is not a target; choose from ${targets.join(', ')}`).join('\n'),
+  };
+}
+
+function parse(text: string): Reading {
   if (text.length > MAX_DOCUMENT_SIZE) return { problem: TOO_LARGE };
   try {
     // `trim` drops a byte order mark too.
