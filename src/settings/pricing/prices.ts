@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { ModelPrice, PriceCalculation } from '@pydantic/genai-prices';
+import type { ModelInfo, ModelPrice, PriceCalculation } from '@pydantic/genai-prices';
 import type { ServiceTier } from '../../../protocol/events.js';
 import type { ListedPrice } from '../../controller/cost.js';
 import { type Catalog, loadCatalog, updateFile } from './catalog.js';
@@ -13,6 +13,7 @@ export const PRICE_PERIOD_MS = 1_800_000;
 const USUAL_FACTORS: Record<ServiceTier, number> = { fast: 2, priority: 2, flex: 0.5, batch: 0.5 };
 /** A recording's clock may count from its own start, and then says nothing of the date. */
 const EARLIEST_DATE = Date.UTC(2020, 0);
+const DAY_MS = 86_400_000;
 const MAX_REMEMBERED = 10_000;
 
 /** How a request was billed. */
@@ -31,6 +32,8 @@ interface Listing {
   providerId: string;
   id: string;
   isStandIn: boolean;
+  /** How long its price holds, at the least. */
+  periodMs: number;
 }
 
 let latest: { stamp: string; list: PriceList } | undefined;
@@ -64,10 +67,10 @@ class PriceList {
   priceOf(model: string, { at = 0, tier, provider }: Terms): ListedPrice | undefined {
     const name = `${provider}\n${model}`;
     const listing = remembered(this.#listings, name, () => this.#find(model, provider));
-    const period = Math.floor((at < EARLIEST_DATE ? Date.now() : at) / PRICE_PERIOD_MS);
     if (listing === undefined) return undefined;
+    const period = Math.floor((at < EARLIEST_DATE ? Date.now() : at) / listing.periodMs);
     return remembered(this.#prices, `${name}\n${tier}\n${period}`, () => {
-      const price = this.#price(listing, new Date(period * PRICE_PERIOD_MS), tier);
+      const price = this.#price(listing, new Date(period * listing.periodMs), tier);
       return price && listing.isStandIn ? { ...price, stand_in: listing.id } : price;
     });
   }
@@ -76,14 +79,14 @@ class PriceList {
     if (isLocalModel(model, provider)) return undefined;
     for (const { providerId, id } of placesOf(model, provider)) {
       const found = this.#lookUp(providerId, id);
-      if (found) return { providerId: found.provider.id, id, isStandIn: false };
+      if (found) return { providerId: found.provider.id, id, isStandIn: false, periodMs: periodOf(found.model) };
     }
     const name = bareName(model);
     const vendor = this.catalog.findProvider({ modelId: name });
     if (vendor === undefined) return undefined;
     const rateOf = (id: string): number | undefined => outputRate(this.#lookUp(vendor.id, id)?.model_price);
     const id = rateOf(name) ? name : standInFor(name, vendor.models, rateOf);
-    return id === undefined ? undefined : { providerId: vendor.id, id, isStandIn: true };
+    return id === undefined ? undefined : { providerId: vendor.id, id, isStandIn: true, periodMs: PRICE_PERIOD_MS };
   }
 
   #price(listing: Listing, date: Date, tier: ServiceTier | undefined): ListedPrice | undefined {
@@ -115,6 +118,11 @@ class PriceList {
     const found = this.catalog.calcPrice({}, id, { providerId });
     return found?.model_price.input_mtok === undefined ? undefined : found;
   }
+}
+
+function periodOf({ prices, price_variants = [] }: ModelInfo): number {
+  const conditional = [...(Array.isArray(prices) ? prices : []), ...price_variants];
+  return conditional.some(({ constraint }) => constraint?.type === 'time_of_date') ? PRICE_PERIOD_MS : DAY_MS;
 }
 
 function remembered<Value>(known: Map<string, Value>, key: string, find: () => Value): Value {
