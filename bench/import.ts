@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { START, transcript } from '../test/history/import/transcript.js';
 import { CACHE } from '../test/rig/install.js';
-import { type Figure, timeInTurn } from './support/figure.js';
-import { AAC, inScratch } from './support/scratch.js';
+import { type Figure, median } from './support/figure.js';
+import { AAC, inScratch, type Scratch } from './support/scratch.js';
 
 const MEGABYTES = Number(process.env.BENCH_MEGABYTES ?? 200);
 const BUCKETS = ['input', 'cache_read', 'cache_write', 'output'] as const;
@@ -15,46 +15,80 @@ const SOURCE = Array.from(
   (_, line) =>
     `${line + 1}\t  const total${line % 13} = await compute("item", ${line * 31}); // see src/part${line % 37}.ts`,
 ).join('\n');
+const PUBLIC_SESSIONS = resolve('../shared/data/sessions.tar.xz');
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+const CCUSAGE = 'ccusage@20.0.24';
+const LOGS = '.claude/projects';
+/** The least that a Node program can do with every line. */
+const PARSE_ONLY = `const fs = require('fs');
+  for (const name of fs.readdirSync('${LOGS}', { recursive: true }).filter((name) => name.endsWith('.jsonl'))) {
+    const bytes = fs.readFileSync('${LOGS}/' + name);
+    for (let at = 0, end; (end = bytes.indexOf(10, at)) !== -1; at = end + 1) JSON.parse(bytes.toString('utf8', at, end));
+  }`;
 
-export default function measure(): Promise<Figure[]> {
+export default async function measure(): Promise<Figure[]> {
   const ccusage = installCcusage();
-  return inScratch(async ({ path, env, run }) => {
-    const truth = writeTranscripts(path('.claude/projects'));
-    let megabytes = 0;
-    const aac = (...args: string[]) =>
-      execFileSync(process.execPath, ['-r', './peak.cjs', AAC, ...args], {
-        cwd: path('.'),
-        env,
-        encoding: 'utf8',
-      });
-    const [theirs, ours, repeat] = await timeInTurn(
-      1,
-      () => run(process.execPath, ccusage, 'daily', '--offline'),
-      () => {
-        aac('import');
-        megabytes = Number(readFileSync(path('peak'), 'utf8')) / 1024;
-      },
-      () => aac('import'),
-    );
-    const { tokens } = JSON.parse(aac('report', '--json')).total;
-    const error = BUCKETS.reduce((sum, bucket) => sum + Math.abs(tokens[bucket] - truth[bucket]), 0);
-    const seconds = (...times: number[]) => times.map((ms) => `${(ms / 1000).toFixed(2)} s`).join(', ');
+  const hasPublic = existsSync(PUBLIC_SESSIONS);
+  if (!hasPublic) console.error(`skipped in part: there is no ${PUBLIC_SESSIONS}`);
+  return [...(hasPublic ? await onPublicSessions(ccusage) : []), ...(await onGeneratedSessions(ccusage))];
+}
+
+function onPublicSessions(ccusage: string): Promise<Figure[]> {
+  return inScratch(async (scratch) => {
+    mkdirSync(scratch.path(LOGS), { recursive: true });
+    const members = ['sessions/early/claude', 'sessions/recent/claude'];
+    scratch.run('tar', '-xJf', PUBLIC_SESSIONS, '-C', LOGS, '--strip-components=1', ...members);
+    return compare('Import the public Claude Code sessions', scratch, ccusage);
+  });
+}
+
+function onGeneratedSessions(ccusage: string): Promise<Figure[]> {
+  return inScratch(async (scratch) => {
+    const { path, env } = scratch;
+    const truth = writeTranscripts(path(LOGS));
     const name = `Import ${MEGABYTES} MB of transcripts`;
+    const figures = compare(name, scratch, ccusage);
+    const megabytes = Number(readFileSync(path('peak'), 'utf8')) / 1024;
+    const report = execFileSync(process.execPath, [AAC, 'report', '--json'], { cwd: path('.'), env, encoding: 'utf8' });
+    const { tokens } = JSON.parse(report).total;
+    const error = BUCKETS.reduce((sum, bucket) => sum + Math.abs(tokens[bucket] - truth[bucket]), 0);
     return [
-      { name, value: theirs / ours, unit: '× as fast as ccusage 18', atLeast: 2, detail: seconds(ours, theirs) },
+      ...figures,
       { name: `${name}: peak memory`, value: megabytes, unit: 'MB', atMost: 250 },
-      { name: `${name}: again`, value: repeat / ours, unit: '× the first', atMost: 0.1, detail: seconds(repeat, ours) },
       { name: `${name}: off the generator's totals`, value: error, unit: 'tokens', atMost: 0 },
     ];
   });
 }
 
+/** In CPU time, because ccusage uses every core. */
+function compare(name: string, { path, cpuOf }: Scratch, ccusage: string): Figure[] {
+  writeFileSync(path('parse.cjs'), PARSE_ONLY);
+  const sides = [`"${ccusage}" daily --offline`, `-r ./peak.cjs "${AAC}" import`, `"${AAC}" import`, 'parse.cjs'];
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    rmSync(path('home'), { recursive: true, force: true });
+    return sides.map((side) => cpuOf('.', `"${process.execPath}" ${side}`));
+  });
+  const [theirs = 0, first = 0, again = 0, parse = 0] = sides.map((_, side) =>
+    median(rounds.map((round) => round[side] ?? 0)),
+  );
+  const against = (seconds: number) => ({
+    value: seconds / theirs,
+    unit: "× ccusage 20's CPU",
+    detail: `${seconds.toFixed(2)} s, ${theirs.toFixed(2)} s`,
+  });
+  return [
+    { name, ...against(first), atMost: 2.5 },
+    { name: `${name}: again`, value: again / first, unit: '× the first', atMost: 0.1, detail: `${again.toFixed(2)} s` },
+    { name: `${name}: only parsing them`, ...against(parse) },
+  ];
+}
+
 function installCcusage(): string {
-  const prefix = join(CACHE, 'aac-bench', 'ccusage');
-  const program = join(prefix, 'node_modules/ccusage/dist/index.js');
+  const prefix = join(CACHE, 'aac-bench', CCUSAGE);
+  const program = join(prefix, 'node_modules/ccusage/src/cli.js');
   if (existsSync(program)) return program;
   mkdirSync(prefix, { recursive: true });
-  execFileSync('npm', ['install', '--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund', 'ccusage@18']);
+  execFileSync('npm', ['install', '--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund', CCUSAGE]);
   return program;
 }
 

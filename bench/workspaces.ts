@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Figure, median } from './support/figure.js';
@@ -10,15 +9,7 @@ const TASK = `"${process.execPath}" "${AAC}" run "Fix a.txt" --agent sh --models
 
 /** What a large checkout adds to a task: the same task runs in one and in a checkout of two files. */
 export default function measure(): Promise<Figure[]> {
-  return inScratch(async ({ path, env }) => {
-    /** The seconds of CPU of a shell line and all that it starts. */
-    const cpuOf = (folder: string, line: string): number => {
-      const report = execFileSync('sh', ['-ec', `${line} >&2; times`], { cwd: path(folder), env, stdio: 'pipe' });
-      return [...String(report).matchAll(/(\d+)m([\d.]+)s/g)].reduce(
-        (sum, [, m, s]) => sum + Number(m) * 60 + Number(s),
-        0,
-      );
-    };
+  return inScratch(async ({ path, cpuOf }) => {
     write(path('agent.sh'), AGENT);
     write(path('home/aac.yaml'), JSON.stringify({ agents: { sh: ['sh', path('agent.sh')] } }));
     fill(path('large/src'), SOURCE_FILES, 20);

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +11,8 @@ export interface Scratch {
   env: NodeJS.ProcessEnv;
   /** Runs a command with its output thrown away, and fails if it does. */
   run(...command: string[]): void;
+  /** The seconds of CPU of a shell line and all that it starts. */
+  cpuOf(folder: string, line: string): number;
   /** `aac proxy -- cat FILE`, with the ledger in `home`. Gives the summary and the peak memory. */
   proxy(file: string, home?: string): { lines: number; megabytes: number };
 }
@@ -40,8 +42,15 @@ export async function inScratch<Result>(work: (scratch: Scratch) => Promise<Resu
       throw new Error(`${file} was not read whole: ${warnings}`);
     return { lines: lines.total, megabytes: Number(readFileSync(path('peak'), 'utf8')) / 1024 };
   };
+  const cpuOf: Scratch['cpuOf'] = (place, line) => {
+    const report = execFileSync('sh', ['-ec', `${line} >&2; times`], { cwd: path(place), env, stdio: 'pipe' });
+    return [...String(report).matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+      (sum, [, m, s]) => sum + Number(m) * 60 + Number(s),
+      0,
+    );
+  };
   try {
-    return await work({ path, env, run: (...command) => spawn(command), proxy });
+    return await work({ path, env, run: (...command) => spawn(command), cpuOf, proxy });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
