@@ -43,6 +43,17 @@ test('keeps the valid commits, names the reason for each other one, and runs not
   expect(box.read(box.outside('runs'))).toBe(runs);
 });
 
+test('a part of a fix, on a release branch and in other words, is a backport too', async () => {
+  const box = history({}, []);
+  box.sh('git checkout -qb release');
+  box.fix('one', 'Mend a regression');
+  box.sh('git checkout -q main');
+  box.write('src/two', 'right\n');
+  box.fix('one', 'Mend two regressions');
+  box.sh('git merge -q --no-edit release');
+  expect((await box.mine()).json).toMatchObject({ tasks: [expect.anything()], dropped: { backport: 1 } });
+});
+
 test('says why there is no task, and still gives the list', async () => {
   const box = history({ small: [{}] }, ['one']);
   const missing = await box.mine('--verify', 'no-such-runner');

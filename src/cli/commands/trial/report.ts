@@ -12,7 +12,7 @@ import { plainLine } from '../../../system/text/plain-text.js';
 import { plural } from '../../../system/text/units.js';
 import { type Answer, answerOf, outcomeRows } from '../../../tasks/trials/answer/answer.js';
 import { answerText } from '../../../tasks/trials/answer/answer-text.js';
-import { diffsOf, diffsText } from '../../../tasks/trials/answer/diffs.js';
+import { diffsText, storedDiffs, withRealFix } from '../../../tasks/trials/answer/diffs.js';
 import { settingsFrom } from '../../flags.js';
 import { note, print, printJson } from '../../output.js';
 import type { TrialFlags } from './options.js';
@@ -25,7 +25,7 @@ export async function showStored(flags: TrialFlags): Promise<undefined> {
     const [trial] = listTrials(db, repositoryOf(process.cwd()).identity);
     if (!trial) throw new SetupError('this repository has had no trial yet; start with `aac trial --dry-run`');
     if (flags.diff === undefined) return await report(loaded, answerOf(trial, triesOf(db, trial)), flags);
-    const diffs = await diffsOf(db, trial, flags.diff, process.env);
+    const diffs = await withRealFix(storedDiffs(db, trial, flags.diff), process.env);
     return flags.json ? printJson(diffs) : print(diffsText(diffs));
   } finally {
     db.close();

@@ -1,6 +1,7 @@
 import { plainLine } from '../../../system/text/plain-text.js';
 import { formatPercent, formatUsd } from '../../../system/text/units.js';
 import type { ModelResult } from './answer.js';
+import { pointsOf } from './wording.js';
 
 const [WIDTH, HEIGHT] = [40, 9];
 const MARKS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
@@ -8,11 +9,7 @@ const MARGIN = '100% '.length;
 
 /** Cost against solve rate, with a letter for each model whose cost is known. Absent when there is none. */
 export function terminalPlot(models: readonly ModelResult[]): string | undefined {
-  const points = models
-    .flatMap(({ model, cost_usd, tasks, solve_rate: rate }) =>
-      cost_usd === null || rate === null ? [] : { model, rate, usd: cost_usd / tasks },
-    )
-    .slice(0, MARKS.length);
+  const points = pointsOf(models).slice(0, MARKS.length);
   const most = Math.max(0, ...points.map(({ usd }) => usd));
   if (most === 0) return undefined;
   const grid = Array.from({ length: HEIGHT }, () => Array<string>(WIDTH + points.length).fill(' '));

@@ -2,6 +2,22 @@
 import { formatCost, formatPercent, plural } from '../../../system/text/units.js';
 import type { FalsePass, ModelResult, PairResult } from './answer.js';
 
+export const NO_FIX = 'The repository no longer has this commit.';
+
+export interface Point {
+  model: string;
+  rate: number;
+  /** The mean for a task. */
+  usd: number;
+}
+
+/** What is plotted: the models whose cost is known. */
+export function pointsOf(models: readonly ModelResult[]): Point[] {
+  return models.flatMap(({ model, cost_usd, tasks, solve_rate: rate }) =>
+    cost_usd === null || rate === null ? [] : { model, rate, usd: cost_usd / tasks },
+  );
+}
+
 export function verdictWord(solved: boolean | null): string {
   return solved === null ? 'no verdict' : solved ? 'solved' : 'not solved';
 }
