@@ -21,9 +21,10 @@ async function withHistory(cli: AgentCli) {
   return workspace;
 }
 
-// A try is two requests. Dollars by hand, from the list prices of a million tokens in and out.
+// A try is two requests. Dollars by hand, from the prices of a million tokens in and out: Claude Code's own, and
+// those that the test sets for Codex.
 test.for([
-  { cli: claude, small: 2 * (0.1 * 1 + 0.01 * 5), large: 2 * (0.1 * 5 + 0.01 * 25) },
+  { cli: claude, small: 2 * (0.1 * 0.1 + 0.01 * 0.5), large: 2 * (0.1 * 4 + 0.01 * 20) },
   { cli: codex, small: 2 * (0.1 * 1 + 0.01 * 2), large: 2 * (0.1 * 10 + 0.01 * 20) },
 ])('a trial of $cli.name on its own two models gives the table that the scenario implies', async (prices) => {
   const { cli, small, large } = prices;

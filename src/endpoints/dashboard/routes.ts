@@ -3,6 +3,7 @@ import { readTime } from '../../history/reports/read-time.js';
 import { WASTE_KINDS } from '../../history/reports/types.js';
 import { tunableHarnesses } from '../../history/tuning/tune.js';
 import { targetNames } from '../../setup/stack/place.js';
+import { withRealFix } from '../../tasks/trials/answer/diffs.js';
 import { type Call, HttpError, type Route, type ServerContext, sendJson } from '../server/route.js';
 import { sendAsset } from './assets.js';
 import { evaluate } from './evaluate.js';
@@ -63,6 +64,11 @@ export function dashboardRoutes(server: ServerContext): Route[] {
     query('/api/runs/:run', ({ url, params }) =>
       readRun('runDetail', { name: params.run ?? '', from: numberIn(url, 'from') }),
     ),
+    query('/api/trials', ({ url }) => readRun('trialView', { id: url.searchParams.get('trial') ?? undefined })),
+    query('/api/trials/:trial/:commit', async ({ params: { trial = '', commit = '' } }) => {
+      const reply = await readRun('trialDiffs', { id: trial, commit });
+      return 'value' in reply ? { value: await withRealFix(reply.value, (await server.runContext()).env) } : reply;
+    }),
     query('/api/skill-targets', async () => ({ value: { targets: targetNames(await server.runContext()) } })),
     { method: 'GET', path: '/api/events', handle: stream },
     {

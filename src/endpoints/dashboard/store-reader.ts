@@ -10,8 +10,9 @@ import { news } from './queries/news.js';
 import { overview } from './queries/overview.js';
 import { runDetail } from './queries/run-detail.js';
 import { runList } from './queries/run-list.js';
+import { trialDiffs, trialView } from './queries/trials.js';
 
-const QUERIES = { contextCosts, news, overview, readings, runDetail, runList };
+const QUERIES = { contextCosts, news, overview, readings, runDetail, runList, trialDiffs, trialView };
 
 export type QueryName = keyof typeof QUERIES;
 export type QueryInput<Name extends QueryName> = Parameters<(typeof QUERIES)[Name]>[1];

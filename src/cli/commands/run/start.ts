@@ -12,6 +12,7 @@ import { newTaskState } from '../../../tasks/state.js';
 import { takeBase } from '../../../tasks/workspaces/base.js';
 import type { Base } from '../../../tasks/workspaces/site.js';
 import { contextFrom } from '../../flags.js';
+import { note } from '../../output.js';
 import { carryOutBatch, carryOutTask, type Output } from './carry-out.js';
 import { printBatchPlan, printTaskPlan } from './dry-run.js';
 import { countFlag, readGoal, readSpec } from './read-spec.js';
@@ -62,18 +63,17 @@ async function fromBase(
   work: (base: Base) => Promise<number>,
 ): Promise<number> {
   const editors = specs.flatMap(({ kind, ladder }) => (KINDS[kind].changesFiles ? ladder : []));
-  await refuseIfEditsAreDenied(context, [
-    ...new Map(editors.map((rung) => [`${rung.agent} ${rung.id}`, rung])).values(),
-  ]);
+  const rungs = new Map(editors.map((rung) => [`${rung.agent} ${rung.id}`, rung]));
+  const inPlace = specs.some((spec) => spec.inPlace);
+  const warning = await refuseIfEditsAreDenied(context, [...rungs.values()], inPlace);
+  if (warning) note(warning);
   const release = claimTask(context.home, id);
   try {
     const folder = taskFolder(context.home, id);
-    const base = await takeBase({ ...context, folder, inPlace: specs.some(({ inPlace }) => inPlace) }).catch(
-      (error) => {
-        rmSync(folder, { recursive: true, force: true });
-        throw error;
-      },
-    );
+    const base = await takeBase({ ...context, folder, inPlace }).catch((error) => {
+      rmSync(folder, { recursive: true, force: true });
+      throw error;
+    });
     return await work(base);
   } finally {
     release();

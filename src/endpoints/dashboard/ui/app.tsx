@@ -8,8 +8,9 @@ import { ProblemNotice } from './parts/notices.js';
 import { RunPage } from './runs/run-page.js';
 import { RunsPage } from './runs/runs-page.js';
 import { ReviewPage } from './skills/review-page.js';
+import { TrialsPage } from './trials/trials-page.js';
 
-const SECTIONS = { overview: 'Overview', runs: 'Runs', skills: 'Skill review' };
+const SECTIONS = { overview: 'Overview', runs: 'Runs', trials: 'Trials', skills: 'Skill review' };
 const CONNECTION = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting', silent: 'No answer' };
 const SILENCE = {
   title: 'The server does not answer',
@@ -64,6 +65,7 @@ export function App(): ReactNode {
 
 function pageFor({ section, run, query }: Route, stream: Stream): ReactNode {
   if (section === 'skills') return <ReviewPage />;
+  if (section === 'trials') return <TrialsPage query={query} />;
   if (section === 'runs') return run ? <RunPage run={run} from={query.get('from')} /> : <RunsPage query={query} />;
   return <OverviewPage days={query.get('days')} decisions={stream.decisions} />;
 }

@@ -10,13 +10,13 @@ const DECLARATIONS = [
   String.raw`\b(?:function\*?|def|class|func|fn|type|struct|enum|trait|interface)\s+(?:\([^)]*\)\s*)?${NAME}`,
   String.raw`^(?:(?:export|pub|const|let|var|static)\s+)*${NAME}\s*(?::[^=\n]+)?=(?!=)`,
   String.raw`\.${NAME}\s*=(?!=)`,
-].map((source) => new RegExp(source, 'gm'));
-/** A method, a key of an object, and a field or a constant in a block of them. */
-const MEMBERS = [
-  String.raw`^\s*(?:[\w<>[\]]+ +)*${NAME}\([^)\n]*\)[^\n;(]*\{`,
-  String.raw`(?:^|[{,])\s*${NAME}:`,
+  // A field or a constant in a block of them.
   String.raw`^\s+([A-Z]\w*)(?: +[\w*[=]|,?$)`,
 ].map((source) => new RegExp(source, 'gm'));
+/** A method, and a key of an object. */
+const MEMBERS = [String.raw`^\s*(?:[\w<>[\]]+ +)*${NAME}\([^)\n]*\)[^\n;(]*\{`, String.raw`(?:^|[{,])\s*${NAME}:`].map(
+  (source) => new RegExp(source, 'gm'),
+);
 const LOCAL = new RegExp(
   String.raw`\b(?:const|let|var|function|def|class|func|fn|type)\s+${NAME}|^\s*${NAME}\s*:?=(?!=)`,
   'gm',

@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 
 export interface Route {
-  section: 'overview' | 'runs' | 'skills';
+  section: 'overview' | 'runs' | 'trials' | 'skills';
   /** As the address has it, so already escaped. */
   run?: string;
   query: URLSearchParams;
@@ -12,7 +12,7 @@ export function useRoute(): Route {
   const { path, query } = split(hash);
   const [, section, run] = path.split('/');
   return {
-    section: section === 'runs' || section === 'skills' ? section : 'overview',
+    section: section === 'runs' || section === 'trials' || section === 'skills' ? section : 'overview',
     run,
     query,
   };

@@ -23,13 +23,16 @@ const DARK = matchMedia('(prefers-color-scheme: dark)');
 /** The value of one of the style sheet's variables, which a canvas cannot use by name. */
 export type Palette = (name: string) => string;
 
-interface ChartProps<Type extends 'bar' | 'doughnut'> {
+interface ChartProps<Type extends 'bar' | 'doughnut' | 'scatter'> {
   /** What a reader who cannot see it is told. The figures belong in a table beside it. */
   label: string;
   configure(palette: Palette): ChartConfiguration<Type>;
 }
 
-export function ChartCanvas<Type extends 'bar' | 'doughnut'>({ label, configure }: ChartProps<Type>): ReactNode {
+export function ChartCanvas<Type extends 'bar' | 'doughnut' | 'scatter'>({
+  label,
+  configure,
+}: ChartProps<Type>): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<Chart<Type>>(undefined);
   useSyncExternalStore(onSchemeChange, () => DARK.matches);
