@@ -56,7 +56,8 @@ function questionRaisedBy(state: State, conversation: Conversation, event: LogEv
   if (event.type === 'decide') {
     const point = event.point ?? 'step';
     if (point === 'step') state.asks = true;
-    return { id: event.id, needs: event.needs, remaining_steps: event.remaining_steps, point, asked: true };
+    const { id, needs, kind, remaining_steps } = event;
+    return { id, needs, kind, remaining_steps, point, asked: true };
   }
   if (event.type === 'tool_result' && conversation.running.size === 0 && !isAskedAtEachStep(state)) {
     return { point: 'step', asked: false };

@@ -24,7 +24,7 @@ import {
   textFlag,
 } from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';
-import { sourceNamed } from './replay/sources.js';
+import { sourcesNamed } from './replay/sources.js';
 import { storedContext } from './replay/stored-context.js';
 
 const speedSchema = z.preprocess((text) => Number(String(text).replace(/x$/, '')), z.number().positive());
@@ -58,7 +58,7 @@ export default defineCommand({
     const { bridges, settings } = context;
     const maxLineBytes = settings.runtime.max_line_bytes;
     const bridge = flags.bridge === undefined ? undefined : bridgeNamed(bridges, flags.bridge);
-    const sources = files.map((file) => ({ file, open: sourceNamed(file, context.home) }));
+    const sources = files.flatMap((file) => sourcesNamed(file, context.home));
     const changes = { ...(await overridesFrom(flags)), currentSettings: flags.currentSettings };
     const summaries = flags.summary === undefined ? undefined : summaryFile(flags.summary);
     const history = createReplayHistory();

@@ -25,19 +25,19 @@ export class Witness implements RunObserver {
     this.#announceRefusal = resolve;
   });
   readonly #open = new Map<string, ToolCall>();
+  readonly #vetoed = new Set<string | undefined>();
   #mainConversation?: string;
 
   /** Paths are kept as seen from `root`. */
   constructor(private readonly root: string) {}
 
-  logged({ event, source }: Pick<Entry, 'event' | 'source'>): void {
+  logged({ event, source, made }: Pick<Entry, 'event' | 'source' | 'made'>): void {
+    if (event.type === 'decide' && made?.decision.veto) this.#vetoed.add(event.needs);
     this.#mainConversation ??= event.conversation;
     const isMain = event.conversation === undefined || event.conversation === this.#mainConversation;
     if (event.type === 'tool') this.#takeCall(event, source?.type === 'tool' ? source.input : undefined);
-    else if (event.type === 'tool_result') {
-      Object.assign(this.#open.get(String(event.id)) ?? {}, { ok: event.ok, denied: event.denied });
-      this.#open.delete(String(event.id));
-    } else if (event.type === 'message' && isMain) {
+    else if (event.type === 'tool_result') this.#takeResult(event);
+    else if (event.type === 'message' && isMain) {
       this.answer = source?.type === 'message' ? source.text : event.text;
       this.spokeSinceFailure = true;
     } else if (event.type === 'receipt' && event.status === 'refused' && this.trajectory.length === 0) {
@@ -47,6 +47,15 @@ export class Witness implements RunObserver {
       this.failure = !event.ok && (event.transient || event.cause) ? event : undefined;
       this.spokeSinceFailure = false;
     }
+  }
+
+  /** A call that aac has vetoed never ran, so no verifier holds it against the attempt. */
+  #takeResult({ id, ok, denied }: Extract<LogEvent, { type: 'tool_result' }>): void {
+    const call = this.#open.get(String(id));
+    this.#open.delete(String(id));
+    if (call === undefined) return;
+    if (ok === false && this.#vetoed.has(call.name)) this.trajectory.splice(this.trajectory.lastIndexOf(call), 1);
+    else Object.assign(call, { ok, denied });
   }
 
   #takeCall(event: Extract<LogEvent, { type: 'tool' }>, input: unknown): void {

@@ -115,7 +115,7 @@ export function spendOf({ summaries, states }: BatchProgress, stages: readonly S
 
 /** The batch whose ID starts so. */
 export function findBatch(home: string, name: string): Batch | undefined {
-  const named = storedIds(home).filter((id) => id.startsWith(name));
+  const named = storedIds(home).filter((id) => name !== '' && id.startsWith(name));
   const [batch, other] = named.flatMap((id) => readTaskFile<Batch>(home, id, 'batch') ?? []);
   if (other) throw new SetupError(`several batches start with ${name}; give more of the ID`);
   return batch;

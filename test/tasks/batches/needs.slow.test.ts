@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parseLines } from '../../support/aac.js';
 import { FIX, FIXED, SMALL_USD } from '../project.js';
 import { graphProject, obeys, stage, states, writes } from './stages.js';
 
@@ -26,6 +27,8 @@ test('a stage starts from the merged work of its needs, in whatever order the fi
 
   const id = summary.run.slice(0, 8);
   expect((await p.run(['status', id])).stdout).toMatch(new RegExp(`^docs +passed .*${branch}`, 'm'));
+  const replayed = parseLines((await p.run(['replay', id, '--json'])).stdout);
+  expect(replayed.map(({ differences }) => differences)).toEqual([[], [], []]);
   const explained = await p.json(['explain', id]);
   expect(new Set(explained.decisions.map((decision) => decision.stage))).toEqual(new Set(['plan', 'api', 'ui']));
 });
