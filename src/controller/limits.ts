@@ -47,7 +47,7 @@ export function finalStop(state: State): Stop | undefined {
   return gauge && gauge.used > (stop.used ?? 0) ? { ...stop, ...stopAt(gauge) } : stop;
 }
 
-function stopAt({ name, limit, used: exact }: Gauge): Stop {
+export function stopAt({ name, limit, used: exact }: Gauge): Stop {
   const used = Number(exact.toPrecision(12));
   return { reason: name, limit, used, overshoot: Number(Math.max(0, used - limit).toPrecision(10)) };
 }

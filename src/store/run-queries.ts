@@ -72,13 +72,23 @@ export function listRuns(db: Database, limit: number): StoredRun[] {
 /** The run with this ID, or with the only ID that starts so; `last` is the latest, or its task. */
 export function findRun(db: Database, name: string): StoredRun {
   const byPrefix = db.prepare<[object], RunRow>(
-    `SELECT ${RUN_COLUMNS} FROM runs WHERE id >= @name AND id < @name || '~' LIMIT 2`,
+    `SELECT ${RUN_COLUMNS} FROM runs WHERE id >= @name AND id < @name || '~' ORDER BY id LIMIT 2`,
   );
   const [run, other] =
     name === 'last' ? listRuns(db, 1).map((latest) => ownerOf(db, latest)) : byPrefix.all({ name }).map(toRun);
   if (run === undefined) throw new SetupError(`there is no run ${name}; \`aac status\` lists them`);
-  if (other !== undefined) throw new SetupError(`several runs start with ${name}; give more of the ID`);
+  if (other !== undefined && run.id !== name)
+    throw new SetupError(`several runs start with ${name}; give more of the ID`);
   return run;
+}
+
+/** The runs that are under way. */
+export function liveRuns(db: Database): StoredRun[] {
+  return db
+    .prepare<[number], RunRow>(`SELECT ${RUN_COLUMNS} FROM runs WHERE status = 'running' AND seen_at >= ?`)
+    .all(Date.now() - SILENT_FOR_GONE_MS)
+    .map(toRun)
+    .filter(({ status }) => status === 'running');
 }
 
 /** The attempts of a task, and the runs that resumed it with theirs. */
@@ -86,9 +96,9 @@ export function descendantsOf(db: Database, run: StoredRun): StoredRun[] {
   return db
     .prepare<[object], RunRow>(`
       WITH RECURSIVE family (member) AS (
-        SELECT @id UNION SELECT id FROM runs JOIN family ON parent = member WHERE source IN ('task', 'trial')
+        SELECT @id UNION SELECT id FROM family CROSS JOIN runs ON parent = member WHERE source IN ('task', 'trial')
       )
-      SELECT ${RUN_COLUMNS} FROM family JOIN runs ON id = member WHERE id != @id ORDER BY key`)
+      SELECT ${RUN_COLUMNS} FROM family CROSS JOIN runs ON id = member WHERE id != @id ORDER BY key`)
     .all({ id: run.id })
     .map(toRun);
 }

@@ -1,6 +1,6 @@
 import { LIMIT_NAMES, type Stop, type Summary } from '../../protocol/summary.js';
 import type { Limits } from '../controller/config.js';
-import { type Gauge, gauges } from '../controller/limits.js';
+import { type Gauge, gauges, stopAt } from '../controller/limits.js';
 import { remainingLimits } from '../runs/remaining-limits.js';
 import type { Run } from '../supervisor/loop/run.js';
 import { awakeClock } from '../system/processes/suspension.js';
@@ -72,9 +72,15 @@ export class Budget {
   /** A limit that has nothing left. */
   reached(): Stop | undefined {
     const full = this.gauges().find(({ limit, used }) => used >= limit - TOLERANCE);
-    if (full === undefined) return undefined;
-    const { name, limit, used } = full;
-    return { reason: name, limit, used, overshoot: Number(Math.max(0, used - limit).toPrecision(10)) };
+    return full && stopAt(full);
+  }
+
+  /** For a run that stopped at what was left of a limit: the whole limit, and all that has been used of it. */
+  wholeStopOf({ state: { stop } }: Run): Stop | undefined {
+    if (stop?.limit === undefined) return undefined;
+    const same = this.gauges().filter(({ name }) => name === stop.reason);
+    const [fullest] = same.sort((a, b) => a.limit - a.used - (b.limit - b.used));
+    return fullest && fullest.limit !== stop.limit ? stopAt(fullest) : undefined;
   }
 
   /** Counts a run as it goes. It must be the run's last observer, because it may add an event. */

@@ -84,7 +84,7 @@ async function closeTask(task: Task, conclusion: Conclusion, learnFromIt: () => 
 
   if (stop && !run.state.stop) run.record({ type: 'halt', stop });
   run.report({ type: 'end', ok: winner !== undefined });
-  const ending = { exitCode: null, interrupted: status === 'interrupted' };
+  const ending = { exitCode: null, interrupted: status === 'interrupted', stop: task.budget.wholeStopOf(run) };
   const figures = { top: estimateTopRung(task, winner), hourlyRateUsd: context.settings.runtime.hourly_rate_usd };
   const summary = summariseTask(state, conclusion, run.summary(ending), figures);
   // Whoever sees the run end, such as a team's store, must find the task complete.

@@ -3,9 +3,11 @@ import { explanationText } from '../../history/reports/explain-text.js';
 import { dataFolder } from '../../settings/home.js';
 import { type Database, openForReading } from '../../store/database.js';
 import { assertHasEvents } from '../../store/retention/run-log.js';
+import { sittingsOf } from '../../store/run-family.js';
 import { findRun } from '../../store/run-queries.js';
 import { plainLine, plainText } from '../../system/text/plain-text.js';
-import { summaryLines } from '../../system/text/summary-text.js';
+import { shortId, summaryLines } from '../../system/text/summary-text.js';
+import { formatTime } from '../../system/text/units.js';
 import type { Batch } from '../../tasks/batches/batch.js';
 import { storedSummary } from '../../tasks/batches/batch-summary.js';
 import { batchLines, batchTable } from '../../tasks/batches/batch-text.js';
@@ -25,12 +27,16 @@ export default defineCommand({
     if (batch) return explainBatch(db, home, batch, flags.json);
     const run = findRun(db, name);
     assertHasEvents(run);
-    const decisions = explainRun(db, run);
+    const sittings = sittingsOf(db, run).map((sitting) => ({ ...sitting, decisions: explainRun(db, sitting) }));
+    const decisions = sittings.flatMap((sitting) => sitting.decisions);
     const summary = storedTotal(db, run) ?? run.summary;
     if (flags.json) return printJson({ run: run.id, goal: run.goal, summary, decisions });
-    const lines = summary ? summaryLines({ ...summary, status: run.status }) : [];
+    const lines = summary ? summaryLines({ ...summary, status: (sittings.at(-1) ?? run).status }) : [];
     print([plainLine(run.goal ?? run.command ?? ''), ...lines].filter(Boolean).join('\n'));
-    for (const decision of decisions) print(`\n${explanationText(decision)}`);
+    for (const { id, started_at, decisions: made } of sittings) {
+      if (id !== run.id) print(`\nResumed ${formatTime(started_at)}, as run ${shortId(id)}`);
+      for (const decision of made) print(`\n${explanationText(decision)}`);
+    }
     return undefined;
   },
 });

@@ -1,8 +1,8 @@
 import { addByName } from '../../history/reports/add-reports.js';
 import type { Database } from '../../store/database.js';
 import { isIn, type RunRange } from '../../store/run-blocks.js';
+import { liveRuns } from '../../store/run-queries.js';
 import { sumOverRuns } from '../dashboard/queries/kept-answers.js';
-import { liveRuns } from '../dashboard/queries/live-runs.js';
 
 export const TOKEN_KINDS = ['input', 'cache_read', 'cache_write', 'output'] as const;
 const SPEND_SUMS = [...TOKEN_KINDS, 'requests', 'usd', 'unpriced', 'entries'] as const;

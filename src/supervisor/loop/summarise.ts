@@ -1,4 +1,4 @@
-import type { Summary } from '../../../protocol/summary.js';
+import type { Stop, Summary } from '../../../protocol/summary.js';
 import { timeCost } from '../../controller/cost.js';
 import { finalStop, fullestQuota } from '../../controller/limits.js';
 import { costSummary, talliesByModel } from '../../controller/meter.js';
@@ -28,6 +28,8 @@ export interface Ending {
   /** The run could not start, or was refused. */
   failed?: boolean;
   resumeCommand?: string;
+  /** Its stop in the user's terms, where the run was given only what was left of a limit. */
+  stop?: Stop;
 }
 
 export function createSnapshot(): RunSnapshot {
@@ -45,7 +47,7 @@ export function summarise(run: string, progress: RunSnapshot, ending: Ending, ho
     understood: state.session.bridge !== 'unknown',
     status: statusOf(state, ending),
     stop_reason: state.stop?.reason ?? null,
-    stop: finalStop(state),
+    stop: ending.stop ?? finalStop(state),
     exit_code: ending.exitCode,
     conversation: state.mainId ?? null,
     resume_command: ending.resumeCommand,

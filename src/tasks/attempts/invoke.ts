@@ -73,7 +73,7 @@ export async function invokeAgent(task: Task, attempt: Attempt, invocation: Invo
     })
     .finally(() => signal.removeEventListener('abort', halt));
   const wasCut = signal.aborted;
-  const summary = await run.finish({ ...outcome.ending, resumeCommand: undefined });
+  const summary = await run.finish({ ...outcome.ending, resumeCommand: undefined, stop: budget.wholeStopOf(run) });
   budget.release(run, summary);
   const top = state.spec.ladder.at(-1)?.model;
   if (top !== undefined) state.topPrice ??= priceOf(run.state, top);

@@ -52,7 +52,7 @@ export async function judgeAttempt(task: Task, attempt: Attempt, needed = task.s
   attempt.verdict = verdictOf(attempt.evidence);
   attempt.proof = found?.proof;
   attempt.cause = attempt.verdict === 'INCONCLUSIVE' ? (trouble?.cause ?? found?.cause ?? 'check') : null;
-  attempt.ended_at = Date.now();
+  attempt.ended_at ??= Date.now();
   task.save();
 }
 

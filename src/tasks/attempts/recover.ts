@@ -55,7 +55,8 @@ export async function salvageWork(site: Site, state: TaskState): Promise<void> {
 /** Checks what an earlier process did not get to check. No agent runs, but for a review. */
 export async function judgeLeftovers(task: Task): Promise<void> {
   const { attempts, spec } = task.state;
-  for (const attempt of attempts) attempt.ended_at ??= attempt.kind === 'review' ? Date.now() : null;
+  // The pause since a kill is no part of an attempt's time.
+  for (const attempt of attempts) attempt.ended_at ??= attempt.started_at + (attempt.summary?.duration_ms ?? 0);
   const isOpen = (attempt: Attempt): boolean =>
     attempt.verdict === null ||
     (attempt.verdict === 'PASS' && attempt.proof === undefined && KINDS[spec.kind].changesFiles) ||

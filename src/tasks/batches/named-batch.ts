@@ -1,5 +1,6 @@
 import { type Database, openForReading } from '../../store/database.js';
-import { descendantsOf, findRun, listRuns, type StoredRun } from '../../store/run-queries.js';
+import { sittingsOf } from '../../store/run-family.js';
+import { findRun, listRuns, type StoredRun } from '../../store/run-queries.js';
 import { taskOfRun } from '../../store/task-records/queries.js';
 import { TASKS_SCHEMA } from '../../store/task-records/schema.js';
 import { type Batch, findBatch, isGraph, nameOf } from './batch.js';
@@ -23,10 +24,6 @@ export function decidingRuns(db: Database, { tasks }: Batch): { stage: string; r
   const isStored = db.prepare('SELECT 1 FROM runs WHERE id = ?');
   return tasks
     .filter(({ id }) => isStored.get(id) !== undefined)
-    .flatMap((stage) => {
-      const first = findRun(db, stage.id);
-      const later = descendantsOf(db, first).filter(({ bridge }) => bridge === 'task');
-      return [first, ...later].map((run) => ({ stage: nameOf(stage), run }));
-    })
+    .flatMap((stage) => sittingsOf(db, findRun(db, stage.id)).map((run) => ({ stage: nameOf(stage), run })))
     .sort((a, b) => a.run.key - b.run.key);
 }

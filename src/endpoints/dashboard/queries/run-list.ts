@@ -5,10 +5,9 @@ import { WASTED } from '../../../history/reports/waste.js';
 import type { Database } from '../../../store/database.js';
 import { isIn, type RunRange } from '../../../store/run-blocks.js';
 import { wholeOf } from '../../../store/run-family.js';
-import { findRun } from '../../../store/run-queries.js';
+import { findRun, liveRuns } from '../../../store/run-queries.js';
 import type { Cost, RunLine, RunList, RunOrder } from '../api.js';
 import { sumOverRuns } from './kept-answers.js';
-import { liveRuns } from './live-runs.js';
 import { runLine } from './run-line.js';
 import { matching, searchEntry } from './search.js';
 
@@ -96,7 +95,7 @@ function listedIn(db: Database, range: RunRange, filter: SpendFilter, isFiltered
     .prepare<[object], Row>(`
       WITH RECURSIVE family (whole, member, member_id, project, agent) AS (
         SELECT key, key, id, project, bridge FROM runs WHERE ${isIn('key', range)} AND ${STANDS_ALONE}
-        UNION SELECT whole, key, id, runs.project, bridge FROM family JOIN runs ON parent = member_id
+        UNION SELECT whole, key, id, runs.project, bridge FROM family CROSS JOIN runs ON parent = member_id
           WHERE source IN ('task', 'trial') AND source = (SELECT source FROM runs WHERE key = whole)
       )
       SELECT id, key, started_at, total(${waste ? WASTED.usd : 'usd'}) AS usd, total(estimated) AS estimated,
