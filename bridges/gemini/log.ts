@@ -9,7 +9,12 @@ const SUBAGENT_GAP = "A sub-agent's requests are in a log of their own";
 
 /** A session is one JSON document in older versions, and a line for each change in newer ones. */
 export const logReader: LogReader = {
-  claims: ({ head }) => ['sessionId', 'projectHash'].every((key) => typeof asObject(head)?.[key] === 'string'),
+  claims({ head }) {
+    const { sessionId, projectHash, messages } = asObject(head) ?? {};
+    // A fork of Gemini CLI writes the same document, with its own name on the replies.
+    const isOfFork = asObjects(messages).some(({ type, model }) => model !== undefined && type !== 'gemini');
+    return typeof sessionId === 'string' && typeof projectHash === 'string' && !isOfFork;
+  },
   sessions: (log) => [{ id: String(asObject(log.head)?.sessionId), events: () => eventsOf(log) }],
 };
 

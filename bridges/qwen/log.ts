@@ -1,6 +1,7 @@
 import type { AgentEvent, EventOf } from '../../protocol/events.js';
 import { asCount, asObject, asObjects, asString, asTime, type JsonObject, valueAt } from '../../protocol/json.js';
 import type { LogReader, SavedLog } from '../../protocol/logs.js';
+import { isOlderLog, recordsOfOlderLog } from './older-log.js';
 import { steadyOutput, tokensOf, toolCall } from './stream.js';
 
 /** Stands for the requests that Qwen Code makes for itself, such as a compaction. */
@@ -11,23 +12,25 @@ export const logReader: LogReader = {
     const record = asObject(head) ?? {};
     // Claude Code's records have the same envelope.
     const isOwn = Array.isArray(asObject(record.message)?.parts) || 'systemPayload' in record;
-    return isOwn && 'uuid' in record && typeof record.sessionId === 'string';
+    return ((isOwn && 'uuid' in record) || isOlderLog(record)) && typeof record.sessionId === 'string';
   },
   sessions: (log) => [{ id: String(asObject(log.head)?.sessionId), events: () => eventsOf(log) }],
 };
 
 /** A reply has its usage. Telemetry repeats that, and alone has side calls and, in this file, sub-agents. */
 function* eventsOf(log: SavedLog): Generator<AgentEvent> {
-  const { cwd, sessionId, agentId } = asObject(log.head) ?? {};
+  const head = asObject(log.head) ?? {};
+  const { cwd, sessionId, agentId } = head;
+  const records = (): Iterable<JsonObject> => (isOlderLog(head) ? recordsOfOlderLog(head) : log.lines());
   const account = String(sessionId);
   const agent = asString(agentId);
   yield { type: 'conversation', cwd: asString(cwd) };
   if (agent) yield { type: 'conversation', conversation: agent, parent: account };
   const replies = new Set<string | undefined>();
   const nameReply = requestNamer();
-  for (const record of log.lines()) replies.add(nameReply(replyUsage(record))?.request);
+  for (const record of records()) replies.add(nameReply(replyUsage(record))?.request);
   const [nameReplyAgain, nameTelemetry] = [requestNamer(), requestNamer()];
-  for (const record of log.lines()) {
+  for (const record of records()) {
     const ts = asTime(record.timestamp);
     const telemetry = asObject(valueAt(record, ['systemPayload', 'uiEvent'])) ?? {};
     const reply = nameReplyAgain(replyUsage(record));

@@ -63,6 +63,18 @@ test('reads the files of the versions that had no database, and counts them once
   expect(served('logs/opencode')).toMatchObject(box.total().tokens);
 });
 
+test.each([
+  ['New session - 2026-12-29T17:36:09.474Z', undefined],
+  ['Fix the cart', ['OpenCode does not log the request that titles a conversation']],
+])('a session with the title "%s" has the gaps %j', (title, gaps) => {
+  const box = storeBox();
+  const session = ROWS.find(({ table, parent_id }) => table === 'session' && parent_id === null);
+  box.import(
+    openDatabase(box, [{ ...session, title }, ...ROWS.filter((row) => row.session_id === session.id)]).db.name,
+  );
+  expect(JSON.parse(box.db.prepare('SELECT summary FROM runs').pluck().get()).gaps).toEqual(gaps);
+});
+
 test('names a database that is damaged, and says that one cannot be replayed', async () => {
   const box = storeBox();
   const damaged = box.write('kilo.db', `SQLite format 3\0${'x'.repeat(5000)}`);

@@ -25,8 +25,8 @@ export function* databaseSessions(fork: Fork, log: SavedLog): Generator<LoggedSe
     FROM (${messages.join(' UNION ALL ')}) GROUP BY session_id ORDER BY min(time_updated)`);
   for (const change of changes) {
     const id = String(change.id);
-    const { directory, parent_id: parentID, time_created: created } = sessions.get(id) ?? {};
-    const info = { directory, parentID, time: { created } };
+    const { directory, title, parent_id: parentID, time_created: created } = sessions.get(id) ?? {};
+    const info = { directory, title, parentID, time: { created } };
     yield {
       id,
       revision: String(change.revision),

@@ -4,6 +4,9 @@ import type { Fork } from '../fork.js';
 import { stepUsage } from '../parts.js';
 import { StepLog } from '../step-log.js';
 
+/** A session has this title until a request, or its user, has given it another. */
+const UNTITLED = /^New session - /;
+
 /** The events of a session in the shape of `opencode export`: its `info`, and messages of `info` and `parts`. */
 export function* sessionEvents(fork: Fork, session: JsonObject, messages: Iterable<JsonObject>): Generator<AgentEvent> {
   const begun = timeOf(session, 'created');
@@ -11,6 +14,8 @@ export function* sessionEvents(fork: Fork, session: JsonObject, messages: Iterab
   const steps = new StepLog(fork, (event) => void events.push(event));
   let cwd = asString(session.directory);
   yield { type: 'conversation', ts: begun, parent: asString(session.parentID), cwd };
+  if (!session.parentID && typeof session.title === 'string' && !UNTITLED.test(session.title))
+    yield { type: 'gap', reason: `${fork.title} does not log the request that titles a conversation` };
   for (const message of messages) {
     const [info, parts] = [asObject(message.info) ?? {}, asObjects(message.parts)];
     const created = timeOf(info, 'created');
