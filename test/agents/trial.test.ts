@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { history } from '../history/tuning/sessions.js';
 import { type AgentCli, claude, codex, gemini, qwen, testWorkspace, type Workspace } from '../rig/index.js';
 
 const FIXED = 'exports.sum = (a, b) => a + b;\n';
@@ -56,6 +57,20 @@ test.for([
     false_pass: { failed: 1, passed: 1 },
   });
   expect((await workspace.run('git status --short --ignored')).stdout).toBe('');
+});
+
+test('--tuned gives the settings of `aac tune` to one row and not to the other', async () => {
+  const workspace = await withHistory(claude);
+  for (const [name, text] of Object.entries(history({ tool: 'Bash', steps: 80, pauseEvery: 8 })))
+    workspace.write(`~/${name}`, text);
+  await workspace.run('aac import ~/logs');
+  const line = 'aac trial --verify "node --test" --models opus --max-tasks 1 --tuned --max-cost 5 --json';
+  const { stdout, stderr, steps } = await workspace.run(line, { scenario: { replies: [{ text: 'No.', repeat: 2 }] } });
+  expect(
+    steps.map(({ body }) => JSON.stringify(body).includes('"ttl":"1h"')),
+    stderr,
+  ).toEqual([false, true]);
+  expect(JSON.parse(stdout).pairs).toMatchObject([{ model: 'opus+tuned', against: 'opus' }]);
 });
 
 test.for([claude, codex])('with $name, a fresh clone needs only init, trust and run', async (cli) => {

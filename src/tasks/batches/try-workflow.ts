@@ -1,4 +1,5 @@
-import { claimTask, readTaskFile } from '../saved/task-folder.js';
+import { Budget } from '../budget.js';
+import { readTaskFile } from '../saved/task-folder.js';
 import type { TaskSpec } from '../spec.js';
 import type { Surroundings } from '../task.js';
 import type { Base } from '../workspaces/site.js';
@@ -7,16 +8,9 @@ import type { BatchSummary } from './batch-summary.js';
 import { findWorkflow, readStages } from './file/read-stages.js';
 import { runBatch } from './run-batch.js';
 
-export interface WorkflowTry {
-  summary: BatchSummary;
-  exitCode: number;
-  /** The result, as a commit of the base's snapshots. Absent unless every stage has passed. */
-  commit?: string;
-}
-
 /**
  * Runs a workflow for one goal, with no approvals and with nothing applied. Called again with the same ID, it goes on
- * where it stopped. It claims the ID, and counts its earlier spend in `around.budget`.
+ * where it stopped. The caller holds the claim on the ID, and has counted the earlier spend in `around.budget`.
  */
 export async function tryWorkflow(
   around: Surroundings,
@@ -24,15 +18,11 @@ export async function tryWorkflow(
   spec: TaskSpec,
   base: Base,
   id: string,
-): Promise<WorkflowTry> {
+): Promise<BatchSummary> {
   const { context } = around;
-  const release = claimTask(context.home, id);
-  try {
-    const batch = readTaskFile<Batch>(context.home, id, 'batch') ?? newBatch();
-    return { ...(await runBatch(around, batch)), commit: batch.workflow?.result?.commit };
-  } finally {
-    release();
-  }
+  const batch = readTaskFile<Batch>(context.home, id, 'batch') ?? newBatch();
+  const { summary } = await runBatch({ ...around, budget: new Budget({}, 0, around.budget) }, batch);
+  return summary;
 
   function newBatch(): Batch {
     const shared: TaskSpec = { ...spec, batch: id, delivery: 'branch' };

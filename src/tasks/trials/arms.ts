@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { parse, posix } from 'node:path';
 import type { TunedValues } from '../../../protocol/tuning.js';
 import type { ArmRecord } from '../../store/trial-records/records.js';
 import type { RungSpec } from '../spec.js';
@@ -13,6 +13,16 @@ export interface Variations {
   tuned?: Record<string, TunedValues>;
   /** Today's versions, by their paths from the top of the repository. */
   files: Omit<Replacement, 'isWanted'>[];
+  workflow?: TriedWorkflow;
+}
+
+export interface TriedWorkflow {
+  /** As the user gave it. */
+  name: string;
+  /** Of its file, since an edited workflow is another one. */
+  digest: string;
+  /** How many of its stages need a model. */
+  stages: number;
 }
 
 export interface Arm {
@@ -20,13 +30,14 @@ export interface Arm {
   rung: RungSpec;
   tuned?: TunedValues;
   replacements: Replacement[];
+  workflow?: TriedWorkflow;
 }
 
 /** Each rung alone, and then with each setting in turn, so that a difference has one cause. */
 export async function armsOf(
   grounds: Grounds,
   ladder: readonly RungSpec[],
-  { tuned, files }: Variations,
+  { tuned, files, workflow }: Variations,
   tasks: readonly MinedTask[],
 ): Promise<Arm[]> {
   const { checks, source } = grounds;
@@ -45,6 +56,7 @@ export async function armsOf(
       arm(),
       ...(values ? [arm('tuned', { tuned: values })] : []),
       ...(files.length > 0 ? [arm(files.map(({ path }) => posix.basename(path)).join('+'), withFiles)] : []),
+      ...(workflow ? [arm(parse(workflow.name).name, { workflow })] : []),
     ];
   });
 }

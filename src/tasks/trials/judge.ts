@@ -81,7 +81,7 @@ export class Judge {
       answer: undefined,
       trajectory: [],
     };
-    const { verdict, detail } = await verifyDiff(site, this.grounds.checks, change);
+    const { verdict, detail } = await verifyDiff(site, { ...this.grounds.checks, allowEmpty: true }, change);
     return verdict === 'PASS' ? undefined : detail;
   }
 }

@@ -58,10 +58,11 @@ export function estimateTrial(
 ): Estimate {
   const [history, tries] = [storedOutcomes(context.home, trial.repository), isAnew ? [] : triesOf(db, trial)];
   const judged = tries.filter(({ solved }) => solved !== null);
-  const models = arms.map(({ record, rung }): ArmEstimate => {
+  const models = arms.map(({ record, rung, workflow }): ArmEstimate => {
     const { agent, basis, priced_as, expected_usd } = planRung(context, rung, history, 1);
     const left = trial.tasks.length - judged.filter(({ arm }) => arm === record.key).length;
-    return { model: record.label, agent, tries: left, expected_usd, basis, priced_as };
+    const each = expected_usd === null ? null : expected_usd * (workflow?.stages ?? 1);
+    return { model: record.label, agent, tries: left, expected_usd: each, basis, priced_as };
   });
   const isKnown = models.every(({ tries, expected_usd }) => tries === 0 || expected_usd !== null);
   return {

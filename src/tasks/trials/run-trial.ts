@@ -13,10 +13,9 @@ import { totalSummary } from '../results/total-summary.js';
 import { claimTask, taskFolder } from '../saved/task-folder.js';
 import type { Surroundings } from '../task.js';
 import { keptDiff } from '../workspaces/changes.js';
-import { removePath } from '../workspaces/files/disk.js';
 import { verdictWord } from './answer/wording.js';
 import type { Arm } from './arms.js';
-import { type Attempted, attemptTask, spendSoFar } from './attempt.js';
+import { type Attempted, attemptTask, removeTry, spendSoFar } from './attempt.js';
 import type { Grounds } from './grounds.js';
 import { Judge } from './judge.js';
 import { sealedSite } from './lab.js';
@@ -102,7 +101,7 @@ export async function runTrial(
 export async function forgetTries({ db, context }: Grounds, trial: TrialRecord): Promise<void> {
   for (const each of triesOf(db, trial)) {
     forgetTry(db, each);
-    await removePath(taskFolder(context.home, each.run));
+    await removeTry(context.home, each.run);
   }
 }
 
@@ -134,23 +133,25 @@ async function runTry(around: Surroundings, grounds: Grounds, { arm, task, judge
   const { db, context } = grounds;
   // Its files have been cleaned away, and a run's ID cannot be used twice.
   const isLost = record.started_at > 0 && spendSoFar(context.home, record.run) === undefined;
-  if (isLost) await removePath(taskFolder(context.home, record.run));
+  if (isLost) await removeTry(context.home, record.run);
   if (isLost) Object.assign(record, { run: randomUUID(), spend: null });
   record.started_at ||= Date.now();
   saveTry(db, record);
   const release = claimTask(context.home, record.run);
   try {
     const attempted = await attemptTask(around, grounds, { id: record.run, arm, task });
-    const { base, summary, branch, obstacle } = attempted;
+    const { base, summary, branch, failure, obstacle } = attempted;
     Object.assign(record, { spend: totalSummary([summary]), detail: obstacle ? redact(obstacle.detail) : null });
     saveTry(db, record);
     if (obstacle) return attempted;
     const site = sealedSite({ ...context, base, folder: taskFolder(context.home, record.run) });
     const { git } = site;
     const commit = branch === undefined ? base.commit : await git.line(['rev-parse', `refs/heads/${branch}`]);
-    Object.assign(record, await judge.judge({ site, commit }));
+    // A workflow that has failed offers no work, so nothing could have passed falsely.
+    const refusal = failure && { solved: false, false_pass: null, detail: redact(failure) };
+    Object.assign(record, refusal || (await judge.judge({ site, commit })));
     saveTry(db, record, await keptDiff(git, base.commit, commit));
-    if (record.solved !== null) await removePath(taskFolder(context.home, record.run));
+    if (record.solved !== null) await removeTry(context.home, record.run);
     return attempted;
   } finally {
     release();

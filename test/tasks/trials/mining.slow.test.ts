@@ -63,6 +63,11 @@ test('says why there is no task, and still gives the list', async () => {
   expect(await box.trial('--since', '2999-01-01')).toMatchObject({ exitCode: 125, json: { tasks: [] } });
   box.sh('rm -rf .git; git init -q');
   expect((await box.mine()).json).toMatchObject({ tasks: [], reason: expect.stringContaining('no commit yet') });
+  box.sh('rm -rf .git');
+  expect(await box.mine()).toMatchObject({
+    exitCode: 125,
+    json: { tasks: [], reason: expect.stringContaining('git') },
+  });
 });
 
 test('build output of a later commit does not make an earlier one pass', async () => {

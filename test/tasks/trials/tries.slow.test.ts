@@ -122,12 +122,40 @@ test('--with tries each model with and without today’s instruction file', asyn
   expect((await box.json(['ladder'])).best_single).toMatchObject({ model: 'small' });
 });
 
+const WRITES_TEST = { shell: 'echo "grep -q right src/one" > test/mine.sh' };
+
+test('--workflow tries each model with and without it, pays for every stage once, and leaves nothing behind', async () => {
+  const box = history({ small: [WRONG_FIX, WRITES_TEST, REAL_FIX], large: [REAL_FIX, WRITES_TEST, WRONG_FIX] }, [
+    'one',
+  ]);
+  const before = box.sh('git count-objects -v; git for-each-ref');
+  const flags = ['--workflow', 'test-first', '--max-cost'];
+  const capped = await box.trial(...flags, String(2 * SMALL_USD));
+  expect([capped.exitCode, box.calls().length], capped.stderr).toEqual([124, 2]);
+
+  // Just enough, if the stage that was paid for counts once.
+  const { json, exitCode, stderr } = await box.trial(...flags, String(3.5 * SMALL_USD + 3 * LARGE_USD));
+  expect([exitCode, box.calls().length], stderr).toEqual([0, 6]);
+  expect(scores(json)).toEqual(['small 0/1', 'small+test-first 1/1', 'large 1/1', 'large+test-first 0/1']);
+  expect(json.tasks[0].tries[3]).toMatchObject({ detail: 'the stage fix failed', false_pass: null });
+  expect(json.models[1].cost_usd).toBeCloseTo(2 * SMALL_USD, 9);
+  const report = await box.json(['report']);
+  expect([report.total.cost.usd, report.savings.achieved.tasks ?? 0]).toEqual([expect.closeTo(json.spent.usd, 9), 0]);
+  expect([box.sh('git count-objects -v; git for-each-ref'), readdirSync(join(box.home, 'tasks'))]).toEqual([
+    before,
+    [],
+  ]);
+  expect((await box.run(['experience', 'list', '--json'])).stdout).not.toContain('Mend');
+});
+
 test('refuses what it can before it searches or spends', async () => {
   const box = history({ small: [REAL_FIX] }, []);
   const refusals = [
     [box.command('--agent', 'mine'), 'needs a cap'],
     [box.trial('--commits', '0'), '--commits'],
     [box.trial('--with', 'NONE.md'), '--with'],
+    [box.trial('--workflow', 'explore'), 'prints a number'],
+    [box.trial('--workflow', 'none'), 'no such file'],
     [box.trial('--tuned'), 'proposes nothing'],
     [box.trial('--outcomes', 'no/such/folder.csv'), '--outcomes'],
     [box.command('--last'), 'no trial yet'],

@@ -1,4 +1,6 @@
+import { messageOf } from '../../../system/setup-error.js';
 import { defineCommand } from '../../command.js';
+import { printJson } from '../../output.js';
 import { TRIAL_OPTIONS } from './options.js';
 import { showStored } from './report.js';
 import { start } from './start.js';
@@ -16,6 +18,12 @@ export default defineCommand({
       .conflicts('again', ['last', 'diff'])
       .example('aac trial --dry-run', 'The tasks in your history, and what trying them would cost')
       .example('aac trial --models haiku,sonnet,opus --max-cost 20', ''),
-  run: (flags, { afterDashes }) =>
-    flags.last || flags.diff !== undefined ? showStored(flags) : start(flags, afterDashes),
+  run(flags, { afterDashes }) {
+    if (flags.last || flags.diff !== undefined) return showStored(flags);
+    return start(flags, afterDashes).catch((error) => {
+      // A program that reads the plan finds `tasks` whatever happens.
+      if (flags['dry-run'] && flags.json) printJson({ tasks: [], reason: messageOf(error) });
+      throw error;
+    });
+  },
 });

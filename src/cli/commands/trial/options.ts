@@ -17,6 +17,7 @@ export const TRIAL_OPTIONS = {
   models: textFlag('The models to compare, cheapest first: A,B,C. One may be AGENT:MODEL or MODEL@EFFORT', TRIES),
   tuned: toggle('Also try each model with the settings that `aac tune` proposes', TRIES),
   with: repeatable("Also try each model with today's version of this instruction file", TRIES),
+  workflow: textFlag('Also try each model in this workflow, such as test-first', TRIES),
   jobs: textFlag('How many tries at a time (default 1)', TRIES),
   'max-tasks': textFlag('Try only so many of the tasks', TRIES),
   seed: textFlag('Another order of the tasks (default 0)', TRIES),

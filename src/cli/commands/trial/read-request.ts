@@ -9,11 +9,14 @@ import { checkoutOf } from '../../../system/repository.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { INPUT_LIMITS } from '../../../system/text/input-limits.js';
 import { readText } from '../../../system/text/read-text.js';
+import { findWorkflow, readStages } from '../../../tasks/batches/file/read-stages.js';
 import { missingCheckText } from '../../../tasks/check-spec.js';
 import { defaultLadder } from '../../../tasks/ladder/defaults.js';
 import { resolveLadder } from '../../../tasks/ladder/rungs.js';
 import type { RungSpec } from '../../../tasks/spec.js';
-import type { Variations } from '../../../tasks/trials/arms.js';
+import type { TriedWorkflow, Variations } from '../../../tasks/trials/arms.js';
+import { trialSpec } from '../../../tasks/trials/attempt.js';
+import { digestOf } from '../../../tasks/trials/grounds.js';
 import type { Checks } from '../../../tasks/verifiers/checks.js';
 import { pathWithin } from '../../../tasks/workspaces/relocate.js';
 import { readFlag } from '../../flags.js';
@@ -46,7 +49,7 @@ export function readRequest(context: RunContext, flags: TrialFlags, args: Comman
       commands,
       setup: flags.setup ?? task.setup,
       timeoutMs: readFlag('--verify-timeout', duration, flags['verify-timeout']) ?? task.verify_timeout,
-      ...{ protect: [], forbiddenTools: [], allowEmpty: true },
+      ...{ protect: [], forbiddenTools: [], allowEmpty: false },
     },
     carry: [...task.carry, ...splitAtCommas(readFlag('--carry', texts, flags.carry) ?? [])].filter(Boolean),
     commits: countFlag('--commits', flags.commits) ?? USUAL_COMMITS,
@@ -61,7 +64,18 @@ export function readRequest(context: RunContext, flags: TrialFlags, args: Comman
   if (commands.length === 0) throw new SetupError(missingCheckText(context));
   const ladder = ladderIfKnown(context, flags, args);
   const files = (flags.with ?? []).map((path) => instructionFile(context.cwd, path));
-  return { ...request, ladder, variations: { files, tuned: flags.tuned ? tunedFor(context, ladder) : undefined } };
+  const tuned = flags.tuned ? tunedFor(context, ladder) : undefined;
+  const workflow =
+    flags.workflow === undefined ? undefined : workflowFor(context, flags.workflow, request.checks, ladder);
+  return { ...request, ladder, variations: { files, tuned, workflow } };
+}
+
+/** Its stages are read once here, so that a fault in the file is refused before any spend. */
+function workflowFor(context: RunContext, name: string, checks: Checks, ladder: readonly RungSpec[]): TriedWorkflow {
+  const path = findWorkflow(name);
+  const [stages = []] = ladder.map((rung) => readStages(context, path, trialSpec(context, checks, rung, 'goal')));
+  const digest = digestOf(readText(path, '--workflow', INPUT_LIMITS.tasks));
+  return { name, digest, stages: stages.filter(({ isCommand }) => !isCommand).length };
 }
 
 function ladderIfKnown(context: RunContext, flags: TrialFlags, args: Command): RungSpec[] {

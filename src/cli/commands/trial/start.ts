@@ -100,10 +100,15 @@ async function mine(grounds: Grounds, { commits, since }: TrialRequest, flags: T
   say(
     `looking for tasks in the newest ${plural(commits, 'commit')}, with ${redact(grounds.checks.commands.join('; '))}`,
   );
+  let hasExplained = false;
   const found = await mineTasks({
     ...{ ...grounds, prefix: grounds.source.prefix, commits, since },
-    examined: ({ id }, { reason }, place, total) =>
-      say(`${place}/${total} ${shortId(id)}: ${reason === undefined ? 'a task' : REASONS[reason]}`),
+    examined({ id }, finding, place, total) {
+      say(`${place}/${total} ${shortId(id)}: ${finding.reason === undefined ? 'a task' : REASONS[finding.reason]}`);
+      // If the check is at fault, the user should learn it now and not after the whole search.
+      if (finding.reason && finding.detail && !hasExplained) say(`  ${finding.detail}`);
+      hasExplained ||= finding.reason === undefined || finding.detail !== undefined;
+    },
   });
   await grounds.lab.clear();
   return found;

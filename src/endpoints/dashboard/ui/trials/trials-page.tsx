@@ -27,7 +27,7 @@ const MODEL_COLUMNS: Column<ModelResult>[] = [
   { title: 'Harness', kind: 'number wide', cell: harnessText },
 ];
 const PAIR_COLUMNS: Column<PairResult>[] = [
-  { title: 'Pair', kind: 'fill', cell: ({ model, against }) => `${model} against ${against}` },
+  { title: 'Pair', cell: ({ model, against }) => `${model} against ${against}` },
   { title: 'Wins', kind: 'number', cell: ({ wins }) => wins },
   { title: 'Losses', kind: 'number', cell: ({ losses }) => losses },
   { title: 'The gap', cell: gapText },
