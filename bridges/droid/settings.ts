@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Command, Environment, Host } from '../../protocol/bridge.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
-import { readHarnessSettings } from '../kit/harness-settings.js';
+import { ancestorsOf, readHarnessSettings } from '../kit/harness-settings.js';
 import { readCommand } from './command.js';
 
 /** Settings that might allow what the command line does not. */
@@ -50,8 +50,4 @@ export function flagsToEdit(host: Host & { command: Command }): Command | undefi
   const names = ['settings.json', 'settings.local.json', 'hooks.json', join('hooks', 'hooks.json')];
   const files = [runSettingsFile(host), ...folders.flatMap((folder) => names.map((name) => join(folder, name)))];
   return files.some((file) => MAY_ALLOW.test(JSON.stringify(readSettings(file) ?? {}))) ? undefined : ['--auto', 'low'];
-}
-
-function ancestorsOf(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
 }

@@ -3,6 +3,9 @@ import type { AgentEvent } from '../../protocol/events.js';
 import type { HookHost, HookPlace } from '../../protocol/hooks.js';
 import { asString, type JsonObject } from '../../protocol/json.js';
 
+/** What the model is told at a limit, where no hook can end its turn. */
+export const WRAP_UP = 'No tool will run. End your turn now, and tell the user this.';
+
 /** `promptEvent` is the harness's name for the hook that comes with a prompt. */
 export function locateHook(payload: JsonObject, promptEvent: string): HookPlace | undefined {
   const session = asString(payload.session_id);

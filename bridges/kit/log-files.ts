@@ -8,7 +8,9 @@ const CLOCK_SLACK_MS = 50;
 export function logsIn(folder: string, since: number): string[] {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
   const paths = names.filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
-  return paths
-    .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since - CLOCK_SLACK_MS)
-    .sort();
+  return paths.filter((path) => isWrittenSince(path, since)).sort();
+}
+
+export function isWrittenSince(path: string, since: number): boolean {
+  return (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since - CLOCK_SLACK_MS;
 }

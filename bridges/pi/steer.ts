@@ -15,7 +15,7 @@ export async function steer(host: SteeringHost): Promise<Session | undefined> {
     title: 'pi',
     levers: LEVERS,
     observe: (emit) => observe({ ...host, emit }),
-    launch(socket) {
+    launch({ socket }) {
       const file = join(host.scratchFolder(), 'aac.mjs');
       writeFileSync(file, loaderOf(host.builtFile('pi.mjs'), socket));
       return { command: line.rewrite({ add: ['--extension', file] }) };

@@ -4,6 +4,8 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { HARNESS_BRIDGES } from '../../bridges/index.js';
 import { checkHooks } from '../../src/setup/install/check.js';
 import { OLD_INSTALLS, OLD_TOP } from '../compatibility/old-install.js';
+import { copilot } from '../rig/agents/copilot.js';
+import { pi } from '../rig/agents/pi.js';
 import {
   type AgentCli,
   claude,
@@ -30,7 +32,7 @@ interface Harness {
   command: string;
   resumed: string;
   /** The replies with which the model hands SUBTASK to a sub-agent and waits for it. */
-  delegation: Reply[];
+  delegation?: Reply[];
   subagentEnd?: Reply;
   /** How the model calls one of aac's MCP tools. */
   mcpCall(tool: string): NonNullable<Reply['tools']>[number];
@@ -75,6 +77,28 @@ const HARNESSES: Harness[] = [
     resumed: 'gemini -p "Go on." -m $SMALL --resume latest',
     mcpCall: (tool) => ({ name: `mcp_aac_${tool}`, args: {} }),
   },
+  {
+    cli: copilot,
+    delegation: [
+      {
+        tools: [
+          {
+            name: 'task',
+            args: { agent_type: 'task', name: 'look', description: 'Look', prompt: 'SUBTASK', mode: 'sync' },
+          },
+        ],
+      },
+    ],
+    command: 'COPILOT_ALLOW_ALL=true copilot -p "Fix the failing test."',
+    resumed: 'copilot -p "Go on." --continue',
+    mcpCall: (tool) => ({ name: `aac-${tool}`, args: {} }),
+  },
+  {
+    cli: pi,
+    command: 'pi --approve -p "Fix the failing test."',
+    resumed: 'pi --continue -p "Go on."',
+    mcpCall: (tool) => ({ name: `mcp__aac__${tool}`, args: {} }),
+  },
 ];
 
 async function installed(cli: AgentCli): Promise<Workspace> {
@@ -110,7 +134,7 @@ describe.each(HARNESSES)(
       expect(hooked[1].goal).toBe('Fix the failing test.');
     });
 
-    test("counts a sub-agent's tokens in the same run, and nudges it in a loop", async () => {
+    test.runIf(delegation)("counts a sub-agent's tokens in the same run, and nudges it in a loop", async () => {
       const workspace = await installed(cli);
       const work = [{ ...FAILING_TEST, repeat: 3 }, subagentEnd];
       const lane = cli === codex ? { large: work } : { byPrompt: { SUBTASK: work } };

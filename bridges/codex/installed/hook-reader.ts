@@ -1,13 +1,20 @@
 import type { AgentEvent } from '../../../protocol/events.js';
 import type { HookHost, HookReader } from '../../../protocol/hooks.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
-import { answerPrompt, answerStop, locateHook, ofThisRun, withContext, withWarnings } from '../../kit/command-hooks.js';
+import {
+  answerPrompt,
+  answerStop,
+  locateHook,
+  ofThisRun,
+  WRAP_UP,
+  withContext,
+  withWarnings,
+} from '../../kit/command-hooks.js';
 import { PER_REQUEST } from '../decoder.js';
 import { Rollout, type RolloutMark } from '../rollout.js';
 import { type CallMemory, createCallMemory, HookedThread } from '../steering/hooked-thread.js';
 
 const FROM_THE_LOG = new Set<AgentEvent['type']>(['usage', 'quota', 'hello', 'gap']);
-const WRAP_UP = 'No tool will run. End your turn now, and tell the user this.';
 
 /** By the ID of a thread. */
 type Memory = Map<string, { calls: CallMemory; mark: RolloutMark }>;

@@ -1,4 +1,4 @@
-import type { Launch, Session, SteeringHost } from '../../../protocol/bridge.js';
+import type { HookEndpoint, Launch, Session, SteeringHost } from '../../../protocol/bridge.js';
 import type { Lever } from '../../../protocol/capabilities.js';
 import type { AgentEvent } from '../../../protocol/events.js';
 import { parseRung } from '../../../protocol/rungs.js';
@@ -11,19 +11,21 @@ export interface PluginHarness {
   levers: readonly Lever[];
   /** The session of a plain run. It takes over if the harness works and the plugin has not reported. */
   observe(emit: (event: AgentEvent) => void): Session;
-  /** Starts the harness with a plugin that reports to this socket. */
-  launch(socket: string, plain: Session): Launch;
+  /** For a harness whose first model must be on its command line: aac then decides before it starts. */
+  opening?: { prompt: string | undefined };
+  /** Starts the harness with a plugin that reports to this endpoint. */
+  launch(endpoint: HookEndpoint, rung: string | undefined): Launch;
 }
 
 /** Steers a harness through a plugin that sends events and questions, and carries out the answers. */
 export async function steerByPlugin(host: SteeringHost, harness: PluginHarness): Promise<Session> {
   const pilot = new Pilot(host, harness.title, harness.levers);
-  const run = new PluginRun(pilot);
+  const run = new PluginRun(pilot, harness.opening);
   const held: AgentEvent[] = [];
   let isPlain = false;
   const plain = harness.observe((event) => {
     if (isPlain || event.type === 'hello') return host.emit(event);
-    if (run.hasReported) return;
+    if (run.hasReported || run.knows(event)) return;
     held.push(event);
     if (event.type === 'usage' || event.type === 'tool' || event.type === 'end') goPlain();
   });
@@ -34,7 +36,7 @@ export async function steerByPlugin(host: SteeringHost, harness: PluginHarness):
     for (const event of held.splice(0)) host.emit(event);
   }
 
-  const { socket } = await host.serveHooks(async (payload) => {
+  const endpoint = await host.serveHooks(async (payload) => {
     return isPlain ? {} : run.answer(payload as unknown as PluginMessage);
   });
   return {
@@ -43,7 +45,7 @@ export async function steerByPlugin(host: SteeringHost, harness: PluginHarness):
     get levers() {
       return pilot.levers;
     },
-    launch: harness.launch(socket, plain),
+    launch: harness.launch(endpoint, await run.open()),
     stop: () => pilot.stop() && run.hasReported,
     finish() {
       plain.finish?.();
@@ -58,13 +60,29 @@ class PluginRun {
   /** What the latest request of the main conversation failed for, if it did. */
   private fault: 'model' | 'provider' | undefined;
 
-  constructor(private readonly pilot: Pilot) {}
+  constructor(
+    private readonly pilot: Pilot,
+    private readonly opening: PluginHarness['opening'],
+  ) {}
+
+  /** Gives the rung to start on. */
+  async open(): Promise<string | undefined> {
+    if (!this.opening) return undefined;
+    const helm = this.pilot.helm();
+    if (this.opening.prompt !== undefined) helm.emit({ type: 'goal', text: this.opening.prompt });
+    await helm.ask('start');
+    return helm.takeRung();
+  }
+
+  knows(event: AgentEvent): boolean {
+    return event.type === 'goal' && this.opening?.prompt !== undefined;
+  }
 
   async answer({ session, events, question, use, lacks }: PluginMessage): Promise<PluginAnswer> {
     const { pilot } = this;
     this.hasReported = true;
     pilot.main ??= session;
-    for (const event of events) this.take(event, session);
+    for (const event of events) if (!this.knows(event)) this.take(event, session);
     if (question === undefined) return {};
     const helm = pilot.helm(question.conversation ?? session);
     if (use) return { refusal: (await helm.beforeTool(use)).refusal, stop: helm.takeStop() };
@@ -74,7 +92,7 @@ class PluginRun {
     }
     let message: string | undefined;
     if (question.point !== 'final') {
-      await helm.ask(question.point);
+      if (question.point !== 'start' || !this.opening) await helm.ask(question.point);
       message = helm.takeMessage();
     } else if (this.fault !== 'provider') message = await helm.goOn(this.fault ? 'step' : 'final');
     return { stop: helm.takeStop(), rung: helm.takeRung(), message };

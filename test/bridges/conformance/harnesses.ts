@@ -65,6 +65,13 @@ export const HARNESSES: Harness[] = [
   { ...fork, title: 'OpenCode', bridge: 'opencode', command: ['opencode.mjs', 'run', PROMPT] },
   { ...fork, title: 'Kilo', bridge: 'kilo', command: ['kilo.mjs', 'run', PROMPT] },
   { ...fork, title: 'pi', bridge: 'pi', command: ['pi.mjs', '--mode', 'json', PROMPT], delegates: ['subagent'] },
+  {
+    title: 'Copilot',
+    bridge: 'copilot',
+    command: ['copilot.mjs', '-p', PROMPT],
+    shell: 'bash',
+    delegates: ['task', 'Agent'],
+  },
   { title: 'Qwen Code', bridge: 'qwen', command: ['qwen.mjs', '-o', 'stream-json', PROMPT] },
   { title: 'an ACP agent', bridge: 'acp', command: ['some-acp.mjs'], client: editor },
   { title: 'a native agent', bridge: 'native', command: ['native.mjs'], shell: 'shell', delegates: ['spawn'] },
