@@ -1,4 +1,4 @@
-// Redraws the README's picture from sample data: npm run build && npx tsx test/browser/screenshot.ts
+// Redraws the dashboard's pictures from sample data: npm run build && npx tsx test/browser/screenshot.ts
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -22,6 +22,12 @@ try {
   const last = await page.getByRole('region', { name: 'Savings' }).boundingBox();
   const clip = { x: 0, y: 0, width: 1280, height: (last?.y ?? 0) + (last?.height ?? 0) + 15 };
   await page.screenshot({ path: 'docs/images/dashboard.png', clip });
+  await page.setViewportSize({ width: 1280, height: 590 });
+  await page.getByRole('link', { name: 'Lost prompt cache', exact: true }).click();
+  await page.getByRole('option', { name: 'Lost prompt cache', exact: true }).waitFor({ state: 'attached' });
+  await page.getByRole('region', { name: 'Matching runs' }).waitFor();
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: 'docs/images/dashboard-runs.png' });
 } finally {
   server.kill();
   await Promise.all([once(server, 'close'), (await browser).close()]);
