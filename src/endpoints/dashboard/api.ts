@@ -5,6 +5,7 @@ import type { Breakdowns, Report, ReportRow, Waste } from '../../history/reports
 import type { TuningReport } from '../../history/tuning/types.js';
 import type { StoredRun } from '../../store/run-queries.js';
 import type { AttemptRecord, ProofKind, TaskRecord, TaskStatus } from '../../store/task-records/records.js';
+import type { StageState } from '../../tasks/batches/rows.js';
 
 export type Cost = Summary['cost'];
 
@@ -85,6 +86,39 @@ export type Moment = Happening & { index: number; ts: number };
 export interface RunWaste extends Waste {
   /** The requests that lost most. A failed attempt is waste as a whole, and has none. */
   dearest: { ts: number; model: string; usd: number | null }[];
+}
+
+/** A batch or a workflow. */
+export interface BatchDetail extends Pick<Summary, 'stop_reason' | 'cost' | 'duration_ms'> {
+  batch: string;
+  project: string;
+  workflow?: string;
+  goal?: string;
+  status: Summary['status'] | 'running' | 'waiting';
+  cap_usd?: number;
+  /** Each after its needs. */
+  stages: StageNode[];
+  /** What a person can do next. */
+  notes: string[];
+}
+
+export interface StageNode {
+  name: string;
+  goal: string;
+  state: StageState;
+  needs: string[];
+  /** The length of the longest chain of needs behind it. */
+  depth: number;
+  /** In words, as in the terminal. `after` says what it comes after, or waits for. */
+  result: string;
+  proof: string;
+  after: string;
+  cost?: Cost;
+  branch?: string;
+  /** Why it ended as it did, or else the agent's last message. */
+  words?: string;
+  /** Its task's run. A command has none. */
+  run?: string;
 }
 
 export interface RunDetail {

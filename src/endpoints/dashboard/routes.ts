@@ -62,7 +62,7 @@ export function dashboardRoutes(server: ServerContext): Route[] {
       }),
     ),
     query('/api/runs/:run', ({ url, params }) =>
-      readRun('runDetail', { name: params.run ?? '', from: numberIn(url, 'from') }),
+      readRun('batchOrRun', { home: server.loaded.home, name: params.run ?? '', from: numberIn(url, 'from') }),
     ),
     query('/api/trials', ({ url }) => readRun('trialView', { id: url.searchParams.get('trial') ?? undefined })),
     query('/api/trials/:trial/:commit', async ({ params: { trial = '', commit = '' } }) => {

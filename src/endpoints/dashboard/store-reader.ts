@@ -5,14 +5,14 @@ import { BLOCKS_SCHEMA } from '../../store/run-blocks.js';
 import { codeOf, messageOf, SetupError } from '../../system/setup-error.js';
 import { readings } from '../metrics/readings.js';
 import type { Unreadable } from './api.js';
+import { batchOrRun } from './queries/batch-detail.js';
 import { contextCosts } from './queries/context.js';
 import { news } from './queries/news.js';
 import { overview } from './queries/overview.js';
-import { runDetail } from './queries/run-detail.js';
 import { runList } from './queries/run-list.js';
 import { trialDiffs, trialView } from './queries/trials.js';
 
-const QUERIES = { contextCosts, news, overview, readings, runDetail, runList, trialDiffs, trialView };
+const QUERIES = { batchOrRun, contextCosts, news, overview, readings, runList, trialDiffs, trialView };
 
 export type QueryName = keyof typeof QUERIES;
 export type QueryInput<Name extends QueryName> = Parameters<(typeof QUERIES)[Name]>[1];

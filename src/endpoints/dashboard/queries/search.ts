@@ -1,6 +1,7 @@
 import type { Database } from '../../../store/database.js';
 import { familyOf } from '../../../store/run-family.js';
 import { findRun } from '../../../store/run-queries.js';
+import { taskOfRun } from '../../../store/task-records/queries.js';
 import { stopLabel } from '../../../system/text/stop-label.js';
 import { formatTime } from '../../../system/text/units.js';
 import { UNPROVEN } from '../../../tasks/proof/proof.js';
@@ -16,7 +17,7 @@ const MONTHS = Array.from({ length: 12 }, (_, month) => MONTH.format(new Date(20
 export interface SearchEntry {
   run: string;
   text: string;
-  /** Its own, and those of its attempts and resumes, each after a space. */
+  /** Its own, and those of its attempts, resumes and batch, each after a space. */
   ids: string;
   /** A process may die with no write to the store, so the status of such a run is not part of its text. */
   mayBeLive: boolean;
@@ -33,7 +34,8 @@ export function searchEntry(db: Database, id: string): SearchEntry {
     ...[line.title, run.command, line.project, ...line.models, ...statusWords(line)],
     ...new Set([...family.map(({ bridge }) => bridge), ...days]),
   ];
-  const ids = family.map((member) => ` ${folded(member.id)}`).join('');
+  const known = [...family.map((member) => member.id), taskOfRun(db, id)?.batch ?? []].flat();
+  const ids = known.map((each) => ` ${folded(each)}`).join('');
   return { run: id, text: folded(words.join('\n')), ids, mayBeLive: line.status === 'running' };
 }
 

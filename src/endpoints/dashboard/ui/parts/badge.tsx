@@ -4,9 +4,23 @@ import type { RunLine } from '../../api.js';
 import { spaced } from './wording.js';
 
 const TONES: Record<string, readonly string[]> = {
-  good: ['completed', 'verified', 'answered', 'PASS', 'applied', 'install'],
+  good: ['completed', 'verified', 'answered', 'passed', 'PASS', 'applied', 'install'],
   bad: ['failed', 'exhausted', 'blocked', 'FAIL', 'refused', 'remove'],
-  warn: ['stopped', 'interrupted', 'inconclusive', 'INCONCLUSIVE', 'gave_up', 'denied', 'enforced', 'update', UNPROVEN],
+  warn: [
+    'stopped',
+    'waiting',
+    'asked',
+    'needs approval',
+    'needs an answer',
+    'interrupted',
+    'inconclusive',
+    'INCONCLUSIVE',
+    'gave_up',
+    'denied',
+    'enforced',
+    'update',
+    UNPROVEN,
+  ],
   live: ['running'],
 };
 

@@ -29,7 +29,15 @@ export function Attempts({ task, current }: { task: Task; current: string }): Re
   return (
     <Card
       title={own.length > 0 ? 'Verdict' : 'Attempts'}
-      aside={isWhole ? aside : <a href={runLink(task.id)}>The whole task</a>}
+      aside={
+        isWhole ? (
+          <>
+            {aside} {task.batch && <a href={runLink(task.batch)}>The whole batch</a>}
+          </>
+        ) : (
+          <a href={runLink(task.id)}>The whole task</a>
+        )
+      }
     >
       {task.goal.length > MAX_TITLE && (
         <details>

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { WITH_RESULT } from '../../../../history/reports/left-out.js';
 import { formatCompact, formatCost, formatCount, formatDuration, plural } from '../../../../system/text/units.js';
-import type { RunDetail } from '../../api.js';
+import type { BatchDetail, RunDetail } from '../../api.js';
+import { BatchPage } from '../batches/batch-page.js';
 import { useApi } from '../data/use-api.js';
 import { changeQuery } from '../data/use-route.js';
 import { Badge, statusWord } from '../parts/badge.js';
@@ -20,7 +21,9 @@ const BASIS = {
 };
 
 export function RunPage({ run, from }: { run: string; from: string | null }): ReactNode {
-  const { value: detail, problem } = useApi<RunDetail>(`/api/runs/${run}${from === null ? '' : `?from=${from}`}`);
+  const { value: detail, problem } = useApi<RunDetail | BatchDetail>(
+    `/api/runs/${run}${from === null ? '' : `?from=${from}`}`,
+  );
   if (detail === undefined) {
     return (
       <>
@@ -29,6 +32,7 @@ export function RunPage({ run, from }: { run: string; from: string | null }): Re
       </>
     );
   }
+  if ('stages' in detail) return <BatchPage {...detail} />;
   const { line, task, notes, waste, timeline } = detail;
   const hasFailedCheck =
     line.status === 'completed' && task?.attempts.some(({ run, verdict }) => run === line.run && verdict === 'FAIL');
