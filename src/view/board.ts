@@ -39,8 +39,8 @@ export function endingOf({ status }: Summary, attempt: AttemptContext | undefine
 export interface Board {
   /** Has a display watch the run. Call it before the run starts. */
   show(run: Run, title?: string, attempt?: AttemptContext): Display;
-  /** Has the live view draw a graph, as it is at each frame, in the place of the attempts. */
-  setStages(stages: () => readonly StageLine[]): void;
+  /** Has the live view draw a graph, as it is at each frame, in the place of the attempts. `live` are the runs at work. */
+  setStages(stages: (live: readonly Summary[]) => readonly StageLine[]): void;
   /** Gives the terminal to a question. What the runs print meanwhile comes after it. */
   aside<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Replaces the list. Without a terminal, each new verdict is one line. */

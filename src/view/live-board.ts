@@ -6,7 +6,7 @@ import { messageOf } from '../system/setup-error.js';
 import { plainLine, plainText } from '../system/text/plain-text.js';
 import { summaryLines, summaryNotes } from '../system/text/summary-text.js';
 import { attemptRows } from './attempt-rows.js';
-import { type Attempt, type AttemptContext, type Board, endingOf, type StageLine } from './board.js';
+import { type Attempt, type AttemptContext, type Board, endingOf } from './board.js';
 import { FrameLoop } from './frame-loop.js';
 import { Panel } from './panel.js';
 import { PlainStream } from './plain-stream.js';
@@ -35,7 +35,7 @@ export class LiveBoard implements Board {
   readonly #frames: FrameLoop;
   readonly #live = new Set<Panel>();
   #attempts: readonly Attempt[] = [];
-  #stages?: () => readonly StageLine[];
+  #stages?: Parameters<Board['setStages']>[0];
 
   constructor(private readonly options: LiveOptions) {
     this.#screen = new Screen(options.terminal);
@@ -86,7 +86,7 @@ export class LiveBoard implements Board {
     this.#frames.start();
   }
 
-  setStages(stages: () => readonly StageLine[]): void {
+  setStages(stages: Parameters<Board['setStages']>[0]): void {
     this.#stages = stages;
     this.#frames.start();
   }
@@ -120,7 +120,11 @@ export class LiveBoard implements Board {
     const part = this.#stages ? 2.5 : 3;
     const top = { columns, rows: this.#live.size > 0 ? Math.max(1, Math.floor(rows / part)) : rows };
     const heading = this.#stages
-      ? stageRows(preview(this.options.title ?? '', LONGEST_TITLE), this.#stages(), top)
+      ? stageRows(
+          preview(this.options.title ?? '', LONGEST_TITLE),
+          this.#stages([...this.#live].map(({ run }) => run.summary())),
+          top,
+        )
       : this.#heading(top);
     const share = Math.max(1, Math.floor((rows - heading.length) / this.#live.size));
     const panels = [...this.#live].flatMap((panel, index) => {

@@ -48,7 +48,7 @@ function explainBatch(db: Database, home: string, batch: Batch, asJson: boolean)
     return explainRun(db, run).map((decision) => ({ stage, ...decision }));
   });
   if (asJson) return printJson({ run: batch.id, goal: summary.goal ?? null, summary, decisions });
-  print([batchTable(summary, process.stdout.columns), '', ...batchLines(summary)].join('\n'));
+  print([batchTable(summary), '', ...batchLines(summary)].join('\n'));
   for (const { stage, number, proposal } of summary.revisions ?? [])
     print(`\n${plainLine(stage)}, plan ${number}:\n${plainText(proposal)}`);
   for (const decision of decisions) print(`\n${plainLine(decision.stage)}: ${explanationText(decision)}`);

@@ -106,7 +106,7 @@ function batchText(home: string, batch: Batch, asMarkdown = false): string {
   const summary = storedSummary(home, batch);
   if (asMarkdown) return batchReport(summary).trimEnd();
   const shown = waitingIn(home, batch).map(waitingText);
-  return [...shown, batchTable(summary, process.stdout.columns), '', ...batchLines(summary)].join('\n');
+  return [...shown, batchTable(summary), '', ...batchLines(summary)].join('\n');
 }
 
 function reportOf(home: string, task: string | undefined): string {

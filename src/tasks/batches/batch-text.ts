@@ -1,5 +1,4 @@
 import { quote } from 'shlex';
-import stringWidth from 'string-width';
 import { plainLine } from '../../system/text/plain-text.js';
 import { shortId, summaryLines } from '../../system/text/summary-text.js';
 import { type Column, formatTable } from '../../system/text/table.js';
@@ -20,27 +19,15 @@ const COLUMNS: Column<BatchRow>[] = [
   { title: 'TASK', cell: ({ name }) => name, maxWidth: 24 },
   { title: 'RESULT', cell: resultWords },
   { title: 'PROOF', cell: proofWords },
-  { title: 'RUNG', cell: ({ summary }) => (summary?.cached ? 'reused' : (summary?.rung ?? '')) },
-  { title: 'ATTEMPTS', cell: ({ summary }) => String(summary?.attempts.length || ''), align: 'right' },
   { title: 'COST', cell: ({ cost }) => (cost ? formatCost(cost) : ''), align: 'right' },
   { title: 'BRANCH', cell: ({ summary }) => summary?.branch ?? '' },
+  { title: 'RUNG', cell: ({ summary }) => (summary?.cached ? 'reused' : (summary?.rung ?? '')) },
+  { title: 'ATTEMPTS', cell: ({ summary }) => String(summary?.attempts.length || ''), align: 'right' },
   { title: 'GOAL', cell: ({ goal }) => goal, maxWidth: 48 },
 ];
-/** In the order in which a narrow terminal does without them. */
-const DISPENSABLE = ['GOAL', 'ATTEMPTS', 'RUNG'];
 
-export function batchTable({ tasks }: StoredBatch, width = Number.POSITIVE_INFINITY): string {
-  const { order } = inOrder(tasks);
-  const without = (count: number): string =>
-    formatTable(
-      COLUMNS.filter(({ title }) => !DISPENSABLE.slice(0, count).includes(title)),
-      order,
-    );
-  for (const count of DISPENSABLE.keys()) {
-    const table = without(count);
-    if (table.split('\n').every((line) => stringWidth(line) <= width)) return table;
-  }
-  return without(DISPENSABLE.length);
+export function batchTable({ tasks }: StoredBatch): string {
+  return formatTable(COLUMNS, inOrder(tasks).order);
 }
 
 /** What follows the table: each stage's words, the totals, where the work is, and what to do next. */
@@ -58,7 +45,7 @@ export function batchLines(batch: StoredBatch): string[] {
     ...rest,
     ...savingsLines(batch, started),
     ...(batch.workflow === undefined ? countLines(order) : workflowLines(batch)),
-    ...nextSteps(batch, order),
+    ...nextSteps(batch),
   ].map(plainLine);
 }
 
@@ -90,7 +77,7 @@ function mergeAdvice(order: readonly BatchRow[]): string[] {
   return [`take all that passed with: ${last.map((branch) => `git merge ${branch}`).join(' && ')}`];
 }
 
-function savingsLines({ cost }: StoredBatch, started: readonly TaskSummary[]): string[] {
+function savingsLines({ cost, tasks }: StoredBatch, started: readonly TaskSummary[]): string[] {
   const total = (of: (savings: Savings) => number | null): number | null =>
     started.reduce<number | null>(
       (sum, { savings }) => (sum === null || of(savings) === null ? null : sum + (of(savings) ?? 0)),
@@ -100,9 +87,10 @@ function savingsLines({ cost }: StoredBatch, started: readonly TaskSummary[]): s
   const first = tried.find(({ savings }) => savings.method !== 'earlier_task') ?? tried[0];
   if (first === undefined) return [];
   const hasOneTop = tried.every(({ savings }) => savings.top_rung === first.savings.top_rung);
+  const top = hasOneTop ? first.savings.top_rung : 'their top rungs';
   const savings = {
     ...first.savings,
-    top_rung: hasOneTop ? first.savings.top_rung : "each stage's top rung",
+    top_rung: tasks.some(({ needs }) => needs) ? `the same stages on ${top}` : top,
     top_rung_usd: total((each) => each.top_rung_usd),
     overhead_usd: total((each) => each.overhead_usd) ?? 0,
     net_usd: total((each) => each.net_usd),
@@ -137,7 +125,8 @@ function workflowLines(batch: StoredBatch): string[] {
   ];
 }
 
-function nextSteps(batch: StoredBatch, rows: readonly BatchRow[]): string[] {
+export function nextSteps(batch: StoredBatch): string[] {
+  const rows = batch.tasks;
   const asking = rows.flatMap(({ summary }) => (summary?.result === 'asked' ? summary : []));
   return [
     ...approvalAdvice(batch.batch, rows),
@@ -147,7 +136,7 @@ function nextSteps(batch: StoredBatch, rows: readonly BatchRow[]): string[] {
   ];
 }
 
-export function approvalAdvice(batch: string, rows: readonly BatchRow[]): string[] {
+function approvalAdvice(batch: string, rows: readonly BatchRow[]): string[] {
   const waiting = rows.filter(({ state }) => state === 'waiting');
   return waiting.map(({ name }) => {
     const which = waiting.length > 1 ? ` ${quote(name)}` : '';

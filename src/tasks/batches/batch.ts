@@ -1,6 +1,7 @@
 import type { Summary } from '../../../protocol/summary.js';
 import type { Limits } from '../../controller/config.js';
 import { SetupError } from '../../system/setup-error.js';
+import { recoverSpend } from '../attempts/recover.js';
 import type { TaskSummary } from '../results/task-summary.js';
 import { readTaskFile, storedIds } from '../saved/task-folder.js';
 import type { TaskSpec } from '../spec.js';
@@ -94,6 +95,7 @@ export function readProgress(home: string, batch: Batch): BatchProgress {
     const state = result ? undefined : readTaskFile<TaskState>(home, id, 'state');
     if (result) progress.summaries.set(id, result);
     if (state) {
+      recoverSpend(home, state);
       const { briefing, draft, checks } = state.spec;
       const given = { briefing, draft, checks: { ...checks, timeoutMs: spec.checks.timeoutMs } };
       progress.states.set(id, { ...state, spec: { ...spec, ...given } });

@@ -1,7 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Stop } from '../../../protocol/summary.js';
-import { recoverSpend } from '../attempts/recover.js';
+import type { Stop, Summary } from '../../../protocol/summary.js';
 import { Budget } from '../budget.js';
 import { exitCodeOf, type TaskSummary } from '../results/task-summary.js';
 import { claimTask, emptyTaskFolder, taskFolder, writeTaskFile } from '../saved/task-folder.js';
@@ -11,7 +10,7 @@ import { openSite } from '../workspaces/open-site.js';
 import type { Base, Site } from '../workspaces/site.js';
 import { decide, pendingApproval } from './approvals.js';
 import { type Batch, type BatchProgress, nameOf, readProgress, type Stage, spendOf } from './batch.js';
-import { rowsOf } from './rows.js';
+import { type BatchRow, rowsOf } from './rows.js';
 import { type Handover, type StageRecord, writeRecord } from './stage-record.js';
 import { waitingText } from './waiting.js';
 
@@ -42,7 +41,6 @@ export class Engine {
     this.inTurn = pLimit(batch.jobs);
     this.#byName = new Map(batch.tasks.map((stage) => [nameOf(stage), stage]));
     this.progress = readProgress(this.#home, batch);
-    for (const state of this.progress.states.values()) recoverSpend(this.#home, state);
     around.budget.count(spendOf(this.progress, batch.tasks));
   }
 
@@ -52,8 +50,8 @@ export class Engine {
     writeTaskFile(this.#home, this.batch.id, 'batch', this.batch);
   }
 
-  rows(): ReturnType<typeof rowsOf> {
-    return rowsOf(this.batch, this.progress);
+  rows(live?: readonly Summary[]): BatchRow[] {
+    return rowsOf(this.batch, this.progress, live);
   }
 
   /** Adds a stage to the graph, unless an earlier process has. */

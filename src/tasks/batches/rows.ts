@@ -4,7 +4,7 @@ import { redact } from '../../system/redaction/redact.js';
 import { exitCodeOf, type TaskSummary } from '../results/task-summary.js';
 import { totalCost } from '../results/total-summary.js';
 import { pendingApproval } from './approvals.js';
-import { type Batch, type BatchProgress, nameOf, type Stage, spendOf } from './batch.js';
+import { type Batch, type BatchProgress, nameOf, type Stage } from './batch.js';
 import { inOrder } from './graph.js';
 import type { Approval } from './stage-record.js';
 
@@ -37,9 +37,9 @@ export interface BatchRow {
   summary?: TaskSummary;
 }
 
-/** In the order of the batch's stages. */
-export function rowsOf({ tasks }: Batch, progress: BatchProgress): BatchRow[] {
-  const rows = new Map(tasks.map((stage) => [nameOf(stage), rowOf(stage, progress)]));
+/** In the order of the batch's stages. `live` are the runs of the attempts that are at work. */
+export function rowsOf({ tasks }: Batch, progress: BatchProgress, live: readonly Summary[] = []): BatchRow[] {
+  const rows = new Map(tasks.map((stage) => [nameOf(stage), rowOf(stage, progress, live)]));
   for (const { name, part_of = '' } of rows.values()) {
     const owner = rows.get(part_of);
     if (owner) owner.needs = [...new Set(owner.needs).add(name)];
@@ -69,10 +69,12 @@ export function kindOfStage({ isCommand, spec }: Stage): BatchRow['kind'] {
   return isCommand ? 'run' : spec.kind === 'question' ? 'ask' : 'goal';
 }
 
-function rowOf(stage: Stage, progress: BatchProgress): BatchRow {
+function rowOf(stage: Stage, progress: BatchProgress, live: readonly Summary[]): BatchRow {
   const { id, spec, needs = [], merges = [] } = stage;
   const [summary, { approvals = [], starts } = {}] = [progress.summaries.get(id), progress.records.get(id)];
-  const hasBegun = progress.states.has(id) || starts !== undefined;
+  const attempts = progress.states.get(id)?.attempts;
+  const spent = attempts?.flatMap((attempt) => attempt.summary ?? live.find(({ run }) => run === attempt.run) ?? []);
+  const hasBegun = attempts !== undefined || starts !== undefined;
   const waits = pendingApproval({ approvals }) ? 'waiting' : undefined;
   const atRest = waits ?? stateAfter(summary) ?? (hasBegun ? 'unfinished' : 'not_started');
   return {
@@ -82,7 +84,7 @@ function rowOf(stage: Stage, progress: BatchProgress): BatchRow {
     state: progress.running.has(id) ? 'running' : atRest,
     needs: needs.length + merges.length > 0 ? [...needs, ...merges] : undefined,
     part_of: stage.added?.partOf,
-    cost: progress.states.has(id) ? totalCost(spendOf(progress, [stage])) : summary?.cost,
+    cost: spent ? totalCost(spent) : summary?.cost,
     approvals:
       approvals.length > 0
         ? approvals.map((each) => ({ ...each, reason: each.reason && redact(each.reason) }))

@@ -32,7 +32,7 @@ async function goOn(around: Surroundings, batch: Batch): Promise<BatchSummary> {
   batch.ending = undefined;
   const engine = new Engine(around, batch);
   engine.save();
-  if (isGraph(batch)) around.progress.board.setStages(() => graphRows(engine.rows()));
+  if (isGraph(batch)) around.progress.board.setStages((live) => graphRows(engine.rows(live)));
 
   const root = { name: '', commit: batch.base.commit, tips: [], commands: [], protect: [], notes: [] };
   const own = batch.tasks.filter(({ added }) => added === undefined);

@@ -62,7 +62,7 @@ export async function carryOutBatch(context: RunContext, batch: Batch, output: O
   if (!canConsult()) for (const waiting of waitingIn(context.home, batch)) process.stderr.write(waitingText(waiting));
   const answer = summary.result === 'answered' ? `\n\n${plainText(summary.answer ?? '')}` : '';
   writeReport(output, () => batchReport(summary));
-  await report(summary, batchTable(summary, process.stdout.columns) + answer, batchLines(summary), output);
+  await report(summary, batchTable(summary) + answer, batchLines(summary), output);
   return exitCode;
 }
 

@@ -13,6 +13,7 @@ import { nameOf, type Stage } from '../batch.js';
 import type { Engine } from '../engine.js';
 import type { Handover } from '../stage-record.js';
 import { addedStage } from './added-stage.js';
+import { plainSummary } from './plain-summary.js';
 import { runTaskStage } from './task.js';
 
 const QUOTED = { stages: 20, characters: 1000 };
@@ -117,6 +118,10 @@ async function mend(
   draft?: TaskSpec['draft'],
 ): Promise<Step> {
   const stage = engine.add(given);
+  if (stage.spec.ladder.length === 0) {
+    const detail = 'the work of these stages conflicts, and there is no agent to mend it; give one with --agent NAME';
+    engine.conclude(stage, plainSummary(stage, { result: 'failed', detail }));
+  }
   return { merged: await runTaskStage(engine, stage, start, draft), merges: [...before.merges, start.name] };
 }
 
