@@ -29,4 +29,6 @@ test('shows each attempt beside the real fix', async () => {
     ['+right', '+grep -q right src/one', '+other', '+right'].map((line) => `${line}\n`),
   );
   await expectAccessible(page);
+  await page.getByRole('link', { name: 'Runs' }).click();
+  await shows(() => page.getByRole('link', { name: 'Trial: Mend one' }).count()).toBe(2);
 });

@@ -49,7 +49,7 @@ export default defineCommand({
     if (denial) note(`warning: ${denial.message}`);
     if (flags.json) return printJson({ path, written: !flags.dryRun, ...found, text, limits: limitsInForce(loaded) });
     if (flags.dryRun) return print(text.trimEnd());
-    print([`Wrote ${path}:`, ...found.reasons.map((reason) => `  ${reason}`)].map(plainLine).join('\n'));
+    print([`Wrote ${plainLine(path)}:`, ...found.reasons.map((reason) => `- ${plainLine(reason)}`), ''].join('\n'));
     print(`${project === undefined ? USER_REACH : PROJECT_REACH}\n${limitsText(loaded)}`);
     if (found.verify !== undefined) print(NEXT);
     return undefined;

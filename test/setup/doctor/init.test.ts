@@ -76,6 +76,16 @@ test("flags win over the user's own file, and that wins over what is installed",
   ]);
 });
 
+test('the ladder that it writes for one harness is not given to another', async () => {
+  const box = withHarnesses('claude');
+  await box.run(['init']);
+  const rungsFor = async (...flags: string[]) =>
+    (await box.json(['run', 'Fix', '--verify', 'true', '--in-place', '--dry-run', ...flags])).rungs.map(
+      ({ rung }) => rung,
+    );
+  expect([await rungsFor(), await rungsFor('--agent', 'codex')]).toEqual([['haiku', 'opus'], ['codex']]);
+});
+
 test('has packages installed only where the tests need them and they are missing', async () => {
   const box = withHarnesses();
   const setupFor = async (test: string) => {

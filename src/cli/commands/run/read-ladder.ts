@@ -1,5 +1,6 @@
 import type { Command } from '../../../../protocol/bridge.js';
 import type { RunContext } from '../../../runs/context.js';
+import { defaultLadder } from '../../../tasks/ladder/defaults.js';
 import { resolveLadder } from '../../../tasks/ladder/rungs.js';
 import type { RungSpec } from '../../../tasks/spec.js';
 import { note } from '../../output.js';
@@ -21,6 +22,12 @@ export function readLadder(context: RunContext, flags: LadderFlags, args: Comman
 }
 
 /** Those of `--models`, or else of the settings. */
-export function namedModels({ settings, config }: RunContext, flags: LadderFlags): readonly string[] {
-  return flags.models === undefined ? settings.models.map(({ id }) => id) : config.ladder;
+export function namedModels({ settings, config, bridges }: RunContext, flags: LadderFlags): readonly string[] {
+  if (flags.models !== undefined) return config.ladder;
+  const models = settings.models.map(({ id }) => id);
+  // `aac init` writes one harness's own models, whose names mean nothing to another.
+  const [usual, given] = [settings.task.agent, flags.agent].map((agent) => bridges.find(({ name }) => name === agent));
+  const isAnothers =
+    usual && given?.taskCommand && given !== usual && defaultLadder(usual)?.value.join() === models.join();
+  return isAnothers ? [] : models;
 }

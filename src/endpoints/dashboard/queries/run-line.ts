@@ -10,7 +10,7 @@ export const UNKNOWN_COST: Cost = { usd: null, basis: 'unknown' };
 export function runLine(db: Database, run: StoredRun): RunLine {
   const line: RunLine = {
     run: run.id,
-    title: run.goal ?? run.command,
+    title: run.source === 'trial' ? `Trial: ${run.goal ?? run.command}` : (run.goal ?? run.command),
     project: run.project,
     agent: run.bridge,
     source: run.source,

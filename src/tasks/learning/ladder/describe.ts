@@ -29,7 +29,8 @@ function describeRecommendation(advice: Recommendation): string {
   if (advice.verdict === 'too_little_data' || expected === null || top === null) {
     return [
       `There is too little data to tell: ${plural(advice.tasks, 'task')}.`,
-      `It takes ${MIN_TASKS}, and ${MIN_RESULTS} results for each model to compare, from \`aac run\` or --outcomes CSV.`,
+      `It takes ${MIN_TASKS}, and ${MIN_RESULTS} results for each model to compare.`,
+      '`aac trial` makes them from your git history. `aac run` and --outcomes count too.',
       ...leftOut,
       ...(top ? [`The best single model so far is ${plainLine(top.model)}.`] : []),
     ].join('\n');
