@@ -8,5 +8,4 @@ export const opencode: Bridge = {
   detectLine: isStreamLine,
   installer: async () => (await import('./installed/installer.js')).installer,
   hookReader: async () => (await import('../kit/plugins/hook-reader.js')).hookReader,
-  tuner: async () => (await import('./tuner.js')).tuner,
 };

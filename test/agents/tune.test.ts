@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../../src/store/database.js';
 import { history } from '../history/tuning/sessions.js';
-import { type AgentCli, claude, codex, gemini, opencode, testWorkspace } from '../rig/index.js';
+import { type AgentCli, claude, codex, gemini, kilo, opencode, testWorkspace } from '../rig/index.js';
 import { longJob } from '../rig/long-job.js';
 
 interface Harness {
@@ -23,6 +23,7 @@ const HARNESSES: Harness[] = [
     file: '~/.config/opencode/opencode.json',
     model: opencode.small,
   },
+  { cli: kilo, command: 'kilo run "Do the job."', shell: 'bash', file: '~/.config/kilo/kilo.json', model: kilo.small },
   {
     cli: gemini,
     command: 'gemini -y -m $SMALL -p "Do the job."',
@@ -32,7 +33,7 @@ const HARNESSES: Harness[] = [
 ];
 
 /** A workspace whose store holds long sessions of this harness, with large results and long pauses. */
-async function withHistory({ cli, shell, model }: Harness) {
+async function withHistory({ cli, shell, file, model }: Harness) {
   const workspace = await testWorkspace(cli);
   const home = join(workspace.home, 'aac');
   workspace.env.AAC_HOME = home;
@@ -45,9 +46,9 @@ async function withHistory({ cli, shell, model }: Harness) {
   db.close();
   if (model) {
     workspace.write('aac.yaml', `prices: { ${model}: { input: 3, output: 15, cache_read: 0.3 } }\n`);
-    const settings = JSON.parse(workspace.read('~/.config/opencode/opencode.json'));
+    const settings = JSON.parse(workspace.read(file));
     settings.provider.mock.models.cheap.limit.context = 1_000_000;
-    workspace.write('~/.config/opencode/opencode.json', settings);
+    workspace.write(file, settings);
   }
   const [{ settings }] = JSON.parse((await workspace.run('aac tune --json')).stdout).harnesses;
   return { workspace, settings };

@@ -1,7 +1,10 @@
 export { type AgentCli, MOCK_URL } from './agents/agent-cli.js';
 export { claude } from './agents/claude.js';
+export { cline } from './agents/cline.js';
 export { codex } from './agents/codex.js';
+export { droid } from './agents/droid.js';
 export { gemini } from './agents/gemini.js';
+export { kilo } from './agents/kilo.js';
 export { opencode } from './agents/opencode.js';
 export { qwen } from './agents/qwen.js';
 export { type Harness, harnessSuite } from './harness-suite.js';

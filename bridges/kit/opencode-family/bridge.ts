@@ -14,6 +14,7 @@ export function forkBridge(fork: Fork): Bridge {
     observe: (host) => observeStream(fork, host),
     steer: async (host) => (await import('./steer.js')).steerRun(fork, host),
     taskCommand: (task) => taskCommand(fork, task),
+    tuner: async () => (await import('./tuner.js')).tunerOf(fork),
     logFolders: (env) => logFolders(fork, env),
     logReader: async () => (await import('./log/reader.js')).logReader(fork),
   };
