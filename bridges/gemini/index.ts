@@ -18,7 +18,12 @@ export const gemini: Bridge = {
   taskCommand,
   models: { small: 'gemini-3.5-flash-lite', large: 'gemini-3.1-pro-preview' },
   flagsToEdit: async (host) => (await import('./edit-permission.js')).flagsToEdit(host),
-  logFolders: (env) => entriesOf(join(userHome(env), '.gemini', 'tmp')).map((project) => join(project, 'chats')),
+  // The rest of a project's folder is large, and is no log.
+  logFolders(env) {
+    const projects = join(userHome(env), '.gemini', 'tmp');
+    const chats = entriesOf(projects).map((project) => join(project, 'chats'));
+    return chats.length > 0 ? chats : [projects];
+  },
   logReader: async () => (await import('./log.js')).logReader,
   installer: async () => (await import('./installed/installer.js')).installer,
   hookReader: async () => (await import('./installed/hook-reader.js')).hookReader,

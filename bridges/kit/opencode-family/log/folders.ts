@@ -7,6 +7,6 @@ import { type Fork, variable } from '../fork.js';
 export function logFolders(fork: Fork, env: Environment): string[] {
   const data = join(env.XDG_DATA_HOME || join(homeOf(env), '.local', 'share'), fork.name);
   const databases = entriesOf(data).filter((path) => path.endsWith('.db'));
-  const chosen = env[variable(fork, 'DB')];
-  return [...databases, ...(chosen ? [resolve(data, chosen)] : []), join(data, 'storage', 'session')];
+  const chosen = resolve(data, env[variable(fork, 'DB')] || `${fork.name}.db`);
+  return [...new Set([chosen, ...databases]), join(data, 'storage', 'session')];
 }
