@@ -41,12 +41,16 @@ export async function proxyCommand(
 /** `AAC_DISABLE=1`: the command runs as if aac were not there. */
 export async function runUntouched(command: Command): Promise<number> {
   const stdio = ['inherit', 'inherit', 'inherit'] as const;
+  // The listeners come first, or a signal just after the start would end aac and leave the agent running.
+  forwardSignals({
+    received: () => undefined,
+    deliver: (signal) => 'process' in program && program.process.kill(signal),
+  });
   const program = startProgram({ command, cwd: process.cwd(), env: process.env, stdio });
   if (program instanceof Promise) {
     const { exitCode, message } = await program;
     note(message);
     return exitCode;
   }
-  forwardSignals({ received: () => undefined, deliver: (signal) => program.process.kill(signal) });
   return (await program.exited).code;
 }
