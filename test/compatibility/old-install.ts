@@ -21,6 +21,8 @@ export function restoreInstall(release: string, top: string) {
     if (statSync(path).isDirectory() || name.endsWith('.db')) continue;
     if (name.endsWith('.state')) {
       const session = deserialize(readFileSync(path));
+      // The session is still open. After a long pause, a repeated call would be a wait and no loop.
+      for (const call of session.run.progress.state.main.window.calls) call.ts = Date.now();
       const offsets = new Map([...session.offsets].map(([log, offset]) => [moved(log), offset]));
       writeFileSync(path, serialize({ ...session, cwd: moved(session.cwd), offsets }));
     } else writeFileSync(path, moved(readFileSync(path, 'utf8')));

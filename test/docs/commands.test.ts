@@ -7,12 +7,12 @@ import { PAGES, shellLinesOf } from './pages.js';
 
 /** These run until they are ended, or need a server, a registry or a real agent. The other suites run their like. */
 const NOT_HERE =
-  /^npm |^aac (serve|dashboard|team)\b|--listen|--team\b|AAC_TEAM_URL|curl|\$\(cat |@acme|--steer.*codex|\bacp$|3f2a|--agent qwen/;
-/** These are refused, with the reason, for a user with no terminal and no history. */
+  /^npm |^aac (serve|dashboard|team)\b|--listen|models --update|--team\b|AAC_TEAM_URL|curl|\$\(cat |@acme|--steer.*codex|\bacp$|3f2a|--agent qwen/;
+/** These are refused, with the reason, for a user with no terminal, no history and an agent that writes no test. */
 const EXITS: [RegExp, number][] = [
   [/^aac (install|stack apply)(?!.*--dry-run)/, 125],
   [/^aac trial(?!.*--dry-run)/, 125],
-  [/^aac policy promote/, 1],
+  [/^aac policy promote|--require new_test/, 1],
   [/^aac (policy rollback|ladder --models)/, 125],
 ];
 /** Each stand-in changes a file and prints what the real CLI once printed. */

@@ -55,7 +55,7 @@ test("a task's prompt survives a leading dash and the user's list of tools", () 
 
 test.each([
   ['claude', { usage: 'none', steps: false }],
-  ['claude -p x', { usage: 'none', steps: false }],
+  ['claude -p x', { usage: 'request', steps: true }],
   ['claude -p x --output-format json', { usage: 'turn', steps: false }],
   ['claude -p x --output-format stream-json --verbose', { usage: 'request', steps: true }],
 ])('says what `%s` shows', (line, visibility) => {

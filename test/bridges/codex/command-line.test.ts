@@ -79,7 +79,7 @@ test('a task goes after --, so that it can start with a dash', () => {
 
 test.each([
   ['codex exec --json hi', 'turn', true],
-  ['codex exec hi', 'none', false],
+  ['codex exec hi', 'request', true],
   ['codex app-server', 'request', true],
   ['codex', 'none', false],
 ])('%s shows usage by %s', (line, usage, steps) => {

@@ -71,7 +71,9 @@ function streamsFor({ client }: Harness) {
   if (!client) return { stdin: undefined, stdout: undefined };
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
   const send = (lines: object[] | null) => (lines ? stdin.write(ndjson(...lines)) : stdin.end());
-  createInterface({ input: stdout }).on('line', (line) => stdin.writable && send(client(JSON.parse(line))));
+  // A real client is another process, so it cannot answer in the same tick in which aac reads the line.
+  const answer = (line: string) => setImmediate(() => stdin.writable && send(client(JSON.parse(line))));
+  createInterface({ input: stdout }).on('line', answer);
   send(client());
   return { stdin, stdout };
 }
