@@ -1,10 +1,14 @@
+import stringWidth from 'string-width';
 import { type Action, isModelAction } from '../../protocol/actions.js';
 import type { Decision } from '../../protocol/decision.js';
+import { shortModel } from '../system/text/summary-text.js';
 import type { Cell, Row, Tone } from './row.js';
 import type { Moment, Step, Turn } from './timeline.js';
 
 const SHOWS_RESULTS_FROM = 72;
-const SHOWS_ROUTINE_REASONS_FROM = 110;
+const SHOWS_EVERYTHING_FROM = 110;
+const ROUTINE_WIDTH = 30;
+const MARK_AND_GAPS = 5;
 const MAX_MODEL_WIDTH = 18;
 const MAX_RESOURCE_WIDTH = 20;
 
@@ -26,27 +30,46 @@ const ACTION_LOOKS: Record<Action, [label: string, tone: Tone]> = {
 };
 const STATUS_TONES = { applied: 'green', advisory: 'dim', refused: 'red', enforced: 'red' } as const;
 
-/** A row for each moment. Narrow terminals lose the result's text, and wide ones gain the reason to go on. */
+/**
+ * A row for each moment. Narrow terminals lose the result's text. Wide ones gain the reason to go on, and name the model
+ * in every step and not only where it changes.
+ */
 export function timelineRows(moments: readonly Moment[], columns: number): Row[] {
   const steps = moments.filter((moment) => moment.kind === 'step');
-  const widths = {
-    columns,
-    number: Math.max(3, String(steps.at(-1)?.number ?? 0).length),
-    model: Math.min(MAX_MODEL_WIDTH, Math.floor(columns / 5), Math.max(0, ...steps.map((s) => modelOf(s).length))),
+  const widest = (textOf: (step: Step) => string): number => Math.max(0, ...steps.map((s) => stringWidth(textOf(s))));
+  const isWide = columns >= SHOWS_EVERYTHING_FROM;
+  const number = Math.max(3, String(steps.at(-1)?.number ?? 0).length);
+  const model = Math.min(MAX_MODEL_WIDTH, Math.floor(columns / 5), widest(modelOf));
+  const routine = isWide ? ROUTINE_WIDTH : widest((step) => routineText(step, false));
+  const namesModel = (step: Step): boolean =>
+    model > 0 && (isWide || step.model !== steps[steps.indexOf(step) - 1]?.model);
+  const [calls, outputs] = [widest(callOf), widest(outputOf)];
+
+  const stepCells = (step: Step): Cell[] => {
+    const room = columns - number - MARK_AND_GAPS - routine - (namesModel(step) ? model + 1 : 0);
+    // What short results leave over goes to the commands, and the other way round.
+    const call = Math.min(calls + 1, Math.max(Math.floor(room / 2), room - Math.max(outputs, 1)));
+    const work: Cell[] = [
+      { text: callOf(step), width: call },
+      { text: outputOf(step), tone: 'dim', grow: true },
+    ];
+    return [
+      resultMark(step),
+      ...(columns >= SHOWS_RESULTS_FROM ? work : [{ text: callOf(step), grow: true }]),
+      ...(namesModel(step) ? [{ text: modelOf(step), width: model }] : []),
+      { text: routineText(step, isWide), tone: 'dim', width: routine, align: isWide ? undefined : 'right' },
+    ];
   };
   return moments.map((moment): Row => {
-    const margin = { text: moment.kind === 'step' ? String(moment.number) : '', width: widths.number };
-    return [{ ...margin, tone: 'dim', align: 'right' }, ...cellsOf(moment, widths)];
+    const margin = { text: moment.kind === 'step' ? String(moment.number) : '', width: number };
+    return [
+      { ...margin, tone: 'dim', align: 'right' },
+      ...(moment.kind === 'step' ? stepCells(moment) : cellsOf(moment)),
+    ];
   });
 }
 
-interface Widths {
-  columns: number;
-  model: number;
-}
-
-function cellsOf(moment: Moment, widths: Widths): Cell[] {
-  if (moment.kind === 'step') return stepCells(moment, widths);
+function cellsOf(moment: Exclude<Moment, Step>): Cell[] {
   if (moment.kind === 'decision') return decisionCells(moment);
   const tone = moment.kind === 'failure' ? 'red' : 'dim';
   return [
@@ -55,20 +78,17 @@ function cellsOf(moment: Moment, widths: Widths): Cell[] {
   ];
 }
 
-function stepCells(step: Step, { columns, model }: Widths): Cell[] {
-  const { call, result, routine, isDelegated } = step;
-  const output = result?.denied ? 'denied' : (result?.preview ?? '');
-  const hasReason = columns >= SHOWS_ROUTINE_REASONS_FROM;
-  const nextWidth = hasReason ? 30 : 8;
-  const resultWidth = Math.floor((columns - model - nextWidth) * 0.4);
-  const next = routine ? routineLabel(routine) + (hasReason ? `: ${inWords(routine.reason)}` : '') : '';
-  return [
-    resultMark(step),
-    { text: `${isDelegated ? '↳ ' : ''}${call.name} ${call.preview}`, grow: true },
-    ...(columns >= SHOWS_RESULTS_FROM ? [{ text: output, tone: 'dim', width: resultWidth } as const] : []),
-    ...(model > 0 ? [{ text: modelOf(step), width: model }] : []),
-    { text: next, tone: 'dim', width: nextWidth, align: hasReason ? undefined : 'right' },
-  ];
+function callOf({ call, isDelegated }: Step): string {
+  return `${isDelegated ? '↳ ' : ''}${call.name} ${call.preview}`;
+}
+
+function outputOf({ result }: Step): string {
+  return result?.denied ? 'denied' : (result?.preview ?? '');
+}
+
+function routineText({ routine }: Step, withReason: boolean): string {
+  if (routine === undefined) return '';
+  return routineLabel(routine) + (withReason ? `: ${inWords(routine.reason)}` : '');
 }
 
 function resultMark({ result }: Step): Cell {
@@ -83,7 +103,7 @@ function decisionCells({ decision, status, detail }: Turn): Cell[] {
   const hasEffect = status !== 'advisory' || (action !== 'DONE' && action !== 'FALLBACK_TO_HARNESS');
   return [
     { text: '◆', tone },
-    { text: `${veto ? 'veto' : label} ${shortName(resource ?? '').slice(0, MAX_RESOURCE_WIDTH)}`, tone },
+    { text: `${veto ? 'veto' : label} ${shortModel(resource ?? '').slice(0, MAX_RESOURCE_WIDTH)}`, tone },
     { text: `· ${inWords(reason)}${detail ? ` (${detail})` : ''}`, tone: 'dim', grow: true },
     { text: hasEffect ? status : '', tone: STATUS_TONES[status] },
   ];
@@ -99,10 +119,5 @@ function inWords(reason: string): string {
 }
 
 function modelOf({ model }: Step): string {
-  return shortName(model ?? '');
-}
-
-/** Without a provider's prefix or a release date, which would push the name itself out of its column. */
-function shortName(model: string): string {
-  return model.replace(/^.*\//, '').replace(/-20\d\d-?\d\d-?\d\d$/, '');
+  return shortModel(model ?? '');
 }

@@ -87,6 +87,20 @@ test.for([
   expect((await panelAfter([...events], options))()).toMatch(expected);
 });
 
+test("at 80 columns a step's command and error get the room of a model's name that only repeats", async () => {
+  const failing = (id: number, model: string) => [
+    { ...usage, model },
+    { type: 'tool', id, name: 'bash', input: { command: `npm test -- checkout-${id}.test.ts` } },
+    { type: 'tool_result', id, ok: false, output: "Cannot find module './cart'" },
+  ];
+  const frame = await panelAfter(
+    ['claude-haiku-4-5', 'claude-haiku-4-5', 'claude-opus-4-5'].flatMap((m, n) => failing(n, m)),
+  );
+  expect(frame(80)).toMatch(/bash npm test -- checkout-1\.test\.ts +Cannot find module '\.\/cart'/);
+  expect(frame(80).match(/claude-\w+/g)).toEqual(['claude-haiku', 'claude-opus']);
+  expect(frame(140).match(/claude-\w+/g)).toHaveLength(3);
+});
+
 test('a loop is advice, until the agent gets out of it', async () => {
   const loop = [1, 2, 3].flatMap((id) => call(id));
   expect((await panelAfter(loop))()).toMatch(

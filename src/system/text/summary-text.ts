@@ -9,6 +9,11 @@ export function shortId(run: string): string {
   return run.slice(0, SHORT_ID);
 }
 
+/** Without a provider's prefix or a release date, which would push the name itself out of its column. */
+export function shortModel(model: string): string {
+  return model.replace(/^.*\//, '').replace(/-20\d\d-?\d\d-?\d\d$/, '');
+}
+
 /** A run's summary as a few plain lines. */
 export function summaryLines(summary: Omit<Summary, 'status'> & { status: string }): string[] {
   const { tokens, overhead, decisions } = summary;
