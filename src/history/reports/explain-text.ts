@@ -62,8 +62,8 @@ function whatItSaw({ step, spent_usd, after, situation }: ExplainedDecision): st
   ].filter((fact) => typeof fact === 'string');
 }
 
-function alternativeText({ action, resource, next_usd, weight, expected_success, lost_because }: Alternative): string {
+function alternativeText({ action, resource, next_usd, weight, lost_because }: Alternative): string {
   const cost = next_usd === undefined ? `weight ${weight}` : `~${formatUsd(next_usd)} next`;
   const why = lost_because === undefined ? '' : `: ${lost_because}`;
-  return `${action} ${resource ?? ''} (${cost}, ${formatPercent(expected_success)} success)${why}`;
+  return `${action} ${resource ?? ''} (${cost})${why}`;
 }
