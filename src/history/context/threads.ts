@@ -5,8 +5,7 @@ import type { Database } from '../../store/database.js';
 import { SLOT_MS } from '../../store/ledger-schema.js';
 import { JOIN_SIZES } from '../../store/request-sizes.js';
 import type { PriceSources } from '../../supervisor/loop/price-events.js';
-import { boundsOf } from '../reports/period.js';
-import type { Period } from '../reports/types.js';
+import { boundsOf, passesFilter, type Scope } from '../reports/period.js';
 import { type Thread, traceThread } from './growth.js';
 
 const DAY_MS = 86_400_000;
@@ -25,6 +24,7 @@ export interface StoredRequest {
 }
 
 type Row = [
+  isKept: number,
   agent: string | null,
   isFirst: number | null,
   texts: string | null,
@@ -37,19 +37,19 @@ type Row = [
  * Each conversation and sub-agent that made a request in the period, oldest first. A thread is whole, because what a
  * request costs depends on those before it.
  */
-export function* threadsIn(db: Database, period: Period, prices: PriceSources, only?: string): Generator<Thread> {
+export function* threadsIn(db: Database, period: Scope, prices: PriceSources, only?: string): Generator<Thread> {
   const { since, until } = boundsOf(period);
   const conversations = db
     .prepare<[object], [string, string]>(`
       SELECT harness, conversation FROM usage
       WHERE run IN (SELECT run FROM spend WHERE slot >= @slot) AND +ts >= @since AND +ts < @until
-        AND harness = coalesce(@only, harness)
+        AND harness = coalesce(@only, harness) AND ${passesFilter(period)}
       GROUP BY harness, conversation ORDER BY min(ts), conversation`)
     .raw()
     .all({ slot: Math.floor(since / SLOT_MS), since, until, only: only ?? null });
   const rowsOf = db
     .prepare<[string, string], Row>(`
-      SELECT agent, is_first, texts, model, usd, ts, input, cache_read, cache_write, cache_write_1h, output
+      SELECT ${passesFilter(period)}, agent, is_first, texts, model, usd, ts, input, cache_read, cache_write, cache_write_1h, output
       FROM usage ${JOIN_SIZES}
       WHERE usage.harness = ? AND usage.conversation = ? AND NOT remainder AND input + cache_read + cache_write > 0
       ORDER BY coalesce(logged_at, ts), id`)
@@ -60,7 +60,8 @@ export function* threadsIn(db: Database, period: Period, prices: PriceSources, o
   for (const [harness, conversation] of conversations) {
     const byAgent = new Map<string, StoredRequest[]>();
     for (const row of rowsOf.all(harness, conversation)) {
-      const [agent, isFirst, texts, model, usd, ts, input, cache_read, cache_write, cache_write_1h, output] = row;
+      const [isKept, agent, isFirst, texts, model, usd, ts, input, cache_read, cache_write, cache_write_1h, output] =
+        row;
       const requests = byAgent.get(agent ?? '') ?? [];
       if (requests.length === 0) byAgent.set(agent ?? '', requests);
       requests.push({
@@ -69,7 +70,7 @@ export function* threadsIn(db: Database, period: Period, prices: PriceSources, o
         tokens: { input, cache_read, cache_write, cache_write_1h, output, reasoning: 0 },
         usd,
         price: priceOf(model, ts),
-        isInPeriod: ts >= since && ts < until,
+        isInPeriod: isKept === 1 && ts >= since && ts < until,
         isFirst: isFirst === 1,
         texts: texts === null ? undefined : (JSON.parse(texts) as TextSize[]),
       });

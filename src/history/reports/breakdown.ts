@@ -3,15 +3,15 @@ import type { PriceSources } from '../../supervisor/loop/price-events.js';
 import { sum } from '../../tasks/learning/statistics.js';
 import { attribute } from '../context/attribute.js';
 import { threadsIn } from '../context/threads.js';
-import { roundUsd } from './period.js';
+import { roundUsd, type Scope } from './period.js';
 import { totalOf } from './totals.js';
-import { type Breakdowns, PARTS, type Part, type Period, type ShareRow } from './types.js';
+import { type Breakdowns, PARTS, type Part, type ShareRow } from './types.js';
 
 /** `mcp__github__search`, or `mcp_github_search`. */
 const MCP_TOOL = /^mcp__(.+?)__|^mcp_([^_]+)_/;
 
 /** The period's spend by what it paid for, and by tool. The parts add up to the total, and so do the tools. */
-export function breakDown(db: Database, period: Period, prices: PriceSources): Breakdowns {
+export function breakDown(db: Database, period: Scope, prices: PriceSources): Breakdowns {
   const [total, { parts, tools }] = db.transaction(
     () => [totalOf(db, period).cost, attribute(threadsIn(db, period, prices))] as const,
   )();

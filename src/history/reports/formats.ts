@@ -1,10 +1,15 @@
 import { stringify } from 'csv-stringify/sync';
 import { plainLine } from '../../system/text/plain-text.js';
 import { formatTable } from '../../system/text/table.js';
+import { wrapped } from '../../system/text/wrap.js';
 import { type Section, sectionsOf } from './tables.js';
-import { type AnyReport, isBreakdown } from './types.js';
+import { type AnyReport, type Grouping, isBreakdown } from './types.js';
 
 const LEGEND = '~ is an estimate, ≥ a lower bound.';
+const CSV_DETAILS: Partial<Record<Grouping, string[]>> = {
+  run: ['label', 'date', 'model', 'project'],
+  block: ['agent'],
+};
 
 /** Each gives the whole text, without its last line break. */
 export const FORMATS = {
@@ -19,9 +24,13 @@ function toTerminal(report: AnyReport): string {
     const cells = columns.map((column, index) => {
       return { ...column, title: column.title.toUpperCase(), cell: (row: string[]) => row[index] ?? '' };
     });
-    return [title, formatTable(cells, rows), ...remarks.map((remark) => `  ${remark}`)].join('\n');
+    return [
+      wrapped(plainLine(title)),
+      formatTable(cells, rows),
+      ...remarks.map((remark) => wrapped(`  ${remark}`)),
+    ].join('\n');
   };
-  return [...sectionsOf(report).map(show), [LEGEND, ...report.notes].map(plainLine).join('\n')].join('\n\n');
+  return [...sectionsOf(report).map(show), wrapped([LEGEND, ...report.notes].map(plainLine).join('\n'))].join('\n\n');
 }
 
 function toMarkdown(report: AnyReport): string {
@@ -50,18 +59,21 @@ function asMarkdownText(text: string): string {
 /** One row a group and no total, so that a column can be summed. An unknown cost is an empty cell. */
 function toCsv(report: AnyReport): string {
   if (isBreakdown(report)) {
-    const shares = report.rows.map(({ key, cost, share }) => ({ [report.by]: plainLine(key), ...cost, share }));
+    const shares = report.rows.map(({ key, cost, share }) => ({ [report.by]: key, ...cost, share }));
     return csvOf(shares, [report.by, 'usd', 'basis', 'share']);
   }
   const { by, rows } = report;
   const counts = ['runs', 'requests', 'input', 'cache_read', 'cache_write', 'output', 'reasoning'];
-  const columns = [by, ...counts, 'usd', 'basis', 'waste_usd', ...(by === 'run' ? ['label'] : [])];
-  const records = rows.map(({ key, label, tokens, cost, ...sums }) => {
-    return { [by]: plainLine(key), label: plainLine(label ?? ''), ...tokens, ...cost, ...sums };
-  });
+  const columns = [by, ...counts, 'usd', 'basis', 'waste_usd', ...(CSV_DETAILS[by] ?? [])];
+  const records = rows.map(({ key, tokens, cost, ...rest }) => ({ ...rest, ...tokens, ...cost, [by]: key }));
   return csvOf(records, columns);
 }
 
 export function csvOf(records: object[], columns: string[]): string {
-  return stringify(records, { header: true, columns, escape_formulas: true }).trimEnd();
+  return stringify(records, {
+    header: true,
+    columns,
+    escape_formulas: true,
+    cast: { string: (text) => plainLine(text) },
+  }).trimEnd();
 }

@@ -9,7 +9,7 @@ import { breakDown } from './breakdown.js';
 import type { Scope } from './period.js';
 import { savingsOf } from './savings.js';
 import { totalOf, totalsBy } from './totals.js';
-import type { Activity, BreakdownReport, Grouping, Period, Report, Totals } from './types.js';
+import type { Activity, BreakdownReport, Grouping, Report, Totals } from './types.js';
 import { wasteOf } from './waste.js';
 
 /** The tables that reports read besides the ledger's. */
@@ -23,6 +23,7 @@ export function buildReport(db: Database, by: Grouping, period: Scope = {}): Rep
       by,
       since: period.since ?? null,
       until: period.until ?? null,
+      filter: period.only?.filter,
       time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
       rows: totalsBy(db, by, period),
       total,
@@ -38,7 +39,7 @@ export function buildReport(db: Database, by: Grouping, period: Scope = {}): Rep
 export function buildBreakdown(
   db: Database,
   by: BreakdownReport['by'],
-  period: Period,
+  period: Scope,
   prices: PriceSources,
 ): BreakdownReport {
   return db.transaction(() => {

@@ -36,7 +36,7 @@ export function savingsOf(db: Database, scope: Scope = {}): Savings {
       gross_usd: roundUsd(tasks.gross),
       net_usd: roundUsd(tasks.gross - overhead),
     },
-    projected: [...unappliedAdvice(db, scope), ...(scope.runs ? [] : inShadow(db, scope))],
+    projected: [...unappliedAdvice(db, scope), ...((scope.runs ?? scope.only) ? [] : inShadow(db, scope))],
     overhead: { usd: roundUsd(overhead), ms: runs.ms },
   };
 }

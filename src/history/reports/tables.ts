@@ -1,6 +1,6 @@
-import truncate from 'cli-truncate';
+import { win32 } from 'node:path';
 import { toTokens, totalTokens } from '../../../protocol/tokens.js';
-import { shortId } from '../../system/text/summary-text.js';
+import { shortId, shortModel } from '../../system/text/summary-text.js';
 import type { Column } from '../../system/text/table.js';
 import {
   formatCompact,
@@ -33,8 +33,34 @@ export interface Section {
   remarks: string[];
 }
 
-const PROJECT_WIDTH = 32;
+const PROJECT_WIDTH = 28;
 const right = (title: string) => ({ title, align: 'right' as const });
+
+const ROW_MEANINGS: Partial<Record<Report['by'], string>> = {
+  week: 'A week is named by its Monday.',
+  block: "A block is five hours of one agent's plan, from the whole hour of its first request in these logs.",
+};
+const DOLLAR_COLUMNS: Column<ReportRow>[] = [
+  { ...right('Cost'), cell: ({ cost }) => formatCost(cost) },
+  { ...right('Waste'), cell: ({ waste_usd }) => (waste_usd > 0 ? estimate(waste_usd) : '') },
+];
+const AGENT_COLUMN: Column<ReportRow> = { title: 'Agent', cell: ({ agent }) => agent ?? '' };
+const GROUP_COLUMNS: Column<ReportRow>[] = [
+  { ...right('Runs'), cell: ({ runs }) => formatCount(runs) },
+  { ...right('Input'), cell: ({ tokens }) => formatCompact(tokens.input) },
+  { ...right('Cache read'), cell: ({ tokens }) => formatCompact(tokens.cache_read) },
+  { ...right('Cache write'), cell: ({ tokens }) => formatCompact(tokens.cache_write) },
+  { ...right('Output'), cell: ({ tokens }) => formatCompact(tokens.output) },
+  ...DOLLAR_COLUMNS,
+];
+const RUN_COLUMNS: Column<ReportRow>[] = [
+  { title: 'Date', cell: ({ date }) => date ?? '' },
+  { title: 'Model', cell: ({ model }) => shortModel(model ?? '') },
+  { ...right('Tokens'), cell: ({ tokens }) => formatCompact(totalTokens(toTokens(tokens))) },
+  ...DOLLAR_COLUMNS,
+  { title: 'Project', cell: ({ project }) => win32.basename(project ?? '') },
+  { title: 'Work', maxWidth: 40, cell: ({ label }) => label ?? '' },
+];
 
 export function sectionsOf(report: AnyReport): Section[] {
   const spend = isBreakdown(report) ? breakdownSections(report) : [spendSection(report)];
@@ -72,28 +98,13 @@ function breakdownSections(report: BreakdownReport): Section[] {
 
 function spendSection(report: Report): Section {
   const { by, rows, total } = report;
-  const cells = (name: string, { runs, tokens, cost, waste_usd, label }: Omit<ReportRow, 'key'>): string[] => [
-    name,
-    ...(by === 'run'
-      ? [formatCompact(totalTokens(toTokens(tokens)))]
-      : [
-          formatCount(runs),
-          ...[tokens.input, tokens.cache_read, tokens.cache_write, tokens.output].map(formatCompact),
-        ]),
-    formatCost(cost),
-    waste_usd > 0 ? estimate(waste_usd) : '',
-    ...(by === 'run' ? [label ?? ''] : []),
-  ];
-  const counts = by === 'run' ? ['Tokens'] : ['Runs', 'Input', 'Cache read', 'Cache write', 'Output'];
+  const columns = by === 'run' ? RUN_COLUMNS : [...(by === 'block' ? [AGENT_COLUMN] : []), ...GROUP_COLUMNS];
+  const cells = (name: string, row: ReportRow): string[] => [name, ...columns.map(({ cell }) => cell(row))];
   return {
     title: `Spend by ${by}${periodText(report)} (${report.time_zone})`,
-    columns: [
-      { title: by.charAt(0).toUpperCase() + by.slice(1) },
-      ...[...counts, 'Cost', 'Waste'].map(right),
-      ...(by === 'run' ? [{ title: 'Work', maxWidth: 40 }] : []),
-    ],
-    rows: [...rows.map((row) => cells(nameOf(row.key, by), row)), cells('Total', total)],
-    remarks: [],
+    columns: [{ title: by.charAt(0).toUpperCase() + by.slice(1) }, ...columns],
+    rows: [...rows.map((row) => cells(nameOf(row.key, by), row)), cells('Total', { key: '', ...total })],
+    remarks: ROW_MEANINGS[by] ? [ROW_MEANINGS[by]] : [],
   };
 }
 
@@ -151,10 +162,17 @@ function estimate(usd: number): string {
 /** The end of a path says most. */
 function nameOf(key: string, by: Report['by']): string {
   if (by === 'run') return shortId(key);
-  return by === 'project' ? truncate(key, PROJECT_WIDTH, { position: 'start' }) : key;
+  if (by !== 'project' || key.length <= PROJECT_WIDTH) return key;
+  const lastFolders = /[\\/].*/.exec(key.slice(1 - PROJECT_WIDTH))?.[0];
+  return `…${lastFolders ?? `/${win32.basename(key)}`}`;
 }
 
-function periodText({ since, until }: AnyReport): string {
+function periodText({ since, until, filter = {} }: AnyReport): string {
   const show = (ms: number): string => formatTime(ms).slice(0, 16).replace(' 00:00', '');
-  return (since === null ? '' : `, from ${show(since)}`) + (until === null ? '' : `, before ${show(until)}`);
+  const named = Object.entries(filter).flatMap(([kind, word]) => (word === undefined ? [] : `, ${kind} ${word}`));
+  return [
+    ...named,
+    since === null ? '' : `, from ${show(since)}`,
+    until === null ? '' : `, before ${show(until)}`,
+  ].join('');
 }

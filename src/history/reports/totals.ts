@@ -3,18 +3,33 @@ import type { Database } from '../../store/database.js';
 import { SLOT_MS } from '../../store/ledger-schema.js';
 import { formatTime } from '../../system/text/units.js';
 import { roundUsd, type Scope, spendIn } from './period.js';
+import { BLOCK_MS, blockFinder } from './plan-blocks.js';
 import type { Grouping, ReportRow, Totals } from './types.js';
 import { WASTED } from './waste.js';
 
 type Sums = Totals['tokens'] &
   Pick<Totals, 'runs' | 'requests' | 'waste_usd'> & { usd: number; estimated: number; unpriced: string };
 
-const KEYS: Record<Grouping, string> = {
-  day: 'local_day(slot)',
-  project: 'runs.project',
-  model: 'model',
-  agent: 'runs.bridge',
-  run: 'runs.id',
+type Details = Pick<ReportRow, 'date' | 'project' | 'agent' | 'ends_at'> & { label?: string | null };
+
+/** In SQL, what the rows of a grouping differ by, and what else they show. */
+const SHAPES: Record<Grouping, { key: string; isTime?: true; details?: string; alsoBy?: string }> = {
+  day: { key: 'substr(local_time(slot), 1, 10)', isTime: true },
+  week: { key: "date(local_time(slot), '-6 days', 'weekday 1')", isTime: true },
+  month: { key: 'substr(local_time(slot), 1, 7)', isTime: true },
+  block: {
+    key: `substr(local_time(block_start(bridge, slot) / ${SLOT_MS}), 1, 16)`,
+    isTime: true,
+    details: `bridge AS agent, block_start(bridge, slot) + ${BLOCK_MS} AS ends_at`,
+    alsoBy: 'agent',
+  },
+  project: { key: 'runs.project' },
+  model: { key: 'model' },
+  agent: { key: 'runs.bridge' },
+  run: {
+    key: 'runs.id',
+    details: 'coalesce(runs.goal, runs.command) AS label, substr(local_time(min(slot)), 1, 10) AS date, runs.project',
+  },
 };
 
 const SUMS = `count(DISTINCT run) AS runs, total(requests) AS requests, total(input) AS input,
@@ -22,16 +37,31 @@ const SUMS = `count(DISTINCT run) AS runs, total(requests) AS requests, total(in
   total(reasoning) AS reasoning, total(usd) AS usd, total(estimated) AS estimated, total(${WASTED.usd}) AS waste_usd,
   json_group_array(DISTINCT model) FILTER (WHERE unpriced > 0) AS unpriced`;
 
-/** Days are local and oldest first; all else is dearest first. */
+/** Times are local and oldest first; all else is dearest first. */
 export function totalsBy(db: Database, by: Grouping, scope: Scope = {}): ReportRow[] {
-  if (by === 'day') db.function('local_day', (slot: number) => formatTime(slot * SLOT_MS).slice(0, 10));
+  const { key, isTime, details = 'NULL AS label', alsoBy } = SHAPES[by];
+  db.function('local_time', (slot: number) => formatTime(slot * SLOT_MS));
+  if (by === 'block') db.function('block_start', blockFinder(db));
+  const groups = alsoBy ? `name, ${alsoBy}` : 'name';
+  const models = by === 'run' ? mainModels(db, scope) : undefined;
   return db
-    .prepare<[], Sums & { name: string; label: string | null }>(`
-      SELECT ${KEYS[by]} AS name, ${by === 'run' ? 'coalesce(runs.goal, runs.command)' : 'NULL'} AS label, ${SUMS}
+    .prepare<[], Sums & Details & { name: string }>(`
+      SELECT ${key} AS name, ${details}, ${SUMS}
       FROM ${spendIn(scope)} CROSS JOIN runs ON runs.key = run
-      GROUP BY name ORDER BY ${by === 'day' ? '' : 'total(usd) DESC, '}name`)
+      GROUP BY ${groups} ORDER BY ${isTime ? '' : 'total(usd) DESC, '}${groups}`)
     .all()
-    .map(({ name, label, ...sums }) => ({ key: name, label: label ?? undefined, ...toTotals(sums) }));
+    .map(({ name, label, date, project, agent, ends_at, ...sums }) => {
+      const about = { label: label ?? undefined, date, model: models?.get(name), project, agent, ends_at };
+      return { key: name, ...about, ...toTotals(sums) };
+    });
+}
+
+/** By each run's ID, the model that it spent most on. */
+function mainModels(db: Database, scope: Scope): Map<string, string> {
+  const dearestLast = db.prepare<[], [string, string]>(`
+    SELECT runs.id, model FROM ${spendIn(scope)} CROSS JOIN runs ON runs.key = run
+    GROUP BY run, model ORDER BY total(usd), total(input + cache_read + cache_write + output)`);
+  return new Map(dearestLast.raw().all());
 }
 
 export function totalOf(db: Database, scope: Scope = {}): Totals {

@@ -3,7 +3,7 @@ import type { Action } from '../../../protocol/actions.js';
 import type { Summary } from '../../../protocol/summary.js';
 import type { Achieved } from '../tuning/types.js';
 
-export const GROUPINGS = ['day', 'project', 'model', 'agent', 'run'] as const;
+export const GROUPINGS = ['day', 'week', 'month', 'block', 'project', 'model', 'agent', 'run'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 /** These divide each request's dollars, where a grouping only sorts whole requests. */
@@ -46,6 +46,13 @@ export interface Period {
   until?: number;
 }
 
+/** The user's words for the spend that a report keeps. */
+export interface Filter {
+  project?: string;
+  model?: string;
+  agent?: string;
+}
+
 export interface Totals {
   /** Runs that spent something. */
   runs: number;
@@ -57,10 +64,17 @@ export interface Totals {
 }
 
 export interface ReportRow extends Totals {
-  /** A local date such as `2026-01-31`, a project's folder, a model, an agent or a run's ID. */
+  /** A local day, a week's Monday, a month, a block's start, a project's folder, a model, an agent or a run's ID. */
   key: string;
   /** Of a run: its goal, or else its command. */
   label?: string;
+  /** Of a run: the local day of its first request here, the model that it spent most on, and its folder. */
+  date?: string;
+  model?: string;
+  project?: string;
+  /** Of a block. */
+  agent?: string;
+  ends_at?: number;
 }
 
 export const WASTE_KINDS = ['loop', 'repeated_read', 'lost_cache', 'model_switch', 'failed_attempt'] as const;
@@ -125,8 +139,9 @@ export interface Report {
   by: Grouping;
   since: number | null;
   until: number | null;
+  filter?: Filter;
   time_zone: string;
-  /** Days are oldest first; all else is dearest first. */
+  /** Times are oldest first; all else is dearest first. */
   rows: ReportRow[];
   total: Totals;
   waste: Waste[];
