@@ -1,7 +1,10 @@
 import { dispatch } from './dispatch.js';
 import { runAndExit } from './exit.js';
-import { COMMAND_GROUPS } from './registry.js';
+import { COMMAND_GROUPS, COMMON_GROUPS } from './registry.js';
 
 export function main(argv: readonly string[]): Promise<never> {
-  return runAndExit(() => dispatch(COMMAND_GROUPS, argv));
+  if (argv.length === 0 && process.stdout.isTTY) {
+    return runAndExit(async () => (await import('./overview.js')).showOverview());
+  }
+  return runAndExit(() => dispatch({ groups: COMMAND_GROUPS, common: COMMON_GROUPS }, argv));
 }

@@ -11,6 +11,8 @@ export interface CommandDefinition<Options = object> {
   usage: readonly string[];
   /** How many words it takes before any `--`. Default: none. */
   words?: { min: number; max: number };
+  /** Whether another program's command line follows a `--`. */
+  wrapsProgram?: true;
   options(parser: Argv): Argv<Options>;
   /** Gives the exit code, or nothing for 0. A `SetupError` is printed and exits 125. */
   run(args: ArgumentsCamelCase<Options>, operands: Operands): Promise<number | undefined>;
@@ -29,6 +31,13 @@ export interface CommandEntry {
 export interface CommandGroup {
   title: string;
   commands: readonly CommandEntry[];
+}
+
+/** All that one bundle can run. */
+export interface Program {
+  groups: readonly CommandGroup[];
+  /** What `aac --help` lists without `--all`. */
+  common?: readonly CommandGroup[];
 }
 
 export function defineCommand<Options>(definition: CommandDefinition<Options>): CommandDefinition {

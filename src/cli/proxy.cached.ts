@@ -3,5 +3,5 @@ import { runAndExit } from './exit.js';
 import { PROXY } from './groups/proxy.js';
 
 export function main(argv: readonly string[]): Promise<never> {
-  return runAndExit(() => dispatch([{ title: 'Commands', commands: [PROXY] }], argv));
+  return runAndExit(() => dispatch({ groups: [{ title: 'Commands', commands: [PROXY] }] }, argv));
 }

@@ -27,3 +27,10 @@ export const COMMAND_GROUPS: readonly CommandGroup[] = [
 ];
 
 export const COMMANDS: readonly CommandEntry[] = COMMAND_GROUPS.flatMap((group) => group.commands);
+
+/** What most people need. It must fit a short help page, so a new command usually stays out. */
+export const COMMON_GROUPS: readonly CommandGroup[] = Object.entries({
+  'See the money, and spend less': ['report', 'tune', 'dashboard', 'status', 'explain'],
+  'Run an agent': ['run', 'approve', 'trial', 'proxy', 'demo'],
+  'Set up': ['install', 'init', 'doctor'],
+}).map(([title, names]) => ({ title, commands: names.flatMap((name) => COMMANDS.filter((c) => c.name === name)) }));

@@ -14,7 +14,13 @@ test('names an unknown command', async () => {
 });
 
 test.each([
-  ['', 0, /Choose skills:\n +aac stack status +The installed/],
+  ['', 0, /Run an agent:\n +aac run +Solve/],
+  ['--help --all', 0, /Choose skills:\n +aac stack status +The installed/],
+  ['help --all', 0, /aac team sync/],
+  ['proxy claude -p hi', 125, /\n {2}aac proxy -- claude -p hi\n$/],
+  ['proxy --max-cost 2 --steer codex exec hi', 125, /\n {2}aac proxy --max-cost 2 --steer -- codex exec hi\n$/],
+  ['proxy --max-cots 2 -- claude', 125, /^aac: Unknown argument: max-cots; see/],
+  ['report --no-such-flag --x', 125, /^aac: Unknown arguments: such-flag, x; see/],
   ['-h', 0, /^aac meters/],
   ['-V', 0, /^\d+\.\d+\.\d+\n$/],
   ['stack', 0, /aac stack plan +The files/],
@@ -29,6 +35,14 @@ test.each([
 ])('`aac %s` exits %i', async (line, exitCode, text) => {
   const result = await sandbox().run(line.split(' ').filter(Boolean));
   expect(result).toMatchObject({ exitCode, [exitCode ? 'stderr' : 'stdout']: expect.stringMatching(text) });
+});
+
+test('the help fits 30 lines of 80 columns, and --all has every command', async () => {
+  const [short, all] = await Promise.all([sandbox().run(['--help']), sandbox().run(['--help', '--all'])]);
+  const lines = short.stdout.trimEnd().split('\n');
+  expect(lines.length).toBeLessThanOrEqual(30);
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  expect(COMMANDS.filter(({ name }) => !all.stdout.includes(`aac ${name} `))).toEqual([]);
 });
 
 test('routes a goal, and says why each candidate lost', async () => {

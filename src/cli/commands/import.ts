@@ -1,17 +1,13 @@
 import { existsSync } from 'node:fs';
-import { HARNESS_BRIDGES } from '../../../bridges/index.js';
-import { IMPORT_SCHEMA } from '../../history/import/bookmarks.js';
-import { type ImportResult, importLogs } from '../../history/import/import-logs.js';
-import { loadLogReaders } from '../../history/import/saved-log.js';
-import { priceSources } from '../../runs/context.js';
+import type { ImportResult } from '../../history/import/import-logs.js';
 import { withheldNotice } from '../../settings/withheld.js';
-import { openDatabase } from '../../store/database.js';
 import { SetupError } from '../../system/setup-error.js';
 import { plainLine } from '../../system/text/plain-text.js';
 import { formatCount, plural } from '../../system/text/units.js';
 import { defineCommand } from '../command.js';
 import { settingsFrom, TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, note, print, printJson } from '../output.js';
+import { LOGGING_BRIDGES, readLogs, usualLogFolders } from '../read-logs.js';
 
 export default defineCommand({
   usage: ['[PATH...] [OPTIONS]'],
@@ -30,64 +26,23 @@ export default defineCommand({
       .epilogue("With no PATH it reads the agents' usual folders. Run it as often as you like: nothing counts twice."),
   async run(flags, { words, afterDashes }) {
     const loaded = await settingsFrom(flags);
-    const { home, settings } = loaded;
     const notice = withheldNotice(loaded);
     if (notice) note(`warning: ${notice}`);
-    const bridges = HARNESS_BRIDGES.filter((bridge) => bridge.logFolders);
     const given = [...words, ...afterDashes];
     const missing = given.find((path) => !existsSync(path));
     if (missing !== undefined) throw new SetupError(`cannot import ${missing}: there is no such file or folder`);
-    const searched = given.length > 0 ? given : bridges.flatMap((bridge) => bridge.logFolders?.(process.env) ?? []);
+    const searched = given.length > 0 ? given : usualLogFolders();
 
-    const readers = await loadLogReaders(bridges);
-    const db = openDatabase(home, IMPORT_SCHEMA);
-    const bar = process.stderr.isTTY ? await progressBar() : undefined;
-    let result: ImportResult;
-    try {
-      result = importLogs(db, {
-        paths: searched.filter((path) => existsSync(path)),
-        bridges,
-        readers,
-        prices: priceSources(settings, home),
-        maxLineBytes: settings.runtime.max_line_bytes,
-        reread: flags.reread,
-        onProgress: bar?.show,
-      });
-    } finally {
-      bar?.close();
-      db.close();
-    }
-    for (const { path, error } of result.failures) note(plainLine(`cannot import ${path}: ${error}`));
+    const result = await readLogs(loaded, searched, flags.reread);
     if (flags.json) printJson(result);
     else if (result.files.found === 0) print(plainLine(`No logs in ${searched.join(', ')}. Name a file or a folder.`));
-    else
-      print(
-        resultLines(
-          result,
-          bridges.map(({ name }) => name),
-        ).join('\n'),
-      );
+    else print(resultLines(result).join('\n'));
     return result.failures.length > 0 ? 1 : undefined;
   },
 });
 
-async function progressBar(): Promise<{ show(done: number, all: number): void; close(): void }> {
-  const { SingleBar, Presets } = (await import('cli-progress')).default;
-  const format = 'Importing {bar} {percentage}%  {value} of {total} MB';
-  // With line wrapping left alone, an interrupted import leaves the terminal as it was.
-  const bar = new SingleBar({ format, barsize: 30, clearOnComplete: true, linewrap: true }, Presets.shades_classic);
-  let isStarted = false;
-  return {
-    show(done, all) {
-      if (!isStarted) bar.start(Math.ceil(all / 1e6), 0);
-      isStarted = true;
-      bar.update(Math.floor(done / 1e6));
-    },
-    close: () => bar.stop(),
-  };
-}
-
-function resultLines({ files, requests, unread_lines }: ImportResult, agents: string[]): string[] {
+function resultLines({ files, requests, unread_lines }: ImportResult): string[] {
+  const agents = LOGGING_BRIDGES.map(({ name }) => name);
   const unchanged = files.unchanged > 0 ? ` (${formatCount(files.unchanged)} unchanged)` : '';
   return [
     `Imported ${plural(requests.added, 'new request')} from ${plural(files.read, 'log')}${unchanged}.`,

@@ -6,6 +6,7 @@ import { proxyCommand, runUntouched } from '../proxy/spawned.js';
 
 export default defineCommand({
   usage: ['[OPTIONS] -- COMMAND...', '[OPTIONS] < STREAM', '[OPTIONS] --listen PATH'],
+  wrapsProgram: true,
   options: (parser) =>
     parser
       .options({ ...PROXY_OPTIONS, listen: textFlag('Take streams from a unix socket, a FIFO or a named pipe') })

@@ -1,5 +1,6 @@
 import { type Column, formatTable } from '../../system/text/table.js';
 import { formatCount, formatTime, formatUsd, plural } from '../../system/text/units.js';
+import { wrapped } from '../../system/text/wrap.js';
 import type { Gain, HarnessAdvice, TuningReport } from './types.js';
 import {
   achievedNotes,
@@ -32,15 +33,16 @@ const COLUMNS: Column<SettingRow>[] = [
 /** What `aac tune` prints: the projections, and apart from them what was achieved. */
 export function tuningText({ since, harnesses, achieved }: TuningReport): string {
   const day = formatTime(since).slice(0, 10);
-  const none = `Too little history, so nothing is proposed: no session since ${day} is in the store. \`aac import\` reads your agents' logs, and --since looks further back.`;
+  const none = `Too little history, so nothing is proposed: no session since ${day} is in the store. \`aac import PATH\` reads logs that are not in their usual folder, and --since looks further back.`;
   const proposes = harnesses.some(({ reason }) => !reason);
-  return [
+  const blocks = [
     ...(harnesses.length === 0 ? [none] : harnesses.flatMap((advice) => adviceBlocks(advice, day))),
     ...(proposes
       ? [`These are projections from a replay of your requests, and have saved nothing yet.\n${QUALITY_NOTE}`]
       : []),
     ...(achieved.length > 0 ? [['Achieved', ...achieved.flatMap(achievedNotes)].join('\n  ')] : []),
-  ].join('\n\n');
+  ];
+  return wrapped(blocks.join('\n\n'));
 }
 
 function adviceBlocks(advice: HarnessAdvice, day: string): string[] {

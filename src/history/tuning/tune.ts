@@ -1,6 +1,8 @@
 import { homedir } from 'node:os';
 import type { Bridge, Environment } from '../../../protocol/bridge.js';
 import type { Database } from '../../store/database.js';
+import { SLOT_MS } from '../../store/ledger-schema.js';
+import { startOfDay } from '../../store/local-day.js';
 import type { PriceSources } from '../../supervisor/loop/price-events.js';
 import { threadsIn } from '../context/threads.js';
 import { advise, type Harness } from './advise.js';
@@ -8,6 +10,15 @@ import { sessionsOf } from './trials.js';
 import type { HarnessAdvice } from './types.js';
 
 export const USUAL_PERIOD_MS = 30 * 86_400_000;
+
+/** Where the history to learn from begins: 30 days ago, or at its very start when nothing was spent since. */
+export function usualStart(db: Database, now: number): number {
+  const since = startOfDay(now - USUAL_PERIOD_MS);
+  const slots = db.prepare<[], [first: number | null, last: number | null]>(`
+    SELECT (SELECT min(slot) FROM spend WHERE entries > 0), (SELECT max(slot) FROM spend WHERE entries > 0)`);
+  const [first, last] = slots.raw().get() ?? [];
+  return first == null || last == null || (last + 1) * SLOT_MS > since ? since : first * SLOT_MS;
+}
 
 /** Advice for each of the harnesses that has made a request since then. */
 export function tune(

@@ -11,7 +11,7 @@ import { planTuning, tuningTargetOf } from '../../../setup/install/plan-tuning.j
 import type { Database } from '../../../store/database.js';
 import { EXIT_SETUP } from '../../../system/setup-error.js';
 import { plainLine } from '../../../system/text/plain-text.js';
-import { note, print, printJson } from '../../output.js';
+import { note, print, printJson, say } from '../../output.js';
 
 /** Writes what is proposed into each harness's file, and notes what it replaced so that the saving can be checked. */
 export async function applyTuning(
@@ -34,7 +34,7 @@ export async function applyTuning(
   }
   if (consent.json) printJson({ ...report, ...changed });
   else if (applied.length > 0) {
-    print('New sessions use these settings. `aac tune` shows what they save, and `aac tune --undo` takes them back.');
+    say('New sessions use these settings. `aac tune` shows what they save, and `aac tune --undo` takes them back.');
   }
   return exitCodeOf(plans);
 }

@@ -3,12 +3,13 @@ import { readTime } from '../../../history/reports/read-time.js';
 import { saveProposals } from '../../../history/tuning/records.js';
 import { achievedIn } from '../../../history/tuning/self-check.js';
 import { tuningText } from '../../../history/tuning/terminal-text.js';
-import { tunableHarnesses, tune, USUAL_PERIOD_MS } from '../../../history/tuning/tune.js';
+import { tunableHarnesses, tune, usualStart } from '../../../history/tuning/tune.js';
 import { CONSENT_OPTIONS } from '../../../setup/changes/consent.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { defineCommand } from '../../command.js';
 import { contextFrom, TRUST_OPTION, textFlag } from '../../flags.js';
-import { note, print, printJson } from '../../output.js';
+import { note, print, printJson, say } from '../../output.js';
+import { catchUp } from '../../read-logs.js';
 import { openWithSizes } from '../../sized-history.js';
 import { applyTuning, undoTuning } from './change.js';
 
@@ -20,20 +21,20 @@ export default defineCommand({
   options: (parser) =>
     parser
       .options({
-        since: textFlag('A local day or time, or an age such as 90d [default: 30d]'),
+        since: textFlag('A local day or time, or an age such as 90d [default: 30d, or all if those are empty]'),
         apply: { type: 'boolean', describe: "Write the proposed settings into each harness's own file" },
         undo: { type: 'boolean', describe: 'Take back what --apply wrote' },
         ...CONSENT_OPTIONS,
         ...TRUST_OPTION,
       })
-      .example('aac import && aac tune', 'See which settings would have saved how much')
+      .example('aac tune', 'See which settings would have saved how much')
       .example('aac tune claude --apply', ''),
   async run(flags, { words }) {
     if (flags.apply && flags.undo) throw new SetupError('give --apply or --undo, not both');
     const stray = flags.apply || flags.undo ? undefined : CONSENT.find((name) => flags[name]);
     if (stray) throw new SetupError(`--${stray} goes with --apply or --undo`);
     const now = Date.now();
-    const since = flags.since === undefined ? now - USUAL_PERIOD_MS : readTime('--since', flags.since, now);
+    const givenSince = flags.since === undefined ? undefined : readTime('--since', flags.since, now);
     const context = await contextFrom(flags, { stored: false });
     const tunable = await tunableHarnesses(context.bridges, context.env);
     const names = tunable.map(({ name }) => name);
@@ -41,7 +42,9 @@ export default defineCommand({
     if (stranger !== undefined) throw new SetupError(`cannot tune "${stranger}"; use one of ${names.join(', ')}`);
     const isChosen = (name: string): boolean => words.length === 0 || words.includes(name);
 
+    if (!flags.undo) await catchUp(context);
     const db = openWithSizes(context);
+    const since = givenSince ?? usualStart(db, now);
     if (flags.undo) return undoTuning(db, isChosen, flags);
     const chosen = tunable.filter(({ name }) => isChosen(name));
     const harnesses = tune(db, chosen, since, context.prices);
@@ -57,6 +60,6 @@ export default defineCommand({
     if (flags.json) return printJson(report);
     if (harnesses.every(({ reason }) => reason)) return undefined;
     const again = ['aac tune', ...words, ...(flags.since ? ['--since', quote(flags.since)] : [])].join(' ');
-    return print(`\nSet them with \`${again} --apply\`, or try them on one run with \`aac proxy --tuned\`.`);
+    return say(`\nSet them with \`${again} --apply\`.\nTo try them on one run first, use \`aac proxy --tuned\`.`);
   },
 });
