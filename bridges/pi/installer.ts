@@ -10,7 +10,7 @@ export const installer: Installer = {
     const folder = scope === 'user' ? agentFolder(env, home) : join(project, '.pi');
     const loader = loaderOf(place.builtFile('pi.mjs'), programs.hook);
     const [command, ...args] = programs.mcp;
-    const server = { at: ['mcpServers', 'aac'], value: { command, args } };
+    const server = { at: ['mcpServers', 'aac'], value: { command, args, exposure: 'direct' } };
     return {
       additions: [
         { file: join(folder, 'extensions', 'aac.js'), purpose: 'hooks', format: 'text', value: loader },

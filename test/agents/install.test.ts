@@ -89,7 +89,7 @@ const HARNESSES: Harness[] = [
         ],
       },
     ],
-    command: 'COPILOT_ALLOW_ALL=true copilot -p "Fix the failing test."',
+    command: 'env COPILOT_ALLOW_ALL=true copilot -p "Fix the failing test."',
     resumed: 'copilot -p "Go on." --continue',
     mcpCall: (tool) => ({ name: `aac-${tool}`, args: {} }),
   },

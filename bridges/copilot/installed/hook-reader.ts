@@ -3,6 +3,7 @@ import type { HookHost, HookReader } from '../../../protocol/hooks.js';
 import { asString, type JsonObject } from '../../../protocol/json.js';
 import { locateHook, ofThisRun, WRAP_UP } from '../../kit/command-hooks.js';
 import { lookUntil } from '../../kit/growing-file.js';
+import { type Calls, createCalls, endCall, isRunning, track } from '../calls.js';
 import { CopilotDecoder, createMemory, type Memory as LogMemory } from '../decoder.js';
 import { logOf } from '../folders.js';
 
@@ -14,13 +15,10 @@ const ONLY_TOTALS = 'This version of Copilot logs its usage only when it exits; 
 
 interface Memory {
   log: LogMemory;
-  /** The calls in the log that have had neither their hook nor their result. */
-  unhooked: unknown[];
-  /** A result has come since the last question. */
-  hasNews?: boolean;
+  calls: Calls;
 }
 
-/** Steps, tokens and results come from the session's log. The hooks only hold Copilot while aac decides. */
+/** Tokens and calls come from the session's log, and the hooks hold Copilot while aac decides. */
 export const hookReader: HookReader<Memory> = {
   visibility: { usage: 'request', steps: true, runningTools: false },
   // A sub-agent's hooks carry its own ID, and `PermissionRequest` has other names for the same fields.
@@ -29,7 +27,7 @@ export const hookReader: HookReader<Memory> = {
       { ...hook, session_id: parentOf(hook) ?? hook.session_id ?? hook.sessionId },
       parentOf(hook) ? '' : 'UserPromptSubmit',
     ),
-  createMemory: () => ({ log: createMemory(), unhooked: [] }),
+  createMemory: () => ({ log: createMemory(), calls: createCalls() }),
   async answer(hook, host) {
     host.memory.log.session = host.place.session;
     const output = await answerEvent(hook, host);
@@ -59,13 +57,21 @@ async function answerEvent(hook: JsonObject, host: HookHost<Memory>): Promise<Js
       return stop ? { decision: 'block', reason: stop } : withContext(message);
     }
     case 'PreToolUse': {
-      await readUntil(() => memory.unhooked.length > 0);
-      memory.unhooked.shift();
-      const { stop, message } = await host.advise({ point: memory.hasNews ? 'step' : 'tool', conversation });
-      memory.hasNews = false;
+      await readUntil(() => isRunning(memory.calls, hook));
+      // No hook follows a call that was denied.
+      const point = memory.calls.unasked.delete(conversation) ? 'step' : 'tool';
+      const { stop, message } = await host.advise({ point, conversation });
       // A denial here does not end the turn, so it is left to the one hook that can.
       if (!stop || ASKS_PERMISSION.has(hook.tool_name)) return withContext(message);
       return { permissionDecision: 'deny', permissionDecisionReason: `${stop}\n${WRAP_UP}` };
+    }
+    case 'PostToolUse':
+    case 'PostToolUseFailure': {
+      await readUntil(() => isRunning(memory.calls, hook));
+      if (!endCall(memory.calls, hook, (event) => take(event, host))) return undefined;
+      memory.calls.unasked.delete(conversation);
+      const { stop, message } = await host.advise({ point: 'step', conversation });
+      return withContext(stop ? `${stop}\n${WRAP_UP}` : message);
     }
     case 'permissionRequest': {
       const { stop } = await host.advise({ point: 'tool', conversation }, { stopOnly: true });
@@ -88,13 +94,12 @@ function readLog(host: HookHost<Memory>): void {
   const decoder = new CopilotDecoder((event) => void events.push(event), memory.log);
   for (const line of lines) decoder.decode(line);
   for (const event of isFirst ? ofThisRun(events, host) : events) {
-    if (event.type === 'tool') memory.unhooked.push(event.id);
-    if (event.type === 'tool_result') {
-      memory.unhooked = memory.unhooked.filter((id) => id !== event.id);
-      memory.hasNews = true;
-    }
     if (event.type === 'step') host.emit({ type: 'gap', conversation: event.conversation, reason: ONLY_TOTALS });
     // The prompt came with its hook.
-    if (event.type !== 'goal') host.emit(event);
+    if (event.type !== 'goal') take(event, host);
   }
+}
+
+function take(event: AgentEvent, host: HookHost<Memory>): void {
+  if (track(host.memory.calls, event)) host.emit(event);
 }

@@ -2,7 +2,15 @@ import { join } from 'node:path';
 import type { Installer } from '../../../protocol/install.js';
 import { copilotFolder } from '../folders.js';
 
-const EVENTS = ['UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'Stop', 'SessionEnd'];
+const EVENTS = [
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'Stop',
+  'SessionEnd',
+];
 const TIMEOUT_SECONDS = 10;
 
 export const installer: Installer = {

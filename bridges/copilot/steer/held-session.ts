@@ -1,11 +1,10 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { AgentEvent, EventOf } from '../../../protocol/events.js';
 import { asObject, asString, type JsonObject } from '../../../protocol/json.js';
 import { GO_ON } from '../../kit/helm.js';
 import { within } from '../../kit/hook-program.js';
 import { Reporter } from '../../kit/plugins/reporter.js';
+import { callOf, createCalls, endCall, track } from '../calls.js';
 import { CopilotDecoder, createMemory } from '../decoder.js';
-import { toolResult } from '../tools.js';
 import type { CopilotSession } from './extension-api.js';
 import { arrangeTurn } from './next-turn.js';
 
@@ -15,10 +14,7 @@ const INTERRUPT_MS = 500;
 /** One session inside Copilot: its events go to aac, and its hooks wait for aac's answers. */
 export class HeldSession {
   private readonly reporter: Reporter;
-  /** A hook has a call's result before its event does. */
-  private running: EventOf<'tool'>[] = [];
-  /** The conversations that have results about which aac has not been asked. */
-  private readonly unasked = new Set<string | undefined>();
+  private readonly calls = createCalls();
   private rung: string | undefined;
   /** Until a hook has run, nothing shows that aac can hold Copilot. */
   private isHeld = false;
@@ -46,8 +42,10 @@ export class HeldSession {
       case 'PreToolUse':
         return this.beforeTool(hook, conversation);
       case 'PostToolUse':
-      case 'PostToolUseFailure':
-        return this.afterTool(hook, conversation);
+      case 'PostToolUseFailure': {
+        const isLast = endCall(this.calls, hook, (event) => this.take(event));
+        return isLast && !this.isEndingTurn ? this.step(conversation) : undefined;
+      }
       case 'Stop':
         return isMain ? this.conclude() : undefined;
       case 'SessionEnd':
@@ -73,24 +71,17 @@ export class HeldSession {
 
   private async beforeTool(hook: JsonObject, conversation: string): Promise<JsonObject> {
     // No hook follows a call that was denied.
-    const step = this.unasked.has(conversation) ? await this.step(conversation) : {};
-    const names = new Set([this.callOf(hook, conversation)?.name, asString(hook.tool_name)]);
+    const step = this.calls.unasked.has(conversation) ? await this.step(conversation) : {};
+    // A hook gives a tool the name that it has in Claude Code.
+    const names = new Set([callOf(this.calls, hook)?.name, asString(hook.tool_name)]);
     const use = { names: [...names].flatMap((name) => name ?? []), subagent: subagentOf(hook, names) };
     const { refusal, stop } = await this.reporter.send({ question: { point: 'tool', conversation }, use });
     if (stop) await this.endTurn(() => this.session.abort());
     return refusal ? { permissionDecision: 'deny', permissionDecisionReason: refusal } : step;
   }
 
-  private async afterTool(hook: JsonObject, conversation: string): Promise<JsonObject | undefined> {
-    const call = this.callOf(hook, conversation);
-    const output = asString(hook.error ?? asObject(hook.tool_result)?.text_result_for_llm);
-    if (call) this.take({ ...toolResult(call.id, hook.error === undefined, output), conversation });
-    const isLast = call && !this.running.some((other) => other.conversation === conversation);
-    return isLast && !this.isEndingTurn ? this.step(conversation) : undefined;
-  }
-
   private async step(conversation: string): Promise<JsonObject> {
-    this.unasked.delete(conversation);
+    this.calls.unasked.delete(conversation);
     const { stop, message, rung } = await this.reporter.send({ question: { point: 'step', conversation } });
     const staysOn = conversation !== this.session.sessionId || (rung ?? this.rung) === this.rung;
     if (stop) await this.endTurn(() => this.session.abort());
@@ -119,22 +110,9 @@ export class HeldSession {
     await within(INTERRUPT_MS, end());
   }
 
-  /** A hook does not have its call's ID, and gives a tool the name that it has in Claude Code. */
-  private callOf({ tool_input }: JsonObject, conversation: string): EventOf<'tool'> | undefined {
-    const calls = this.running.filter((call) => call.conversation === conversation);
-    return (
-      calls.find(({ input }) => isDeepStrictEqual(input, tool_input)) ?? (calls.length === 1 ? calls[0] : undefined)
-    );
-  }
-
   private take(event: AgentEvent): void {
     if (event.type === 'usage') this.isEndingTurn = false;
-    if (event.type === 'tool') this.running.push(event);
-    if (event.type === 'tool_result') {
-      if (!this.running.some(({ id }) => id === event.id)) return;
-      this.running = this.running.filter(({ id }) => id !== event.id);
-      this.unasked.add(event.conversation);
-    }
+    if (!track(this.calls, event)) return;
     // aac's own abort is no failure, and its prompts are no goals.
     if (event.type === 'goal' || (this.isEndingTurn && (event.type === 'outcome' || event.type === 'end'))) return;
     if (event.type === 'end') this.end = event;
