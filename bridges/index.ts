@@ -1,9 +1,11 @@
 import type { Bridge } from '../protocol/bridge.js';
 import { acp } from './acp/index.js';
 import { claude } from './claude/index.js';
+import { cline } from './cline/index.js';
 import { codex } from './codex/index.js';
 import { continueDev } from './continue/index.js';
 import { copilot } from './copilot/index.js';
+import { droid } from './droid/index.js';
 import { gemini } from './gemini/index.js';
 import { kilo } from './kilo/index.js';
 import { opencode } from './opencode/index.js';
@@ -21,5 +23,7 @@ export const HARNESS_BRIDGES: readonly Bridge[] = [
   qwen,
   pi,
   copilot,
+  cline,
+  droid,
   continueDev,
 ];

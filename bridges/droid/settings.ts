@@ -1,17 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
-import type { Command, Environment, Host } from '../../protocol/bridge.js';
+import type { Environment, Host } from '../../protocol/bridge.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../protocol/json.js';
-import { ancestorsOf, readHarnessSettings } from '../kit/harness-settings.js';
+import { readHarnessSettings } from '../kit/harness-settings.js';
+import { homeOf } from '../kit/log-places.js';
 import { readCommand } from './command.js';
 
-/** Settings that might allow what the command line does not. */
-const MAY_ALLOW = /PreToolUse|autonomy|allowlist|enabledPlugins/i;
-
 export function factoryFolder(env: Environment): string {
-  return join(env.FACTORY_HOME_OVERRIDE || env.HOME || homedir(), '.factory');
+  return join(env.FACTORY_HOME_OVERRIDE || homeOf(env), '.factory');
 }
 
 export function readSettings(file: string | undefined): JsonObject | undefined {
@@ -40,14 +37,4 @@ export function findSessionState(env: Environment, session: string): string | un
   const root = join(factoryFolder(env), 'sessions');
   if (!existsSync(root) || !/^[\w-]+$/.test(session)) return undefined;
   return ['.', ...readdirSync(root)].map((folder) => join(root, folder, `${session}.settings.json`)).find(existsSync);
-}
-
-/** `droid exec` only reads, unless it is given a level of autonomy. */
-export function flagsToEdit(host: Host & { command: Command }): Command | undefined {
-  const line = readCommand(host.command);
-  if (line.isWrapper || line.has('--auto', '--skip-permissions-unsafe', '--mission', '--cwd')) return undefined;
-  const folders = [factoryFolder(host.env), ...ancestorsOf(host.cwd).map((folder) => join(folder, '.factory'))];
-  const names = ['settings.json', 'settings.local.json', 'hooks.json', join('hooks', 'hooks.json')];
-  const files = [runSettingsFile(host), ...folders.flatMap((folder) => names.map((name) => join(folder, name)))];
-  return files.some((file) => MAY_ALLOW.test(JSON.stringify(readSettings(file) ?? {}))) ? undefined : ['--auto', 'low'];
 }

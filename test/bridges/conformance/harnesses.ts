@@ -21,11 +21,14 @@ export interface Harness {
   subagent?: string;
   /** Levers of the bridge that this way of starting the harness does not have. */
   lacks?: Bridge['levers'];
+  /** False for a harness that cannot go on with a session from its command line. */
+  resumes?: boolean;
   /** For a harness that a client drives: what it sends first, and then for each line that it gets. `null` hangs up. */
   client?(line?: Record<string, unknown>): object[] | null;
 }
 
 const codex = { bridge: 'codex', shell: 'shell', delegates: ['spawn_agent'] };
+const droid = { bridge: 'droid', shell: 'Execute', delegates: ['Task'] };
 const fork = { models: ['p/small', 'p/large'], shell: 'bash', delegates: ['task'] };
 
 function appServerClient(line) {
@@ -33,6 +36,13 @@ function appServerClient(line) {
   const params = { threadId: 'thread', input: [{ type: 'text', text: PROMPT }] };
   if (line.id === 1) return [{ id: 2, method: 'turn/start', params }];
   return line.method === 'turn/completed' ? null : [];
+}
+
+function droidClient(line) {
+  const request = (id, params) => [{ jsonrpc: '2.0', type: 'request', id, method: `droid.${id}`, params }];
+  if (!line) return request('initialize_session', {});
+  if (line.id === 'initialize_session') return request('add_user_message', { text: PROMPT });
+  return line.params?.notification?.type === 'agent_turn_completed' ? null : [];
 }
 
 function editor(line) {
@@ -71,6 +81,21 @@ export const HARNESSES: Harness[] = [
     command: ['copilot.mjs', '-p', PROMPT],
     shell: 'bash',
     delegates: ['task', 'Agent'],
+  },
+  {
+    title: 'Cline',
+    bridge: 'cline',
+    command: ['cline.mjs', '--json', PROMPT],
+    shell: 'run_commands',
+    delegates: ['team_spawn_teammate'],
+    resumes: false,
+  },
+  { ...droid, title: 'droid exec', command: ['droid.mjs', 'exec', '-o', 'stream-json', PROMPT], lacks: ['switch'] },
+  {
+    ...droid,
+    title: 'Droid over JSON-RPC',
+    command: ['droid.mjs', 'exec', '--input-format', 'stream-jsonrpc', '-o', 'stream-jsonrpc'],
+    client: droidClient,
   },
   { title: 'Qwen Code', bridge: 'qwen', command: ['qwen.mjs', '-o', 'stream-json', PROMPT] },
   { title: 'an ACP agent', bridge: 'acp', command: ['some-acp.mjs'], client: editor },

@@ -7,6 +7,7 @@ type Cases = Record<string, (harness: Required<Harness>) => Promise<void>>;
 
 const STOP = { action: 'STOP' } as const;
 const NUDGE = { action: 'NUDGE', message: 'Read the log first.' } as const;
+const RESUME = /(resume|--session(-id)?) (session|thread) .*left off/;
 const forbid = (id: string) => [{ id, permitted: false }];
 
 /** What each lever promises. A bridge that advertises a lever gets all of its cases. */
@@ -91,7 +92,8 @@ const PROMISES: Record<Lever, Cases> = {
       const run = await steer(harness, { calls: ['shell', 'shell'], at: { step: STOP } });
       expect([run.requests.length, run.exitCode, run.summary.status]).toEqual([1, 124, 'stopped']);
       const canResume = BRIDGES.find(({ name }) => name === harness.bridge)?.taskCommand;
-      if (canResume) expect(run.summary.resume_command).toMatch(/(resume|--session) (session|thread) .*left off/);
+      if (harness.resumes === false) expect(run.summary.resume_command).toBeUndefined();
+      else if (canResume) expect(run.summary.resume_command).toMatch(RESUME);
     },
   },
   compact: {
