@@ -63,12 +63,15 @@ function onGeneratedSessions(ccusage: string): Promise<Figure[]> {
 /** In CPU time, because ccusage uses every core. */
 function compare(name: string, { path, cpuOf }: Scratch, ccusage: string): Figure[] {
   writeFileSync(path('parse.cjs'), PARSE_ONLY);
-  const sides = [`"${ccusage}" daily --offline`, `-r ./peak.cjs "${AAC}" import`, `"${AAC}" import`, 'parse.cjs'];
+  const node = (args: string): string => `"${process.execPath}" ${args}`;
+  const inTerminal = `script -qec '${node(`"${AAC}"`)}' /dev/null </dev/null`;
+  const imports = [node(`-r ./peak.cjs "${AAC}" import`), node(`"${AAC}" import`)];
+  const sides = [node(`"${ccusage}" daily --offline`), ...imports, node('parse.cjs'), inTerminal, inTerminal];
   const rounds = Array.from({ length: ROUNDS }, () => {
     rmSync(path('home'), { recursive: true, force: true });
-    return sides.map((side) => cpuOf('.', `"${process.execPath}" ${side}`));
+    return sides.map((side) => cpuOf('.', side));
   });
-  const [theirs = 0, first = 0, again = 0, parse = 0] = sides.map((_, side) =>
+  const [theirs = 0, first = 0, again = 0, parse = 0, analysed = 0, overview = 0] = sides.map((_, side) =>
     median(rounds.map((round) => round[side] ?? 0)),
   );
   const against = (seconds: number) => ({
@@ -80,6 +83,8 @@ function compare(name: string, { path, cpuOf }: Scratch, ccusage: string): Figur
     { name, ...against(first), atMost: 2.5 },
     { name: `${name}: again`, value: again / first, unit: '× the first', atMost: 0.1, detail: `${again.toFixed(2)} s` },
     { name: `${name}: only parsing them`, ...against(parse) },
+    { name: `${name}: then \`aac\` alone`, ...against(analysed) },
+    { name: `${name}: \`aac\` alone, with nothing new`, ...against(overview), atMost: 1 },
   ];
 }
 

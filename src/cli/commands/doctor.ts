@@ -2,6 +2,7 @@ import { examine } from '../../setup/doctor/examine.js';
 import type { Finding } from '../../setup/doctor/finding.js';
 import { plainLine } from '../../system/text/plain-text.js';
 import { plural } from '../../system/text/units.js';
+import { wrapped } from '../../system/text/wrap.js';
 import { defineCommand } from '../command.js';
 import { TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
@@ -24,7 +25,9 @@ function report(findings: readonly Finding[]): string {
   const width = Math.max(...findings.map(({ check }) => check.length));
   const lines = findings.flatMap(({ check, status, detail, remedy }) => {
     const head = `${MARKS[status]}  ${plainLine(check).padEnd(width)}  `;
-    return [head + plainLine(detail), ...(remedy ? [`${' '.repeat(head.length)}→ ${plainLine(remedy)}`] : [])];
+    const indent = ' '.repeat(head.length);
+    const text = wrapped(indent + plainLine(detail)).slice(head.length);
+    return [head + text, ...(remedy ? [`${indent}→ ${plainLine(remedy)}`] : [])];
   });
   return lines.join('\n');
 }

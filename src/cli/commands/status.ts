@@ -26,7 +26,7 @@ import type { TaskSummary } from '../../tasks/results/task-summary.js';
 import { readTaskFile } from '../../tasks/saved/task-folder.js';
 import { defineCommand } from '../command.js';
 import { readFlag, settingsFrom, TRUST_OPTION, textFlag } from '../flags.js';
-import { JSON_OPTION, print, printJson } from '../output.js';
+import { JSON_OPTION, print, printJson, say } from '../output.js';
 
 const DEFAULT_COUNT = 20;
 
@@ -78,7 +78,7 @@ export default defineCommand({
       const run = findRun(db, name);
       if (flags.json) return printJson(toJson(run, storedTotal(db, run)));
       const { summary, status } = withAttempts(run);
-      return print(summary ? summaryLines({ ...summary, status }).join('\n') : status);
+      return say(summary ? summaryLines({ ...summary, status }).join('\n') : status);
     }
     const runs = listRuns(db, readFlag('-n', wholeNumber, flags.n) ?? DEFAULT_COUNT);
     const today = { ...spendSince(db, startOfDay(Date.now())), cap_usd: settings.limits.max_daily_cost ?? null };
@@ -92,11 +92,11 @@ export default defineCommand({
         waiting: waiting.map(waitingJson),
         runs: runs.map((run) => toJson(run, storedTotal(db, run))),
       });
-    if (runs.length === 0) return print(`No runs yet. Try \`aac demo\`, or \`aac proxy -- COMMAND\`.\n${closing}`);
+    if (runs.length === 0) return say(`No runs yet. Try \`aac demo\`, or \`aac proxy -- COMMAND\`.\n${closing}`);
     const cap = today.cap_usd === null ? '' : ` of ${formatUsd(today.cap_usd)}`;
     const unpriced =
       today.unpriced_requests > 0 ? `, and ${plural(today.unpriced_requests, 'request')} with no price` : '';
-    return print(
+    return say(
       `${formatTable(COLUMNS, runs.map(withAttempts))}\n\nToday: ${formatUsd(today.usd)}${cap}${unpriced}. ~ is an estimate, ≥ a lower bound.\n${closing}`,
     );
   },

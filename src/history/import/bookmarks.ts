@@ -11,6 +11,8 @@ export const IMPORT_SCHEMA: Schema = {
     CREATE INDEX doubts_by_conversation ON doubts (conversation, harness);`,
     // More formats are read from here on.
     "DELETE FROM bookmarks WHERE data ->> 'harness' IS NULL;",
+    `CREATE TABLE log_origins (conversation TEXT, harness TEXT, path TEXT, PRIMARY KEY (conversation, harness, path))
+      WITHOUT ROWID;`,
   ],
 };
 

@@ -8,6 +8,7 @@ import { fillSizes } from './fill-sizes.js';
 import { type Failure, findLogs, type LogFile } from './find-logs.js';
 import { liveRunsIn } from './live-runs.js';
 import type { LoggedCharge } from './log-meter.js';
+import { type Origin, writeOrigins } from './log-origins.js';
 import { isUnchanged, readLog } from './read-log.js';
 import type { LogReading } from './reading.js';
 import type { LogReaders } from './saved-log.js';
@@ -62,7 +63,7 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
       const reading = readLog(file, bookmarks.get(file.path), {
         ...options,
         liveRuns,
-        onCharges: (harness, charges) => outbox.add(harness, charges),
+        onCharges: (harness, charges) => outbox.add(file.path, harness, charges),
         onProgress: (offset) => options.onProgress?.(bytesDone + offset, bytesInAll),
       });
       outbox.readings.set(file.path, reading);
@@ -83,6 +84,7 @@ export function importLogs(db: Database, options: ImportOptions): ImportResult {
 class Outbox {
   readonly readings = new Map<string, LogReading>();
   readonly #charges = new Map<string, LoggedCharge[]>();
+  readonly #origins: Origin[] = [];
   readonly #writer: ChargeWriter;
 
   constructor(
@@ -92,7 +94,9 @@ class Outbox {
     this.#writer = new ChargeWriter(db);
   }
 
-  add(harness: string, charges: LoggedCharge[]): void {
+  add(path: string, harness: string, charges: LoggedCharge[]): void {
+    for (const conversation of new Set(charges.map(({ account }) => account)))
+      this.#origins.push([conversation, harness, path]);
     const all = (this.#charges.get(harness) ?? []).concat(charges);
     this.#charges.set(harness, all);
     if (all.length >= CHARGES_IN_A_TRANSACTION) this.flush();
@@ -110,6 +114,7 @@ class Outbox {
         if (!this.#charges.has(harness)) this.#charges.set(harness, []);
       }
       writeBookmarks(this.db, bookmarks);
+      writeOrigins(this.db, this.#origins);
       return [...this.#charges].map(([harness, charges]) => this.#writer.write(harness, charges));
     });
     try {
@@ -121,6 +126,7 @@ class Outbox {
       throw new SetupError(`cannot write to the store ${this.db.name}: ${messageOf(error)}`, { cause: error });
     }
     this.#charges.clear();
+    this.#origins.length = 0;
     this.readings.clear();
   }
 }

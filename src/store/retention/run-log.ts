@@ -49,7 +49,9 @@ export function logOf(db: Database, run: StoredRun): RunLog {
 export function assertHasEvents({ id, source, pruned }: StoredRun): void {
   if (pruned) throw new SetupError(`run ${id} was pruned: only its totals are kept, which \`aac status\` shows`);
   if (source !== 'import') return;
-  throw new SetupError(`run ${id} was imported, so aac decided nothing in it; \`aac replay FILE\` takes its log`);
+  throw new SetupError(
+    `run ${id} was imported, so aac decided nothing in it; \`aac explain ${id}\` names its log, which \`aac replay\` takes`,
+  );
 }
 
 /** Native lines. To any other reader of the protocol, what aac told itself is of unknown types, and so ignored. */
