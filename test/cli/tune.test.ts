@@ -41,3 +41,34 @@ test("--tuned passes what aac tune last proposed, beside the user's own --settin
   await box.run('tune', '--since', '60d');
   expect((await proxy()).stdout).toMatch(/^163000 --settings \{"a":1,"bashOutputMaxChars": ?8000\} -p Go\n$/);
 });
+
+test('an agent whose settings aac cannot write gets a projection, and --apply leaves it alone', async () => {
+  const box = storeBox();
+  const reply = (step: number) => ({
+    id: `reply-${step}`,
+    role: 'assistant',
+    modelInfo: { id: 'claude-sonnet-4-6' },
+    metrics: { inputTokens: 20_000 + step * 5000, cacheReadTokens: 15_000 + step * 5000, outputTokens: 200 },
+  });
+  for (const session of [1, 2, 3, 4, 5]) {
+    const messages = Array.from({ length: 90 }, (_, step) => ({
+      ...reply(step),
+      ts: Date.now() - session * 3_600_000 + step * 1000,
+    }));
+    box.import(box.write(`${session}.json`, JSON.stringify({ sessionId: `${session}`, updated_at: '', messages })));
+  }
+  const { stdout } = await box.run(['tune']);
+  expect(stdout).toContain('aac cannot set this for cline.');
+  expect(stdout).not.toContain('--apply');
+  expect(await box.json(['tune', '--apply', '--yes'])).toMatchObject({
+    status: 'unchanged',
+    harnesses: [
+      {
+        harness: 'cline',
+        by_hand: true,
+        settings: { compact_at: expect.toBeOneOf([130_000, 150_000, 167_000]) },
+        by_setting: [{ name: 'compact_at' }],
+      },
+    ],
+  });
+});

@@ -49,7 +49,8 @@ function resultLines({ files, requests, unread_lines }: ImportResult): string[] 
     requests.known > 0 && `Counted before, in a run or another log: ${plural(requests.known, 'request')}.`,
     files.without_usage > 0 && `No usage is recorded in ${plural(files.without_usage, 'log')}.`,
     files.only_totals > 0 && `Only a total, and no single request, is recorded in ${plural(files.only_totals, 'log')}.`,
-    files.not_understood > 0 && `Skipped ${plural(files.not_understood, 'file')}: not a log of ${agents.join(' or ')}.`,
+    files.not_understood > 0 &&
+      `Skipped ${plural(files.not_understood, 'file')}: not a log of any of these: ${agents.join(', ')}.`,
     unread_lines > 0 && `Skipped ${plural(unread_lines, 'line')}: not JSON, or over runtime.max_line_bytes.`,
     requests.added > 0 && 'See where the money went with `aac report`.',
   ].filter((line) => typeof line === 'string');

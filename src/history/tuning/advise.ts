@@ -18,6 +18,7 @@ export type Harness = Pick<Tuner, 'cappedTools' | 'defaults' | 'lacks'> & {
   compaction: Compaction;
   /** What the user has set. */
   current: Tuning;
+  byHand?: true;
 };
 
 type Candidates = { [Name in TuningName]: Tuning[Name][] };
@@ -56,6 +57,7 @@ export function advise(
     harness: harness.name,
     settings,
     projected,
+    by_hand: harness.byHand,
     reason: pays ? undefined : hasHistory ? 'small_gain' : 'too_little_history',
     against_current: pays && left.share < projected.share - LEAST_GAIN_OF_A_SETTING / 2 ? left : undefined,
     recorded: {
@@ -66,7 +68,7 @@ export function advise(
     },
     replayed_usd: roundUsd(trials.cost({})),
     billing,
-    by_setting: TUNING_NAMES.map(adviceOn),
+    by_setting: TUNING_NAMES.map(adviceOn).filter(({ available }) => available || !harness.byHand),
     curve: plotted.map((compact_at) => {
       return { compact_at, usd: roundUsd(trials.cost({ compact_at })), allowed: compact_at >= floor };
     }),

@@ -36,7 +36,8 @@ export interface Applied {
 export function saveProposals(db: Database, harnesses: readonly HarnessAdvice[]): void {
   const put = db.prepare('INSERT OR REPLACE INTO tuning_proposals VALUES (?, ?)');
   const remove = db.prepare('DELETE FROM tuning_proposals WHERE harness = ?');
-  for (const { harness, settings, models, reason } of harnesses) {
+  for (const { harness, settings, models, reason, by_hand } of harnesses) {
+    if (by_hand) continue;
     patiently(db, () => (reason ? remove.run(harness) : put.run(harness, JSON.stringify({ settings, models }))));
   }
 }

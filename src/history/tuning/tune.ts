@@ -10,6 +10,7 @@ import { sessionsOf } from './trials.js';
 import type { HarnessAdvice } from './types.js';
 
 export const USUAL_PERIOD_MS = 30 * 86_400_000;
+const NO_TOOL = /(?!)/;
 
 /** Where the history to learn from begins: 30 days ago, or at its very start when nothing was spent since. */
 export function usualStart(db: Database, now: number): number {
@@ -45,6 +46,21 @@ export async function tunableHarnesses(bridges: readonly Bridge[], env: Environm
     harnesses.push({ name: bridge.name, lacks, defaults, cappedTools, compaction, current });
   }
   return harnesses;
+}
+
+/** The others whose logs are read. Any of them can compact, and its summary is taken to miss the cache. */
+export function harnessesTunedByHand(bridges: readonly Bridge[]): Harness[] {
+  return bridges
+    .filter(({ tuner, logFolders }) => logFolders && !tuner)
+    .map(({ name }) => ({
+      name,
+      byHand: true,
+      lacks: ['cache_ttl', 'tool_output_tokens'],
+      defaults: {},
+      current: {},
+      cappedTools: NO_TOOL,
+      compaction: { uncachedSummaries: 1 },
+    }));
 }
 
 function billingOf(db: Database, harness: string, since: number): HarnessAdvice['billing'] {

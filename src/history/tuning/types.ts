@@ -37,6 +37,8 @@ export interface HarnessAdvice {
   /** Only what should change. */
   settings: Tuning;
   projected: Gain;
+  /** aac cannot write this harness's settings, so what is proposed is left to the user. */
+  by_hand?: true;
   /** Why nothing is proposed. */
   reason?: 'too_little_history' | 'small_gain';
   /** The smaller gain that is left once the harness's defaults of today, and the user's settings, have taken theirs. */

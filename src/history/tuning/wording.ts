@@ -62,6 +62,9 @@ export function adviceNotes(advice: HarnessAdvice): string[] {
       `Too little history, so nothing is proposed: it takes ${sessions} sessions and ${requests} requests.`,
     reason === 'small_gain' &&
       `The gain from changing your current settings is under ${formatPercent(LEAST_GAIN)}, so nothing is proposed.`,
+    !reason &&
+      advice.by_hand &&
+      `aac cannot set this for ${advice.harness}. Set its threshold for compaction yourself, or compact a session when it reaches that size.`,
     left &&
       `Today's defaults and your current settings already take part of that. Against them it saves ~${formatUsd(left.usd)} (${formatPercent(left.share)}).`,
     !reason && billing === 'plan' && `On your subscription these dollars are notional. Its ${allowance}`,

@@ -21,7 +21,7 @@ export async function applyTuning(
   consent: Consent,
 ): Promise<number> {
   const target = tuningTargetOf(process.cwd(), process.env);
-  const proposed = report.harnesses.filter(({ reason }) => reason === undefined);
+  const proposed = report.harnesses.filter(({ reason, by_hand }) => reason === undefined && !by_hand);
   const plans = await Promise.all(
     proposed.map((advice) => planTuning(target, bridgeNamed(bridges, advice.harness), advice)),
   );

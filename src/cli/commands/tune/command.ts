@@ -3,7 +3,7 @@ import { readTime } from '../../../history/reports/read-time.js';
 import { saveProposals } from '../../../history/tuning/records.js';
 import { achievedIn } from '../../../history/tuning/self-check.js';
 import { tuningText } from '../../../history/tuning/terminal-text.js';
-import { tunableHarnesses, tune, usualStart } from '../../../history/tuning/tune.js';
+import { harnessesTunedByHand, tunableHarnesses, tune, usualStart } from '../../../history/tuning/tune.js';
 import { CONSENT_OPTIONS } from '../../../setup/changes/consent.js';
 import { messageOf, SetupError } from '../../../system/setup-error.js';
 import { defineCommand } from '../../command.js';
@@ -36,7 +36,10 @@ export default defineCommand({
     const now = Date.now();
     const givenSince = flags.since === undefined ? undefined : readTime('--since', flags.since, now);
     const context = await contextFrom(flags, { stored: false });
-    const tunable = await tunableHarnesses(context.bridges, context.env);
+    const tunable = [
+      ...(await tunableHarnesses(context.bridges, context.env)),
+      ...harnessesTunedByHand(context.bridges),
+    ];
     const names = tunable.map(({ name }) => name);
     const stranger = words.find((word) => !names.includes(word));
     if (stranger !== undefined) throw new SetupError(`cannot tune "${stranger}"; use one of ${names.join(', ')}`);
@@ -58,7 +61,7 @@ export default defineCommand({
     if (!flags.json) print(tuningText(report));
     if (flags.apply) return applyTuning(db, report, { bridges: context.bridges, harnesses: chosen }, flags);
     if (flags.json) return printJson(report);
-    if (harnesses.every(({ reason }) => reason)) return undefined;
+    if (harnesses.every(({ reason, by_hand }) => reason || by_hand)) return undefined;
     const again = ['aac tune', ...words, ...(flags.since ? ['--since', quote(flags.since)] : [])].join(' ');
     return say(`\nSet them with \`${again} --apply\`.\nTo try them on one run first, use \`aac proxy --tuned\`.`);
   },
