@@ -95,7 +95,7 @@ test('the worst run of a kind of waste shows that waste, and the request that ca
   expect(await card('Waste').innerText()).toMatch(/Lost prompt cache\s+~\$0\.345/);
   await expectAccessible(page);
   expect(await rowsOf(page, 'Lost prompt cache: the requests that lost most')).toEqual([
-    [expect.stringMatching(/^00:02:0[45]$/), 'claude-sonnet-4-5-20250929', '~$0.345'],
+    [expect.stringMatching(/, 00:02$/), 'claude-sonnet-4-5-20250929', '~$0.345'],
   ]);
 });
 

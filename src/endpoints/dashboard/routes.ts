@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { readTime } from '../../history/reports/read-time.js';
 import { WASTE_KINDS } from '../../history/reports/types.js';
 import { tunableHarnesses } from '../../history/tuning/tune.js';
 import { targetNames } from '../../setup/stack/place.js';
@@ -103,7 +102,8 @@ function wholeDay(day: string): SpendFilter {
   if (!z.iso.date().safeParse(day).success) {
     throw new HttpError(400, `day: expected a date such as 2026-01-31, not ${JSON.stringify(day)}`);
   }
-  return { since: readTime('--since', day, Date.now()), until: readTime('--until', day, Date.now()) };
+  const midnight = new Date(`${day}T00:00`);
+  return { since: midnight.getTime(), until: midnight.setHours(24) };
 }
 
 function oneOf<Choice extends string>(url: URL, name: string, choices: readonly Choice[]): Choice | undefined {

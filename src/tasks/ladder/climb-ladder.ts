@@ -90,9 +90,11 @@ function endOfLadder(
     ({ resource = '', next_usd = 0 }) => !tried.has(resource) && next_usd > usdLeft,
   );
   if (tooDear === undefined) return { status: 'exhausted', detail: sameOldFailures(task.state) };
-  const reason = task.budget.limits.max_cost === undefined ? 'max_daily_cost' : 'max_cost';
+  const { max_cost } = task.budget.limits;
+  const reason = max_cost === undefined ? 'max_daily_cost' : 'max_cost';
+  const left = `${formatUsd(usdLeft)} left${max_cost === undefined ? '' : ` of ${formatUsd(max_cost)}`}`;
   return {
     status: 'stopped',
-    stop: { reason, detail: `the ${formatUsd(usdLeft)} left cannot pay for ${tooDear.resource}` },
+    stop: { reason, detail: `the ${left} cannot pay for ${tooDear.resource}` },
   };
 }

@@ -155,6 +155,9 @@ test('bad requests are named, and another origin or Host reads nothing', async (
   const answers = {
     '/api/overview?days=0': [400, 'days'],
     '/api/runs?limit=many': [400, 'limit'],
+    '/api/runs?day=2026-02-30': [400, 'day: expected a date'],
+    '/api/runs?waste=time': [400, 'one of loop'],
+    '/api/runs?sort=name': [400, 'one of newest, cost'],
     '/api/events?after=-1': [400, 'after'],
     '/api/runs/nope': [404, 'no run nope'],
     '/assets/..%2Faac.js': [404, 'no asset'],

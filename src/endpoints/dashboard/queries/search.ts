@@ -1,4 +1,5 @@
 import type { Database } from '../../../store/database.js';
+import { SLOT_MS } from '../../../store/ledger-schema.js';
 import { familyOf } from '../../../store/run-family.js';
 import { findRun } from '../../../store/run-queries.js';
 import { taskOfRun } from '../../../store/task-records/queries.js';
@@ -8,7 +9,7 @@ import { UNPROVEN } from '../../../tasks/proof/proof.js';
 import type { RunLine } from '../api.js';
 import { runLine } from './run-line.js';
 
-/** Fewer characters would find the start of some ID by chance. */
+/** Fewer characters would find a part of some ID by chance. */
 const SHORTEST_ID = 4;
 const MONTH = new Intl.DateTimeFormat('en', { month: 'long' });
 const MONTHS = Array.from({ length: 12 }, (_, month) => MONTH.format(new Date(2000, month)).toLowerCase());
@@ -17,7 +18,7 @@ const MONTHS = Array.from({ length: 12 }, (_, month) => MONTH.format(new Date(20
 export interface SearchEntry {
   run: string;
   text: string;
-  /** Its own, and those of its attempts, resumes and batch, each after a space. */
+  /** Its own, and those of its attempts, resumes and batch. */
   ids: string;
   /** A process may die with no write to the store, so the status of such a run is not part of its text. */
   mayBeLive: boolean;
@@ -27,15 +28,15 @@ export function searchEntry(db: Database, id: string): SearchEntry {
   const run = findRun(db, id);
   const line = runLine(db, run);
   const family = familyOf(db, run);
-  const days = family
-    .flatMap(({ started_at, seen_at }) => [started_at, seen_at])
-    .map((ms) => formatTime(ms).slice(0, 10));
+  const spentAt = db.prepare<[number], number>(`SELECT DISTINCT slot * ${SLOT_MS} FROM spend WHERE run = ?`).pluck();
+  const times = family.flatMap(({ key, started_at }) => [started_at, ...spentAt.all(key)]);
+  const days = times.map((ms) => formatTime(ms).slice(0, 10));
   const words = [
     ...[line.title, run.command, line.project, ...line.models, ...statusWords(line)],
     ...new Set([...family.map(({ bridge }) => bridge), ...days]),
   ];
   const known = [...family.map((member) => member.id), taskOfRun(db, id)?.batch ?? []].flat();
-  const ids = known.map((each) => ` ${folded(each)}`).join('');
+  const ids = folded(known.join('\n'));
   return { run: id, text: folded(words.join('\n')), ids, mayBeLive: line.status === 'running' };
 }
 
@@ -44,10 +45,10 @@ export function matching(entries: readonly SearchEntry[], search: string, live: 
   const statusOf = (run: string): string => (live.some((line) => line.run === run) ? 'running' : 'interrupted');
   const words = withDates(folded(search)).split(/\s+/);
   const found = words.reduce((left, word) => {
-    const id = word.length >= SHORTEST_ID && ` ${word}`;
+    const mayBeId = word.length >= SHORTEST_ID;
     return left.filter(
       ({ run, text, ids, mayBeLive }) =>
-        text.includes(word) || (id && ids.includes(id)) || (mayBeLive && statusOf(run).includes(word)),
+        text.includes(word) || (mayBeId && ids.includes(word)) || (mayBeLive && statusOf(run).includes(word)),
     );
   }, entries);
   return new Set(found.map(({ run }) => run));

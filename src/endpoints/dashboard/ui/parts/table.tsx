@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 export interface Column<Row> {
   title: string;
   cell(row: Row): ReactNode;
-  /** `number` is aligned right, `wide` is left out on a phone, and `fill` takes the spare width. */
-  kind?: 'number' | 'wide' | 'number wide' | 'fill';
+  /** `number` is aligned right, `wide` is left out on a phone and `widest` on a tablet too, and `fill` takes the spare width. */
+  kind?: 'number' | 'wide' | 'number wide' | 'number widest' | 'fill';
 }
 
 export function Table<Row>(props: {

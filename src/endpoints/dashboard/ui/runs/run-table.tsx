@@ -43,8 +43,8 @@ const WORK: Column<RunLine>[] = [
       </ul>
     ),
   },
-  { title: 'Time', kind: 'number wide', cell: ({ duration_ms }) => formatDuration(duration_ms) },
-  { title: 'Steps', kind: 'number wide', cell: ({ steps }) => formatCount(steps) },
+  { title: 'Time', kind: 'number widest', cell: ({ duration_ms }) => formatDuration(duration_ms) },
+  { title: 'Steps', kind: 'number widest', cell: ({ steps }) => formatCount(steps) },
 ];
 const SPEND: Column<RunLine>[] = [
   { title: 'Tokens', kind: 'number wide', cell: tokensText },

@@ -5,10 +5,10 @@ import { runLink } from '../data/use-route.js';
 import { WasteList } from '../overview/waste-card.js';
 import { Card } from '../parts/layout.js';
 import { type Column, Table } from '../parts/table.js';
-import { clockText, estimate } from '../parts/wording.js';
+import { dateTimeText, estimate } from '../parts/wording.js';
 
 const COLUMNS: Column<RunWaste['dearest'][number] & { place: number }>[] = [
-  { title: 'Request at', cell: ({ ts }) => clockText(ts) },
+  { title: 'Request at', cell: ({ ts }) => dateTimeText(ts) },
   { title: 'Model', cell: ({ model }) => model },
   { title: 'Wasted', kind: 'number', cell: ({ usd }) => estimate(usd) },
 ];

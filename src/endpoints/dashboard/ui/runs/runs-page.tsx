@@ -34,7 +34,12 @@ export function RunsPage({ query }: { query: URLSearchParams }): ReactNode {
           title={isNarrowed ? 'Matching runs' : 'All runs'}
           aside={
             <>
-              <span role="status">{plural(list.total, 'run')}</span> {isNarrowed && <a href="#/runs">Show all</a>}
+              <span role="status">{plural(list.total, 'run')}</span>{' '}
+              {isNarrowed && (
+                <>
+                  · <a href="#/runs">Show all</a>
+                </>
+              )}
             </>
           }
         >
