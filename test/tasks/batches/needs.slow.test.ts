@@ -60,6 +60,24 @@ test('a conflict is work for the ladder, which must pass the checks of both side
   expect(p.calls()).toHaveLength(4);
 });
 
+test('a merge keeps the protections of its sides, and uncommitted work stays off its branch', async () => {
+  const p = graphProject({ small: [obeys('touch guarded')], large: [obeys('echo kept > sum.js')] });
+  p.write('mine', 'uncommitted\n');
+  const removes = { id: 'a', goal: 'do: rm sum.js', verify: 'test -e mine', protect: 'guarded' };
+  const stages = [removes, { id: 'b', run: 'echo b > sum.js' }, writes('c', [], { needs: ['a', 'b'] })];
+  const { exitCode, summary, stderr } = await p.graph(stages, ['--repairs', '0']);
+  expect([exitCode, stage(summary, 'a+b').verdicts], stderr).toEqual([0, ['FAIL', 'PASS']]);
+  expect(stderr).toContain('protected files were changed: guarded');
+  expect(p.filesOn(stage(summary, 'c').branch)).toEqual(['c', 'sum.js']);
+});
+
+test('a conflict with no agent to mend it says so', async () => {
+  const p = graphProject();
+  const file = p.write(p.outside('run.yaml'), '- run: echo 1 > a\n- run: echo 2 > a\n- {run: cat a, needs: [1, 2]}\n');
+  const { exitCode, stderr } = await p.raw(['--tasks', file]);
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('no agent to mend it')]);
+});
+
 test('changes that merge as text but break a check are mended too', async () => {
   const p = graphProject({ small: [obeys('echo x > peace')] });
   const a = writes('a', [], { verify: 'test -e a && { test ! -e b || test -e peace; }' });

@@ -3,7 +3,7 @@ import { preview } from '../../../supervisor/loop/digest.js';
 import { paragraphs } from '../../attempts/prompts.js';
 import { taskFolder } from '../../saved/task-folder.js';
 import type { TaskSpec } from '../../spec.js';
-import { decisive, verdictOf } from '../../verifiers/checks.js';
+import { type Checks, decisive, verdictOf } from '../../verifiers/checks.js';
 import { verifyCommands } from '../../verifiers/command.js';
 import { changedFiles } from '../../workspaces/changes.js';
 import { removePath } from '../../workspaces/files/disk.js';
@@ -144,9 +144,24 @@ function mergeStage(
       .map((side) => `The stage "${nameOf(side)}": ${preview(side.spec.goal, QUOTED.characters)}`),
   );
   const commands = merged.commands.length > 0 ? merged.commands : usual.checks.commands;
-  const checks = { ...usual.checks, commands, conflicts, allowEmpty: conflicts !== undefined, require: [] };
+  const guards = guardsOf([usual, ...sides.map(({ spec }) => spec)].map(({ checks }) => checks));
+  const checks = { ...usual.checks, ...guards, commands, conflicts, allowEmpty: conflicts !== undefined, require: [] };
   const loosened = { schema: undefined, maxDiffLines: undefined, measure: undefined };
   const goal = `Merge the work of the stages ${names.join(', ')}\n\n${problem}`;
   const spec = { ...usual, goal, briefing, ladder, checks: { ...checks, ...loosened } };
   return addedStage({ ...spec, kind: 'change', delivery: 'branch' }, merged.name, names, partOf);
+}
+
+/** What any of them forbids stays forbidden, and a tool that no side was allowed is not allowed now. */
+function guardsOf([usual, ...sides]: readonly Checks[]): Pick<Checks, 'protect' | 'forbiddenTools' | 'tools'> {
+  const all = (of: (checks: Checks) => readonly string[] | undefined): string[] => [
+    ...new Set([usual ?? [], sides].flat().flatMap((checks) => of(checks) ?? [])),
+  ];
+  const only = sides.every(({ tools }) => tools?.only) ? all(({ tools }) => tools?.only) : undefined;
+  const never = all(({ tools }) => tools?.never);
+  return {
+    protect: all(({ protect }) => protect),
+    forbiddenTools: all(({ forbiddenTools }) => forbiddenTools),
+    tools: only || never.length > 0 ? { only, never } : undefined,
+  };
 }
