@@ -19,6 +19,7 @@ export class AgentInput {
   readonly #timer: NodeJS.Timeout;
   #userIsDone = false;
   #awaitsHello: boolean;
+  #isReleased = false;
 
   constructor(
     target: Writable,
@@ -59,6 +60,12 @@ export class AgentInput {
     this.#relay.end();
   }
 
+  /** The agent takes its answers elsewhere, so its stdin is the user's alone. */
+  release(): void {
+    this.#isReleased = true;
+    this.#stopWaiting();
+  }
+
   close(): void {
     clearInterval(this.#timer);
     this.#relay.detach();
@@ -72,13 +79,13 @@ export class AgentInput {
 
   #getsOurLines(): boolean {
     const { state } = this.connection.run;
-    return follows(state) || this.connection.isSteered;
+    return !this.#isReleased && (follows(state) || this.connection.isSteered);
   }
 
   #endUnlessNeeded(): void {
     if (!this.#userIsDone || this.#awaitsHello) return;
     const { guard, run } = this.connection;
     const onlyReports = guard.wasDetected && follows(run.state) && !run.state.hasGreeted && !run.state.asks;
-    if (onlyReports || !guard.call((session) => session.inputEnded?.())) this.end();
+    if (this.#isReleased || onlyReports || !guard.call((session) => session.inputEnded?.())) this.end();
   }
 }

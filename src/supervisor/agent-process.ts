@@ -2,7 +2,6 @@ import { fstatSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment, Launch } from '../../protocol/bridge.js';
-import { follows } from '../controller/state.js';
 import type { Settings } from '../settings/schema.js';
 import { type Child, type SpawnFailure, startChild } from '../system/child.js';
 import { AgentInput } from './agent-input.js';
@@ -37,7 +36,12 @@ export class AgentProcess {
   #hasExited = false;
   #gaveUp = false;
 
-  static start(connection: Connection, launch: Launch, options: ProcessOptions): AgentProcess | Promise<SpawnFailure> {
+  static start(
+    connection: Connection,
+    launch: Launch,
+    options: ProcessOptions,
+    socket: string | undefined,
+  ): AgentProcess | Promise<SpawnFailure> {
     const { run } = connection;
     const keepsTerminal = launch.stdout === 'inherit';
     const inherits = (launch.stdin ?? 'inherit') === 'inherit';
@@ -46,8 +50,6 @@ export class AgentProcess {
     const readsStderr = options.display?.stderr !== undefined || run.state.config.limits.max_idle !== undefined;
     const relaysStderr = !keepsTerminal && (readsStderr || stderrSharesOurPipe());
     const nesting = { AAC_PARENT_RUN: run.id, AAC_DEPTH: String(run.state.config.depth + 1) };
-    // A harness hands its environment to its tools, and one that uses aac's client would take the harness for aac.
-    const maySpeakProtocol = connection.guard.bridge === undefined || follows(run.state);
     const child = startChild({
       mark: run.id,
       command: launch.command,
@@ -56,7 +58,8 @@ export class AgentProcess {
         ...options.env,
         ...nesting,
         ...run.agentEnv,
-        AAC_PROTOCOL: maySpeakProtocol ? '1' : undefined,
+        AAC_PROTOCOL: connection.maySpeakProtocol ? '1' : undefined,
+        AAC_SOCKET: socket,
         AAC_UNMETERED: keepsTerminal ? '1' : undefined,
         ...launch.env,
       },
@@ -134,6 +137,10 @@ export class AgentProcess {
 
   endInput(): void {
     this.#input?.end();
+  }
+
+  releaseInput(): void {
+    this.#input?.release();
   }
 
   signal(signal: NodeJS.Signals): void {

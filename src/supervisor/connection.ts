@@ -45,12 +45,15 @@ export class Connection {
   /** An observed session's events that come from no line, which a replay could not decode again. */
   #recordsEvents = false;
   #openQuestions = 0;
+  /** The way back for the line that is being decoded. */
+  #reply: ConnectionOptions['reply'];
 
   constructor(
     readonly run: Run,
     private readonly options: ConnectionOptions,
   ) {
     const { command, cwd, env, reply, answers } = options;
+    this.#reply = reply;
     const emit = (event: AgentEvent): void => this.#emit(event);
     this.host = { command, cwd, env, answers: answers && reply !== undefined, emit, warn: (text) => run.warn(text) };
     const decide = createDecider(run, options.checkers, { cwd, env });
@@ -77,6 +80,11 @@ export class Connection {
     return this.#openQuestions > 0;
   }
 
+  /** A harness hands its environment to its tools, and one that uses aac's client would take the harness for aac. */
+  get maySpeakProtocol(): boolean {
+    return this.guard.bridge === undefined || follows(this.run.state);
+  }
+
   /** Fixes the bridge before any line has come. */
   observeWith(bridge: Bridge): void {
     this.options.recorder?.({ bridge: bridge.name, steered: false });
@@ -99,9 +107,11 @@ export class Connection {
     return this.#decide(request);
   }
 
-  line(text: string): Verdict {
+  line(text: string, reply = this.options.reply): Verdict {
     this.options.recorder?.({ out: text });
+    this.#reply = reply;
     const verdict = this.#decoding(() => this.guard.line(text));
+    this.#reply = this.options.reply;
     const isHopeless =
       verdict === 'foreign' && !this.guard.bridge && this.run.progress.lines.foreign === LINES_TO_GIVE_UP;
     if (isHopeless) this.checkLimits();
@@ -157,11 +167,12 @@ export class Connection {
     else this.run.report(event);
     if (event.type !== 'fetch') return;
     const experience = this.run.fetchable.get(event.experience ?? '') ?? null;
-    this.options.reply?.(JSON.stringify({ aac: 1, type: 'experience', id: event.id, experience }));
+    this.#reply?.(JSON.stringify({ aac: 1, type: 'experience', id: event.id, experience }));
   }
 
   #answer(request: DecisionRequest): void {
-    const { reply, answers, isReplay } = this.options;
+    const { answers, isReplay } = this.options;
+    const reply = this.#reply;
     const deliver = (decision: Decision): void => {
       const answer = answers ? decision : fallbackDecision(decision.id, 'steering_is_off');
       if (reply?.(JSON.stringify({ aac: 1, type: 'decision', ...answer })) || isReplay) return;

@@ -12,6 +12,7 @@ import { watchDeadlines } from './loop/deadlines.js';
 import type { Run } from './loop/run.js';
 import type { Ending } from './loop/summarise.js';
 import { warnIfUnenforced } from './steering/permissions.js';
+import { type AgentSocket, openAgentSocket } from './transports/agent-socket.js';
 import { tunedStart } from './tuned-launch.js';
 
 export const RESUME_PROMPT = 'Continue where you left off.';
@@ -53,6 +54,7 @@ export async function superviseAgent(run: Run, given: SuperviseOptions): Promise
   });
   void run.stopped.then(endWaiting);
   let closeSteering: (() => void) | undefined;
+  let socket: AgentSocket | undefined;
   const stopForwarding = forwardSignals({
     received(signal) {
       // One Ctrl-C may only cancel a turn. A second one, or a request to terminate, must end the agent.
@@ -72,6 +74,8 @@ export async function superviseAgent(run: Run, given: SuperviseOptions): Promise
   try {
     if (mayGoOn()) await Promise.race([run.gate?.(), cutShort]);
     if (mayGoOn()) closeSteering = await openSession(connection, options, () => agent, cutShort);
+    if (connection.maySpeakProtocol)
+      socket = await openAgentSocket(connection, options.runtime.max_line_bytes, () => agent);
     startDeadline.cancel();
     void run.stopped.then(
       () => agent && (guard.call((session) => session.stop?.()) ? agent.terminateAfterGrace() : agent.terminate()),
@@ -85,7 +89,7 @@ export async function superviseAgent(run: Run, given: SuperviseOptions): Promise
     let exitCode: number | null = null;
     if (mayGoOn() && launch.stdout !== 'inherit') options.display?.open?.();
     while (launch && mayGoOn()) {
-      const started = AgentProcess.start(connection, launch, options);
+      const started = AgentProcess.start(connection, launch, options, socket?.path);
       if (started instanceof Promise) {
         const { exitCode: code, message } = await started;
         return { ending: { exitCode: code, failed: true }, exitCode: code, error: message };
@@ -94,6 +98,7 @@ export async function superviseAgent(run: Run, given: SuperviseOptions): Promise
       textOnly.refresh();
       guard.call((session) => session.started?.());
       const { code } = await started.finished();
+      await socket?.drained();
       const sequel = await guard.attemptAsync(guard.bridge, () => guard.session?.exited?.({ code }));
       exitCode = sequel && 'code' in sequel ? sequel.code : code;
       launch = sequel && 'next' in sequel ? sequel.next : undefined;
@@ -111,6 +116,7 @@ export async function superviseAgent(run: Run, given: SuperviseOptions): Promise
     startDeadline.cancel();
     stopForwarding();
     closeSteering?.();
+    socket?.close();
   }
 }
 

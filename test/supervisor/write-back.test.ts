@@ -151,6 +151,13 @@ test('keeps stdin open after an `end` for an agent that asks for that', async ()
 });
 
 test('offers the protocol to no harness, whose tools would inherit the offer', async () => {
-  const { stdout } = await sandbox().proxy(['--bridge', 'claude', '--', 'sh', '-c', 'echo "[$AAC_PROTOCOL]"']);
+  const { stdout } = await sandbox().proxy([
+    '--bridge',
+    'claude',
+    '--',
+    'sh',
+    '-c',
+    'echo "[$AAC_PROTOCOL$AAC_SOCKET]"',
+  ]);
   expect(stdout).toBe('[]\n');
 });

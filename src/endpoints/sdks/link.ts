@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { type Link, warn } from '../../../bridges/kit/sdk/link.js';
 import { createClient } from '../../../protocol/client.js';
 import { fallbackDecision } from '../../../protocol/fallback.js';
@@ -22,8 +23,11 @@ export function linkFor({ run }: AacOptions): Promise<Link> {
 }
 
 async function joinProxy(): Promise<Link> {
+  // A program in a container may be given the variable, and not the socket.
+  const { AAC_SOCKET = '' } = process.env;
+  const socket = existsSync(AAC_SOCKET) ? AAC_SOCKET : undefined;
   // An answer may wait for the user's checkers.
-  const client = createClient({ timeoutMs: HOOK_TIMEOUT_MS });
+  const client = createClient({ socket, timeoutMs: HOOK_TIMEOUT_MS });
   client.emit({ type: 'hello', keep_stdin: true });
   return client;
 }
