@@ -1,4 +1,5 @@
 import { asObject, asObjects, type JsonObject, parseObject } from '../../protocol/json.js';
+import { totalTokens } from '../../protocol/tokens.js';
 import { type Attempt, Guard, type Models, type Question, type Sdk, textOf } from '../kit/sdk/guard.js';
 import type { Link } from '../kit/sdk/link.js';
 import { disjointTokens, type Reply } from '../kit/sdk/turn.js';
@@ -21,6 +22,13 @@ interface CallOptions {
 const SDK: Sdk<AiModel> = {
   agent: 'ai-sdk',
   method: 'doGenerate',
+  check({ specificationVersion: version, modelId }) {
+    // Before that, each provider counted its cache in a way of its own.
+    if (/^v[12]$/.test(version))
+      throw new TypeError(
+        `withAac needs a provider for AI SDK 6 or later, and ${modelId} has specification ${version}`,
+      );
+  },
   idOf: ({ modelId }) => modelId,
   providerOf: ({ provider }) => provider.split('.')[0],
 };
@@ -102,7 +110,9 @@ function watched(stream: ReadableStream<unknown>, attempt: Attempt<AiModel, unkn
       else if (part.type === 'tool-call') content.push(part);
       else if (part.type === 'error') failure = part.error;
       else if (part.type === 'finish') {
-        report ??= attempt.replied(replyOf(content, part.usage));
+        const reply = replyOf(content, part.usage);
+        // A provider ends a stream that has failed with a `finish` too.
+        report ??= failure && totalTokens(reply.tokens) === 0 ? attempt.failed(failure) : attempt.replied(reply);
         await report;
       }
       controller.enqueue(value);

@@ -12,6 +12,8 @@ export interface Sdk<Model> {
   agent: string;
   /** A method that each model has. */
   method: string;
+  /** Throws for a model whose replies aac could not count. */
+  check?(model: Model): void;
   idOf?(model: Model): unknown;
   providerOf?(model: Model): string | undefined;
 }
@@ -136,7 +138,7 @@ export function textOf(content: unknown): string {
   );
 }
 
-function byId<Model>(models: Models<Model>, { method, idOf }: Sdk<Model>): Map<string, Model> {
+function byId<Model>(models: Models<Model>, { method, check, idOf }: Sdk<Model>): Map<string, Model> {
   const isModel = (value: unknown): value is Model => typeof asObject(value)?.[method] === 'function';
   const isNamed = isObject(models) && !isModel(models);
   const given: [string | undefined, unknown][] = isNamed
@@ -146,6 +148,7 @@ function byId<Model>(models: Models<Model>, { method, idOf }: Sdk<Model>): Map<s
   for (const [name, model] of given) {
     if (!isModel(model))
       throw new TypeError(`withAac takes model objects, and was given a value of type ${typeof model}`);
+    check?.(model);
     const id = name ?? asString(idOf?.(model));
     if (id === undefined || found.has(id))
       throw new TypeError("withAac needs a different ID for each model: pass them as { 'MODEL-ID': model }");

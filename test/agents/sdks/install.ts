@@ -7,8 +7,10 @@ import { ROOT } from '../../support/aac.js';
 
 /** They are large, so they are no dependencies of the project: only these tests fetch them. */
 const SDKS = {
+  '@ai-sdk/anthropic': '4.0.119',
   '@ai-sdk/openai': '4.0.133',
   '@anthropic-ai/claude-agent-sdk': '0.3.358',
+  '@langchain/anthropic': '1.6.6',
   '@langchain/core': '1.5.1',
   '@langchain/langgraph': '1.7.5',
   '@langchain/openai': '1.8.5',
@@ -21,6 +23,12 @@ const SDKS = {
   langchain: '1.6.7',
   zod: '4.6.7',
 };
+/** Programs that differ from another only in their packages: the source, and what is replaced in it. */
+const VARIANTS = {
+  'ai-6': ['ai', { "'ai'": "'ai-6'", '@ai-sdk/openai': 'ai-6-openai' }],
+  'ai-anthropic': ['ai', { openai: 'anthropic' }],
+  'langchain-anthropic': ['langchain', { openai: 'anthropic', OpenAI: 'Anthropic' }],
+} as const;
 // The mark is made last, and checked under the lock, because another test may have been installing.
 const INSTALL = `
 [ "$(cat whole 2>/dev/null)" = "$1" ] && exit
@@ -43,8 +51,11 @@ export async function projectWithSdks() {
   symlinkSync(join(ROOT, 'node_modules'), join(aac, 'node_modules'));
   cpSync(join(ROOT, 'examples/sdks'), join(folder, 'examples'), { recursive: true });
   cpSync(join(import.meta.dirname, 'programs'), folder, { recursive: true });
-  const program = readFileSync(join(folder, 'ai.ts'), 'utf8');
-  writeFileSync(join(folder, 'ai-6.ts'), program.replace("'ai'", "'ai-6'").replace('@ai-sdk/openai', 'ai-6-openai'));
+  for (const [name, [source, changes]] of Object.entries(VARIANTS)) {
+    let program = readFileSync(join(folder, `${source}.ts`), 'utf8');
+    for (const [from, to] of Object.entries(changes)) program = program.replaceAll(from, to);
+    writeFileSync(join(folder, `${name}.ts`), program);
+  }
   writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
   return { node, folder, aac, remove: () => rmSync(folder, { recursive: true }) };
 }

@@ -9,6 +9,8 @@ import { ROOT } from '../../support/aac.js';
 import { projectWithSdks } from './install.js';
 
 const ANSWER = 'Fixed: sum() now adds.';
+/** Nothing of the protocol is among the agent's own output. */
+const STREAMED = /^[^{]*Fixed: sum\(\) now adds\.\n?$/;
 const NUDGE = /aac: You have run .*node test\.js/;
 
 /** Of this, the rig needs only what describes the provider. */
@@ -20,9 +22,15 @@ const openAi = (dialect) => ({
   shellCall: (command) => ({ name: 'shell', args: { command }, direct: true }),
   env: { OPENAI_BASE_URL: `${MOCK_URL}/v1`, OPENAI_API_KEY: 'dummy' },
 });
+const anthropic = (path) => ({
+  ...openAi(claude.dialect),
+  small: 'claude-haiku-4-5',
+  large: 'claude-opus-4-5',
+  env: { ANTHROPIC_BASE_URL: MOCK_URL + path, ANTHROPIC_API_KEY: 'dummy' },
+});
 const WRAPPED = [
   { name: 'ai', provider: openAi(chat) },
-  { name: 'ai-6', provider: openAi(chat) },
+  { name: 'ai-6', provider: openAi(chat), runsOnThisNode: true },
   { name: 'openai-agents', provider: openAi(responses) },
   { name: 'langchain', provider: openAi(chat) },
   { name: 'langgraph', provider: openAi(chat) },
@@ -35,9 +43,10 @@ beforeAll(async () => {
   return project.remove;
 });
 
-async function setUp({ name, provider }) {
+async function setUp({ name, provider, runsOnThisNode = false }) {
   const workspace = await testWorkspace(provider);
-  const command = (...flags) => [project.node, join(project.folder, `${name}.ts`), ...flags];
+  const node = runsOnThisNode ? [process.execPath, join(ROOT, 'node_modules/.bin/tsx')] : [project.node];
+  const command = (...flags) => [...node, join(project.folder, `${name}.ts`), ...flags];
   const status = async (...args) => JSON.parse((await workspace.run(['aac', 'status', '--json', ...args])).stdout);
   return {
     workspace,
@@ -47,9 +56,7 @@ async function setUp({ name, provider }) {
       const result = await workspace.run(command(...flags), { scenario });
       return { ...result, summary: (await status()).runs[0] };
     },
-    // Loading an SDK on a busy machine may take longer than aac waits for an unknown command's first event.
-    proxied: (proxyFlags, scenario, ...flags) =>
-      runProxy(workspace, ['--bridge', 'native', ...proxyFlags], command(...flags), { scenario }),
+    proxied: (proxyFlags, scenario, ...flags) => runProxy(workspace, proxyFlags, command(...flags), { scenario }),
   };
 }
 
@@ -71,7 +78,7 @@ describe.for([...WRAPPED, CLAUDE])('$name', (sdk) => {
   test('is metered exactly while it streams under aac proxy, and escalates out of a loop', async () => {
     const { workspace, proxied } = await setUp(sdk);
     const run = await proxied([], 'small-is-stuck', '--stream');
-    expect(run, run.stderr).toMatchObject({ exitCode: 0, stdout: expect.stringContaining(ANSWER) });
+    expect(run, run.stderr).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(STREAMED) });
     expectExact(run);
     expect(run.steps.every(({ body }) => body.stream)).toBe(true);
     expect(run.steps.map(({ size }) => size).join(' ')).toMatch(/^(small ){4,5}large large large$/);
@@ -104,6 +111,18 @@ describe.for(WRAPPED)('$name', (sdk) => {
     expect(run.steps.map(({ size, tools }) => `${size} ${tools}`)).toEqual(['small shell', 'large shell']);
     expect(run.summary.tokens).toMatchObject({ ...totalUsage(run.requests), complete: true });
   });
+});
+
+test.for([
+  { name: 'ai-anthropic', provider: anthropic('/v1') },
+  { name: 'langchain-anthropic', provider: anthropic('') },
+])('$name is metered exactly with cache writes, with and without streaming', async (sdk) => {
+  const { proxied } = await setUp(sdk);
+  for (const flags of [[], ['--stream']]) {
+    const run = await proxied([], 'fix', ...flags);
+    expect(run, run.stderr).toMatchObject({ exitCode: 0, steps: { length: 5 } });
+    expectExact(run);
+  }
 });
 
 describe('claude-agent', () => {

@@ -23,10 +23,10 @@ export const responses: Dialect = {
   error: chat.error,
   whole,
   frames(answer) {
-    const { output, ...response } = whole(answer);
+    const response = whole(answer);
     return [
       { type: 'response.created', response: { id: response.id, model: response.model } },
-      ...output.flatMap((item, output_index) => [
+      ...response.output.flatMap((item, output_index) => [
         ...(item.type === 'message' ? textFrames(item, output_index, answer.text) : []),
         { type: 'response.output_item.done', output_index, item },
       ]),
@@ -50,7 +50,7 @@ function whole({ id, question, text, thought, calls, usage }: Answer) {
     id: `resp_${id}`,
     model: question.model,
     status: 'completed',
-    output,
+    output: output.map((item): JsonObject => (item.type === 'message' ? { ...item, status: 'completed' } : item)),
     usage: {
       input_tokens: prompt,
       input_tokens_details: { cached_tokens: usage.cache_read, cache_write_tokens: usage.cache_write },
