@@ -1,6 +1,7 @@
 import { LIMIT_NAMES } from '../../../protocol/limit-names.js';
 import type { Stop, Summary } from '../../../protocol/summary.js';
 import { plainLine } from './plain-text.js';
+import { isLastAttempt } from './stop-label.js';
 import { flagOf, formatCost, formatCount, formatDuration, formatLimitValue, formatZonedTime, plural } from './units.js';
 
 const SHORT_ID = 8;
@@ -81,6 +82,7 @@ export function stopText(stop: Stop): string {
   const name = LIMIT_NAMES.find((candidate) => candidate === reason);
   if (name && stop.limit !== undefined) return `stopped at ${limitText(stop)}${resets}`;
   if (name) return `stopped because ${flagOf(name)} (${name}) cannot be held: ${detail}`;
+  if (isLastAttempt(stop)) return `stopped because ${detail}`;
   if (reason === 'loop') return `stopped in a loop: ${detail}`;
   if (reason === 'quota') return `stopped because the plan's quota is used up${resets}`;
   return `stopped (${reason})${detail ? `: ${detail}` : ''}`;
