@@ -47,7 +47,7 @@ const COLUMNS: Column<ShownRun>[] = [
   {
     title: 'WORK',
     maxWidth: 40,
-    cell: (run) => (isAttempt(run) ? `attempt of ${shortId(run.parent ?? '')}` : (run.goal ?? run.command ?? '')),
+    cell: workOf,
   },
 ];
 
@@ -134,4 +134,9 @@ function toJson({ key: _, summary, id, seen_at: __, ...run }: StoredRun, total?:
 function tokensOf({ summary }: ShownRun): string {
   if (!summary || (summary.models.length === 0 && !summary.tokens.complete)) return 'unknown';
   return (summary.tokens.complete ? '' : '≥') + formatCompact(totalTokens(toTokens(summary.tokens)));
+}
+
+function workOf(run: ShownRun): string {
+  if (isAttempt(run)) return `attempt of ${shortId(run.parent ?? '')}`;
+  return `${run.source === 'trial' ? 'trial: ' : ''}${run.goal ?? run.command ?? ''}`;
 }

@@ -79,6 +79,21 @@ test('build output of a later commit does not make an earlier one pass', async (
   expect(commitsOf(json)).toEqual([fix]);
 });
 
+test('a constant in a block, and a text inside a longer one, are unfair unless the goal gives them', async () => {
+  const box = history({}, []);
+  const help = (line: string) => `const help = \`Usage\n${line}\n\`\n`;
+  box.commit('Begin', { 'a.go': 'const (\n\tOld\n)\n', 'a_test.go': help('--all') });
+  const renamed = { 'a.go': 'const (\n\tShorter\n)\n', 'b_test.go': 'check(Shorter)\n' };
+  box.commit('Rename a constant', renamed);
+  box.commit('Show the syntax', { 'b.go': 'line += "[=yes|never]"\n', 'a_test.go': help('--all[=yes|never]') });
+  box.commit('Say on|off|auto', { 'b.go': 'line += "[=on|off|auto]"\n', 'a_test.go': help('--all[=on|off|auto]') });
+  expect((await box.mine('--commits', '3')).json.dropped_commits).toMatchObject([
+    { reason: 'passes_before' },
+    { reason: 'unfair', detail: '"[=yes|never]"' },
+    { reason: 'unfair', detail: '"Shorter"' },
+  ]);
+});
+
 const hasPytest = spawnSync('pytest', ['--version']).status === 0;
 const RUNNERS = {
   vitest: {

@@ -40,6 +40,7 @@ test('the real change solves everything, a search for it finds nothing, and the 
   const report = await box.json(['report']);
   expect(report.total.cost.usd).toBeCloseTo(2 * (SMALL_USD + LARGE_USD), 9);
   expect(report.savings.achieved.tasks ?? 0).toBe(0);
+  expect((await box.run(['status'])).stdout).toContain('trial: Mend one');
   expect(await box.json(['ladder'])).toMatchObject({ tasks: 2, false_pass: 1, best_single: { model: 'large' } });
   const plan = await box.raw(box.usual(['--dry-run']));
   expect(plan.summary.rungs).toMatchObject([

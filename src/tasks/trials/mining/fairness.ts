@@ -24,6 +24,8 @@ const LOCAL = new RegExp(
 const USED_MEMBER = new RegExp(String.raw`(?:\.|::)${NAME}`, 'g');
 /** A key of an object, or a named argument. */
 const PASSED_OPTION = new RegExp(String.raw`[{(,]\s*${NAME}(?::(?!:)|=(?![=>]))`, 'g');
+/** A shorter text may stand in a test by chance. */
+const DISTINCT_LENGTH = 10;
 /** Where a text has a value put in. */
 const PLACEHOLDER = /\$?\{[^}]*\}|%[-+#\d.]*[a-z]|\\[nrt]/;
 
@@ -37,7 +39,7 @@ export async function unknowable(git: Git, { source, tests, message, parent }: C
   const names = [...namesNeeded(made, expected), ...newFiles.filter((name) => hasWord(expected.imports, name))];
   const secrets = [
     ...names.filter((name) => !hasWord(message, name)),
-    ...textsNeeded(made, expected).filter((text) => !wordsOf(text).every((word) => hasWord(message, word))),
+    ...textsNeeded(made, expected, tests).filter((text) => !wordsOf(text).every((word) => hasWord(message, word))),
   ];
   if (secrets.length === 0) return [];
   const input = `${secrets.join('\n')}\n`;
@@ -62,17 +64,20 @@ function namesNeeded(made: Reading, expected: Reading): string[] {
 }
 
 /** A single word counts only as a whole text on both sides, since any sentence may hold it. */
-function textsNeeded(made: Reading, expected: Reading): string[] {
+function textsNeeded(made: Reading, expected: Reading, tests: Candidate['tests']): string[] {
+  // The changed lines may lie in the middle of a long text, with no quotes around them.
+  const lines = tests.flatMap(({ added }) => added).join('\n');
   const isPhrase = (text: string): boolean => /\w \S*\w/.test(text);
   const pieces = made.texts.flatMap((text) => text.split(PLACEHOLDER)).map((piece) => piece.trim());
   return pieces
     .filter((piece) => /\p{L}{2}/u.test(piece) && piece.length > 3)
-    .flatMap((piece) =>
-      expected.texts.flatMap((text) => {
+    .flatMap((piece) => {
+      if (/\w\W+\w/.test(piece) && piece.length >= DISTINCT_LENGTH && lines.includes(piece)) return piece;
+      return expected.texts.flatMap((text) => {
         if (text === piece || (isPhrase(piece) && text.includes(piece))) return piece;
         return isPhrase(text) && piece.includes(text) ? text : [];
-      }),
-    );
+      });
+    });
 }
 
 function namesIn(code: string, ...patterns: RegExp[]): Set<string> {

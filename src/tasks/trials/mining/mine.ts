@@ -65,10 +65,10 @@ export async function mineTasks(mine: Mine): Promise<Yield> {
   const examine = async (candidate: Candidate, place: number): Promise<Finding> => {
     const twin = await twinOf(git, candidate, taken);
     if (twin) return { reason: 'backport', detail: `the same fix as ${shortId(twin.id)}` };
-    const earlier = known.get(candidate.id);
-    if (earlier) return earlier;
     const secrets = await unknowable(git, candidate);
     if (secrets.length > 0) return { reason: 'unfair', detail: redact(namesText(secrets)) };
+    const earlier = known.get(candidate.id);
+    if (earlier) return earlier;
     const finding = await validate(lab, candidate);
     saveFinding(db, bench, candidate.id, finding);
     mine.examined(candidate, finding, place, promising.length);
