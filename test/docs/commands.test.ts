@@ -18,8 +18,11 @@ const EXITS: [RegExp, number][] = [
 /** Each stand-in changes a file and prints what the real CLI once printed. */
 const RECORDINGS = {
   claude: 'claude/fix-test.ndjson',
+  cline: 'cline/fix.ndjson',
   codex: 'codex/exec-fix-test.jsonl',
+  droid: 'droid/fix.ndjson',
   gemini: 'gemini/fix.ndjson',
+  kilo: 'kilo/fix.ndjson',
   opencode: 'opencode/fix.ndjson',
   qwen: 'qwen/subagent.ndjson',
 };

@@ -1,3 +1,4 @@
+import { LEVERS, type Lever } from '../../../protocol/capabilities.js';
 import { availableBridges, SHIPPED_BRIDGES } from '../../runs/bridges.js';
 import { installedNames } from '../../settings/adapters/folder.js';
 import { findHarnesses, type HarnessState } from '../../setup/inventory/harnesses.js';
@@ -6,7 +7,7 @@ import { defineCommand } from '../command.js';
 import { settingsFrom, TRUST_OPTION } from '../flags.js';
 import { JSON_OPTION, print, printJson } from '../output.js';
 
-const COLUMNS: Column<HarnessState & { origin: string }>[] = [
+const COLUMNS: Column<HarnessState & { origin: string; lacks: Lever[] }>[] = [
   { title: 'BRIDGE', cell: ({ name }) => name },
   { title: 'ORIGIN', cell: ({ origin }) => origin },
   {
@@ -14,6 +15,7 @@ const COLUMNS: Column<HarnessState & { origin: string }>[] = [
     cell: ({ executable, path, version }) => version ?? (path ? 'unknown' : executable ? 'not installed' : '-'),
   },
   { title: 'LEVERS', cell: ({ levers }) => levers.join(', ') || '-' },
+  { title: 'LACKS', cell: ({ lacks }) => lacks.join(', ') || '-' },
 ];
 
 export default defineCommand({
@@ -27,10 +29,19 @@ export default defineCommand({
       return SHIPPED_BRIDGES.some((bridge) => bridge.name === name) ? 'aac' : 'settings';
     };
     const harnesses = await findHarnesses(await availableBridges(loaded), process.env);
-    const adapters = harnesses.map((harness) => ({ ...harness, origin: originOf(harness.name) }));
+    const adapters = harnesses.map((harness) => ({
+      ...harness,
+      origin: originOf(harness.name),
+      lacks: lacksOf(harness),
+    }));
     if (flags.json) return printJson({ adapters });
     return print(
       `${formatTable(COLUMNS, adapters)}\n\nThe levers are those that --steer reaches on the tested versions.`,
     );
   },
 });
+
+/** `follow` is another way of being steered, so no harness is the worse for not having it. */
+function lacksOf({ levers }: HarnessState): Lever[] {
+  return LEVERS.filter((lever) => lever !== 'follow' && !levers.includes(lever));
+}

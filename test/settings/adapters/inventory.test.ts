@@ -15,6 +15,7 @@ test("lists each bridge with its levers, and an installed agent with its package
   const named = Object.fromEntries(adapters.map((adapter) => [adapter.name, adapter]));
   expect(named.acme).toMatchObject({ origin: 'third-party', version: '4.5.6', levers: ['meter'] });
   expect(named.claude).toMatchObject({ origin: 'aac', path: null, levers: expect.arrayContaining(['switch']) });
+  expect([named.claude.lacks, named.cline.lacks]).toEqual([[], ['switch', 'effort', 'subagent_model', 'compact']]);
 });
 
 test('lists the models and tools of the settings and of the latest run', async () => {
