@@ -26,6 +26,8 @@ export interface Bridge {
   steer?(host: SteeringHost): Promise<Session | undefined>;
   /** The headless command that works on a goal. It is run under `steer`. */
   taskCommand?(task: AgentPrompt): Command;
+  /** False for a harness whose `taskCommand` cannot go on with a conversation. Each prompt then has the whole goal. */
+  resumes?: boolean;
   /** Its small and its large model, for a user who names no ladder. Absent where they depend on the user's provider. */
   models?: { small: string; large: string };
   /** The flags that would allow edits, if the harness denies them to this `taskCommand`. */

@@ -14,6 +14,8 @@ export const cline: Bridge = {
   observe: (host) => observe(host, new ClineStream(host)),
   steer: async (host) => (await import('./steer.js')).steer(host),
   taskCommand,
+  resumes: false,
+  flagsToEdit: async (host) => (await import('./edit-permission.js')).flagsToEdit(host),
   logFolders,
   logReader: async () => (await import('./log/reader.js')).logReader,
 };

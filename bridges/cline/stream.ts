@@ -2,7 +2,7 @@ import type { Host, LineVerdict } from '../../protocol/bridge.js';
 import type { AgentEvent, EventOf } from '../../protocol/events.js';
 import { asAmount, asCount, asObject, asString, asTime, type JsonObject } from '../../protocol/json.js';
 import { type Tokens, toTokens, totalTokens } from '../../protocol/tokens.js';
-import { classifyFailure, failureEvent, retried } from '../kit/failure.js';
+import { classifyFailure, providerFault, retried } from '../kit/failure.js';
 import { SUBMIT, toolCall, toolResult } from './tools.js';
 
 const OTHER_LINES = new Set<unknown>(['run_abort_requested', 'hook_event', 'team_event', 'team_restored']);
@@ -116,8 +116,8 @@ export class ClineStream {
     const ok = reason === 'completed';
     const error = ok ? undefined : (this.#error?.detail ?? (text || `Cline ended the run as ${reason}`));
     if (error !== undefined && !this.#error?.isMistake) {
-      const failure = reason === 'aborted' ? retried(error) : failureEvent(classifyFailure({ detail: error }));
-      if (failure) this.#emit(failure);
+      if (reason === 'aborted') this.#emit(retried(error));
+      else if (reason === 'error') this.#emit(providerFault(classifyFailure({ detail: error })));
     }
     this.#emit({ type: 'end', ok, error });
   }

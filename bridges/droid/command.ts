@@ -1,4 +1,4 @@
-import type { AgentPrompt, Command } from '../../protocol/bridge.js';
+import type { AgentPrompt, Command, EditFlags } from '../../protocol/bridge.js';
 import { parseRung } from '../../protocol/rungs.js';
 import { barePrompt, CommandLine, type Grammar, option } from '../kit/command-line.js';
 
@@ -34,6 +34,13 @@ export function taskCommand({ prompt, model, conversation, args }: AgentPrompt):
     add: ['--output-format', 'stream-json', ...option('--model', rung?.model), ...option('-r', rung?.effort)],
   });
   return [...own, ...option('--session-id', conversation), ...barePrompt(prompt)];
+}
+
+/** Without a level of autonomy its tools for editing are denied, but a shell command may still run. */
+export function flagsToEdit(command: Command): EditFlags {
+  const line = readCommand(command);
+  const mayEdit = line.isWrapper || line.has('--auto', '--skip-permissions-unsafe', '--mission');
+  return mayEdit ? undefined : { perhaps: ['--auto', 'low'] };
 }
 
 /** A session that a client drove goes on as a plain command. */

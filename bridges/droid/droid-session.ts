@@ -119,6 +119,11 @@ export function isSameCall(a: Call, b: Call | undefined): boolean {
   return a.name === b?.name && isDeepStrictEqual(a.input, b.input);
 }
 
+/** A provider's error begins with its HTTP status, as in "429 Slow down". */
+export function statusIn(detail: string): number | undefined {
+  return Number(/^[45]\d\d(?= )/.exec(detail)?.[0]) || undefined;
+}
+
 /** Its input leaves the cache out, and its output includes reasoning. */
 export function tokensOf(usage: unknown): Tokens {
   const counts = asObject(usage) ?? {};

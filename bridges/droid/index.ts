@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Bridge } from '../../protocol/bridge.js';
-import { readCommand, taskCommand } from './command.js';
+import { flagsToEdit, readCommand, taskCommand } from './command.js';
 import { DroidSession } from './droid-session.js';
 import { LEVERS, observe } from './observe.js';
 import { factoryFolder } from './settings.js';
@@ -18,7 +18,7 @@ export const droid: Bridge = {
   steer: async (host) => (await import('./steer.js')).steer(host),
   taskCommand,
   models: { small: 'claude-haiku-4-5-20251001', large: 'claude-opus-5' },
-  flagsToEdit: async (host) => (await import('./edit-permission.js')).flagsToEdit(host),
+  flagsToEdit: async ({ command }) => flagsToEdit(command),
   logFolders: (env) => [join(factoryFolder(env), 'sessions')],
   logReader: async () => (await import('./log.js')).logReader,
 };

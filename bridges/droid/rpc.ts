@@ -1,11 +1,12 @@
 import { asObject, asObjects, asString, type JsonObject, valueAt } from '../../protocol/json.js';
-import { classifyFailure, type FailureKind, failureEvent, retried } from '../kit/failure.js';
-import type { DroidSession } from './droid-session.js';
+import { classifyFailure, type FailureKind, failureEvent, providerFault, retried } from '../kit/failure.js';
+import { type DroidSession, statusIn } from './droid-session.js';
 
 const FINISHED = new Set<unknown>(['completed', 'spec_handoff']);
 const CUT_SHORT = new Set<unknown>(['cancelled', 'process_exit']);
 const FAILURES = new Map<unknown, FailureKind>([
   ['model_usage_exhausted', 'quota'],
+  ['model_authentication_failed', 'login'],
   ['model_provider_unreachable', 'transient'],
   ['model_provider_unavailable', 'transient'],
   ['model_rate_limited', 'transient'],
@@ -56,8 +57,9 @@ export class DroidRpc {
     const detail = FINISHED.has(reason) ? undefined : (this.#error ?? `Droid ended the turn as ${reason}`);
     this.#error = undefined;
     if (detail !== undefined) {
-      const kind = FAILURES.get(reason) ?? classifyFailure({ detail }).kind;
-      const failure = CUT_SHORT.has(reason) ? retried(detail) : failureEvent({ kind, detail });
+      const kind = FAILURES.get(reason) ?? classifyFailure({ detail, status: statusIn(detail) }).kind;
+      const eventFor = String(reason).startsWith('model_') ? providerFault : failureEvent;
+      const failure = CUT_SHORT.has(reason) ? retried(detail) : eventFor({ kind, detail });
       if (failure) this.session.emit(failure);
     }
     this.session.end(detail);

@@ -1,8 +1,8 @@
 import type { Host, LineVerdict } from '../../protocol/bridge.js';
 import { asCount, asObject, asString, asTime, type JsonObject } from '../../protocol/json.js';
-import { classifyFailure, failureEvent, retried } from '../kit/failure.js';
+import { classifyFailure, failureEvent, providerFault, retried } from '../kit/failure.js';
 import { EARLIER, MODEL, readCommand } from './command.js';
-import { type DroidSession, tokensOf } from './droid-session.js';
+import { type DroidSession, statusIn, tokensOf } from './droid-session.js';
 import { findSessionState, readSettings } from './settings.js';
 
 /** Without `--model`, the first line names Droid's own default, even when the user's settings choose another. */
@@ -76,7 +76,8 @@ export class DroidStream {
   /** The agent's loop tells the cause, and the command then only says that it failed. */
   #fail(line: JsonObject): void {
     const detail = asString(line.message) ?? 'Droid gave no reason';
-    const failure = this.#error === undefined && failureEvent(classifyFailure({ detail }));
+    const eventFor = line.source === 'agent_loop' ? providerFault : failureEvent;
+    const failure = this.#error === undefined && eventFor(classifyFailure({ detail, status: statusIn(detail) }));
     if (failure) this.session.emit(failure);
     this.#error ??= detail;
     if (line.source !== 'cli') return;

@@ -1,3 +1,4 @@
+import { bridgeNamed } from '../../runs/bridges.js';
 import { RESUME_PROMPT } from '../../supervisor/supervise.js';
 import { KINDS } from '../kinds.js';
 import type { RungSpec } from '../spec.js';
@@ -77,7 +78,8 @@ async function work(task: Task, assignment: Assignment): Promise<Attempt> {
   task.save();
 
   const workspace = await site.open(attempt.workspace, from?.commit ?? startingCommit(state));
-  const conversation = from?.summary?.steps ? (from.summary.conversation ?? undefined) : undefined;
+  const { resumes = true } = bridgeNamed(task.context.bridges, rung.bridge);
+  const conversation = resumes && from?.summary?.steps ? (from.summary.conversation ?? undefined) : undefined;
   const repair = after && repairNote(state, after);
   const prompt = paragraphs(
     conversation === undefined

@@ -21,8 +21,6 @@ export interface Harness {
   subagent?: string;
   /** Levers of the bridge that this way of starting the harness does not have. */
   lacks?: Bridge['levers'];
-  /** False for a harness that cannot go on with a session from its command line. */
-  resumes?: boolean;
   /** For a harness that a client drives: what it sends first, and then for each line that it gets. `null` hangs up. */
   client?(line?: Record<string, unknown>): object[] | null;
 }
@@ -88,7 +86,6 @@ export const HARNESSES: Harness[] = [
     command: ['cline.mjs', '--json', PROMPT],
     shell: 'run_commands',
     delegates: ['team_spawn_teammate'],
-    resumes: false,
   },
   { ...droid, title: 'droid exec', command: ['droid.mjs', 'exec', '-o', 'stream-json', PROMPT], lacks: ['switch'] },
   {

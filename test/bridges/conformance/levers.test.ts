@@ -91,9 +91,9 @@ const PROMISES: Record<Lever, Cases> = {
     async 'no request follows a stop, and the user is told how to go on'(harness) {
       const run = await steer(harness, { calls: ['shell', 'shell'], at: { step: STOP } });
       expect([run.requests.length, run.exitCode, run.summary.status]).toEqual([1, 124, 'stopped']);
-      const canResume = BRIDGES.find(({ name }) => name === harness.bridge)?.taskCommand;
-      if (harness.resumes === false) expect(run.summary.resume_command).toBeUndefined();
-      else if (canResume) expect(run.summary.resume_command).toMatch(RESUME);
+      const bridge = BRIDGES.find(({ name }) => name === harness.bridge);
+      if (bridge?.resumes === false) expect(run.summary.resume_command).toBeUndefined();
+      else if (bridge?.taskCommand) expect(run.summary.resume_command).toMatch(RESUME);
     },
   },
   compact: {

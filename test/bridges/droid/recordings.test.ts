@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { droid } from '../../../bridges/droid/index.js';
-import { fixture, sandbox } from '../../support/aac.js';
+import { fixture } from '../../support/aac.js';
 import { replay } from '../../support/replay.js';
 import { servedTokens, truthOf } from '../opencode/truth.js';
 
@@ -39,12 +39,8 @@ test('a loop is noticed although the model words each call anew', async () => {
   expect((await replay([init, ...['a', 'b', 'c'].flatMap(step)])).summary.decisions.by_action.NUDGE).toBe(1);
 });
 
-test('edits need a flag, and perhaps do so where a setting may allow them', async () => {
-  const box = sandbox();
-  const flags = (...args: string[]) =>
-    droid.flagsToEdit?.({ ...box, command: ['droid', 'exec', ...args], emit() {}, warn() {} });
-  expect(await flags()).toEqual(['--auto', 'low']);
-  expect(await flags('--auto', 'high')).toBeUndefined();
-  box.write('.factory/settings.json', '{ "commandAllowlist": ["sed"] }');
+test('a task is warned that edits may need a flag', async () => {
+  const flags = (...args: string[]) => droid.flagsToEdit?.({ command: ['droid', 'exec', ...args] });
   expect(await flags()).toEqual({ perhaps: ['--auto', 'low'] });
+  expect(await flags('--auto', 'high')).toBeUndefined();
 });
