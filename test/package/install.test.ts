@@ -37,6 +37,11 @@ function expectToProxy(box: ReturnType<typeof sandbox>, aac: string, more = {}) 
   expect(JSON.parse(run(box.cwd, [aac, 'status', '--json'], env)).today.usd).toBe(1.25);
 }
 
+function compile(cwd: string, file: string) {
+  const tsc = join(ROOT, 'node_modules/.bin/tsc');
+  run(cwd, [tsc, '--strict', '--module', 'nodenext', '--target', 'es2023', '--types', 'node', file]);
+}
+
 let tarball: string;
 beforeAll(() => {
   const root = mkdtempSync(join(tmpdir(), 'aac-pack-'));
@@ -80,9 +85,38 @@ test('works when installed from `npm pack`, with types that resolve', { timeout:
     () => runtime.emit({ type: 'nonsense' });
     console.log(decision.resource, Object.keys(client).length > 0);`,
   );
-  const tsc = join(ROOT, 'node_modules/.bin/tsc');
-  run(box.cwd, [tsc, '--strict', '--module', 'nodenext', '--target', 'es2023', '--types', 'node', 'use.ts']);
+  compile(box.cwd, 'use.ts');
   expect(run(box.cwd, [process.execPath, 'use.js'], { AAC_HOME: box.home })).toBe('small true\n');
+});
+
+test('installs no SDK, and resolves the subpath for each with its types', { timeout: SLOW }, () => {
+  const box = sandbox();
+  box.write('package.json', '{"type":"module"}');
+  run(box.cwd, ['npm', 'install', '--ignore-scripts', tarball, '@types/node@20']);
+  const installed = Object.keys(JSON.parse(box.read('package-lock.json')).packages);
+  const isSdk = /node_modules\/(ai|langchain|@(ai-sdk|langchain|openai|anthropic-ai)\/.*)$/;
+  expect(installed.filter((path) => isSdk.test(path))).toEqual([]);
+
+  box.write(
+    'use.ts',
+    `import { existsSync } from 'node:fs';
+    import { withAac as ai } from 'aac-proxy/ai';
+    import { withAac as claude } from 'aac-proxy/claude-agent';
+    import type { withAac as langchain } from 'aac-proxy/langchain';
+    import { withAac as openAi } from 'aac-proxy/openai-agents';
+    // @ts-expect-error: not a model
+    () => ai(1);
+    // @ts-expect-error: not options
+    () => claude(1);
+    // @ts-expect-error: not a model
+    (use: typeof langchain) => use(1);
+    // @ts-expect-error: not a model
+    () => openAi(1);
+    // That module alone cannot load without its SDK.
+    console.log(typeof ai, typeof claude, typeof openAi, existsSync(new URL(import.meta.resolve('aac-proxy/langchain'))));`,
+  );
+  compile(box.cwd, 'use.ts');
+  expect(run(box.cwd, [process.execPath, 'use.js'])).toBe('function function function true\n');
 });
 
 test('works when installed from a git URL', { timeout: SLOW }, () => {
