@@ -48,6 +48,8 @@ await Promise.all([
   build({
     ...esm,
     splitting: true,
+    // Node prints the whole source line of an error that a user's program does not catch.
+    lineLimit: 120,
     entryPoints: {
       index: 'src/index.ts',
       client: 'protocol/client.ts',

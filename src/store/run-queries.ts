@@ -162,6 +162,7 @@ function toRun({ host, pid, summary, pruned, ...columns }: RunRow): StoredRun {
   const isDead = row.status === 'running' && (isSilent || (pid !== null && host === hostname() && !isAlive(pid)));
   const stored = summary === null ? null : (JSON.parse(summary) as Summary);
   if (!isDead) return { ...row, summary: stored };
-  const cutOff = stored && { ...stored, status: 'interrupted' as const, tokens: { ...stored.tokens, complete: false } };
-  return { ...row, status: 'interrupted', summary: cutOff };
+  // A program that uses the library may die of the very error with which aac stopped it.
+  const status: Summary['status'] = stored?.stop_reason ? 'stopped' : 'interrupted';
+  return { ...row, status, summary: stored && { ...stored, status, tokens: { ...stored.tokens, complete: false } } };
 }

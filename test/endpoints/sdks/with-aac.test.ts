@@ -106,6 +106,19 @@ test('is in the ledger, and in the summary of a proxy, though the program exits 
   });
 });
 
+test('is listed as stopped, with a short report, when the program does not catch the stop', async () => {
+  const box = sandbox();
+  box.write('aac.yaml', 'limits: {max_tokens: 11}');
+  const again = `await withAac({ provider: 'mock', modelId: 'small', doGenerate }).doGenerate({ prompt: [] })`;
+  const { exitCode, stderr } = await runAlone(box, program(box, again)).catch((failure) => failure);
+  expect({ exitCode, stderr }).toEqual({
+    exitCode: 1,
+    stderr: expect.stringContaining('stopped the agent: max_tokens'),
+  });
+  expect(stderr.length).toBeLessThan(2000);
+  expect((await box.json(['status'])).runs).toMatchObject([{ status: 'stopped', stop_reason: 'max_tokens' }]);
+});
+
 test('goes on when the ledger cannot be opened, when the proxy is gone, and when aac is turned off', async () => {
   const box = sandbox();
   const command = program(box);
