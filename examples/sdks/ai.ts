@@ -1,5 +1,5 @@
 // A small model that is stuck in a loop, and a large one that takes over. Both are scripted, so it needs no network.
-//   npm install ai zod && node ai.ts      (or: aac proxy -- node ai.ts)
+// On Node 22.18 or later, after `npm install ai zod`: see "Try an example" in docs/sdks.md.
 import { withAac } from 'aac-proxy/ai';
 import { generateText, stepCountIs, tool } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';

@@ -1,5 +1,5 @@
 // A small model that is stuck in a loop, and a large one that takes over. A local server plays both, so it needs no network.
-//   npm install @anthropic-ai/claude-agent-sdk && node claude-agent.ts      (or: aac proxy -- node claude-agent.ts)
+// On Node 22.18 or later, after `npm install @anthropic-ai/claude-agent-sdk`: see "Try an example" in docs/sdks.md.
 import { once } from 'node:events';
 import { mkdtempSync } from 'node:fs';
 import { createServer } from 'node:http';

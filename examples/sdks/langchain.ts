@@ -1,5 +1,5 @@
 // A small model that is stuck in a loop, and a large one that takes over. Both are scripted, so it needs no network.
-//   npm install langchain @langchain/core zod && node langchain.ts      (or: aac proxy -- node langchain.ts)
+// On Node 22.18 or later, after `npm install langchain @langchain/core zod`: see "Try an example" in docs/sdks.md.
 import { fakeModel } from '@langchain/core/testing';
 import { withAac } from 'aac-proxy/langchain';
 import { AIMessage, createAgent, tool } from 'langchain';

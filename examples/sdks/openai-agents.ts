@@ -1,5 +1,5 @@
 // A small model that is stuck in a loop, and a large one that takes over. Both are scripted, so it needs no network.
-//   npm install @openai/agents zod && node openai-agents.ts      (or: aac proxy -- node openai-agents.ts)
+// On Node 22.18 or later, after `npm install @openai/agents zod`: see "Try an example" in docs/sdks.md.
 import { Agent, run, setTracingDisabled, tool, Usage } from '@openai/agents';
 import { assistantMessage, functionCall, ScriptedModel } from '@openai/agents/testing';
 import { withAac } from 'aac-proxy/openai-agents';
