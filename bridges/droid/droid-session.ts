@@ -17,7 +17,7 @@ const KINDS = new Map<unknown, ToolKind>([
   ['Task', 'delegate'],
 ]);
 const EXIT_CODE = /\[Process exited with code (\d+)\]\s*$/;
-const DENIED = /insufficient permission|requires higher autonomy/;
+const DENIED = /insufficient permission|requires higher autonomy|not permitted in this exec session/;
 const MAX_RUNNING = 1000;
 
 export interface Call {

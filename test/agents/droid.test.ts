@@ -98,3 +98,11 @@ test('a task does not climb after a request that the provider refuses', async ()
   expect(run.stderr).toMatch(/provider failed.*Blocked/);
   expect(run.steps.map(({ size }) => size)).not.toContain('large');
 });
+
+test('a task without --auto is warned, and does not climb when Droid denies an edit', async () => {
+  const workspace = await testWorkspace(droid);
+  const create = { name: 'Create', args: { file_path: `${workspace.project}/new.js`, content: '' } };
+  const run = await workspace.run(TASK, { scenario: { replies: [{ tools: [create] }, { text: 'Done.', repeat: 9 }] } });
+  expect(run.stderr).toMatch(/may be unable to edit.*--auto low[\s\S]*its permissions denied Create/);
+  expect(run.steps.map(({ size }) => size)).toEqual(['small', 'small']);
+});
