@@ -17,7 +17,10 @@ export const copilot: Bridge = {
   observe,
   steer: async (host) => (await import('./steer/attach.js')).attach(host),
   taskCommand,
-  models: { small: 'claude-haiku-4.5', large: 'claude-opus-5.5' },
+  // The user's own provider has other models than GitHub.
+  get models() {
+    return process.env.COPILOT_PROVIDER_BASE_URL ? undefined : { small: 'claude-haiku-4.5', large: 'claude-opus-5.5' };
+  },
   flagsToEdit: async (host) => (await import('./permissions.js')).flagsToEdit(host),
   logFolders: (env) => [sessionsFolder(env)],
   logReader: async () => (await import('./log.js')).logReader,

@@ -1,10 +1,15 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentPrompt, Command, Environment } from '../../protocol/bridge.js';
 import { parseRung } from '../../protocol/rungs.js';
 import { barePrompt, CommandLine, type Grammar, option } from '../kit/command-line.js';
+import { homeOf } from '../kit/log-places.js';
 
 const CHOOSES_SESSION = ['--session', '--session-id', '--fork', '-c', '--continue', '-r', '--resume'];
+/** A short option of two letters would be read as one with a value, as in `-x t`. */
+const LONG_FORMS = new Map([
+  ['-xt', '--exclude-tools'],
+  ['-nt', '--no-tools'],
+]);
 const GRAMMAR: Grammar = {
   programs: ['pi', 'pi-coding-agent'],
   none: `-p --print -c --continue -r --resume -a --approve --no-approve --no-session --no-tools --no-builtin-tools
@@ -15,8 +20,7 @@ const GRAMMAR: Grammar = {
 };
 
 export function readCommand(command: Command): CommandLine {
-  // The one short option of two letters that takes a value would be read as `-x t`.
-  const words = command.map((word) => (word === '-xt' ? '--exclude-tools' : word));
+  const words = command.map((word) => LONG_FORMS.get(word) ?? word);
   return new CommandLine(words, GRAMMAR);
 }
 
@@ -50,7 +54,7 @@ export function resumeCommand(line: CommandLine, conversation: string, prompt: s
   return line.rewrite({ drop: CHOOSES_SESSION, add: ['--session', conversation], prompt: words });
 }
 
-export function agentFolder(env: Environment, home = env.HOME || env.USERPROFILE || homedir()): string {
+export function agentFolder(env: Environment, home = homeOf(env)): string {
   return env.PI_CODING_AGENT_DIR?.replace(/^~(?=$|[/\\])/, () => home) || join(home, '.pi', 'agent');
 }
 

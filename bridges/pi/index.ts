@@ -2,6 +2,7 @@ import type { Bridge } from '../../protocol/bridge.js';
 import { logFolders, readCommand, taskCommand } from './command.js';
 import { isPiLine } from './decoder.js';
 import { LEVERS, observe } from './observe.js';
+import { flagsToEdit, usualModels } from './settings.js';
 
 export const pi: Bridge = {
   name: 'pi',
@@ -12,6 +13,10 @@ export const pi: Bridge = {
   observe,
   steer: async (host) => (await import('./steer.js')).steer(host),
   taskCommand,
+  get models() {
+    return usualModels(process.env);
+  },
+  flagsToEdit: async ({ command }) => flagsToEdit(command),
   logFolders,
   installer: async () => (await import('./installer.js')).installer,
   hookReader: async () => (await import('../kit/plugins/hook-reader.js')).hookReader,

@@ -26,5 +26,5 @@ test('edits are sure to be denied only where no flag, variable, approval or hook
   expect(await ask()).toEqual(['--allow-tool=write']);
   expect([await ask(' --allow-tool=write'), await ask('', { COPILOT_ALLOW_ALL: '1' })]).toEqual([undefined, undefined]);
   box.write('.github/hooks/mine.json', '{}');
-  expect(await ask()).toBeUndefined();
+  expect(await ask()).toEqual({ perhaps: ['--allow-tool=write'] });
 });
