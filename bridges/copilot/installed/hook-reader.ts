@@ -75,7 +75,10 @@ async function answerEvent(hook: JsonObject, host: HookHost<Memory>): Promise<Js
     }
     case 'permissionRequest': {
       const { stop } = await host.advise({ point: 'tool', conversation }, { stopOnly: true });
-      return stop ? { behavior: 'deny', message: stop, interrupt: true } : undefined;
+      if (!stop) return undefined;
+      // The log has no mark for a turn that ends in this way.
+      host.emit({ type: 'end', conversation, ok: true });
+      return { behavior: 'deny', message: stop, interrupt: true };
     }
     default:
       await readUntil(() => memory.log.turn === undefined || conversation !== place.session);
