@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Host, Session } from '../../protocol/bridge.js';
+import type { AgentEvent } from '../../protocol/events.js';
 import { asString, asTime } from '../../protocol/json.js';
 import type { CommandLine } from '../kit/command-line.js';
 import { GrowingFile } from '../kit/growing-file.js';
@@ -26,10 +27,27 @@ export function observe(host: Host): Session {
   }
   const text = line.value(...PROMPT);
   if (text !== undefined) host.emit({ type: 'goal', text });
-  return { ...followOwnLog(host, ownLog(line, host)), levers: ['meter'], decode: () => 'known', resumeCommand: resume };
+  return { ...followLog(line, host), levers: ['meter'], resumeCommand: resume };
 }
 
-/** The log has all that the stream has, and the tokens too. */
+/** The log has all that the stream has, and the tokens too. The stream's events count only if no log is found. */
+function followLog(line: CommandLine, host: Host): Session {
+  let held: AgentEvent[] | undefined = [];
+  const stream = readStream({ ...host, emit: (event) => void held?.push(event) });
+  const emit = (event: AgentEvent): void => {
+    held = undefined;
+    host.emit(event);
+  };
+  return {
+    ...followOwnLog({ ...host, emit }, ownLog(line, host)),
+    decode: (object) => (held ? stream.decode(object) : 'known'),
+    finish() {
+      if (held) stream.finish?.();
+      for (const event of held ?? []) host.emit(event);
+    },
+  };
+}
+
 function ownLog(line: CommandLine, host: Host): OwnLog {
   const { cwd } = host;
   const moved = line.value('--config-dir');

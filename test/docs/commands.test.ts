@@ -20,10 +20,12 @@ const RECORDINGS = {
   claude: 'claude/fix-test.ndjson',
   cline: 'cline/fix.ndjson',
   codex: 'codex/exec-fix-test.jsonl',
+  copilot: 'copilot/fix.ndjson',
   droid: 'droid/fix.ndjson',
   gemini: 'gemini/fix.ndjson',
   kilo: 'kilo/fix.ndjson',
   opencode: 'opencode/fix.ndjson',
+  pi: 'pi/fix.ndjson',
   qwen: 'qwen/subagent.ndjson',
 };
 

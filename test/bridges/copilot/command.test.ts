@@ -1,6 +1,7 @@
+import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { copilot } from '../../../bridges/copilot/index.js';
-import { sandbox } from '../../support/aac.js';
+import { fixture, sandbox } from '../../support/aac.js';
 
 const host = (line: string, cwd = '', env = {}) => ({ command: line.split(' '), cwd, env, emit() {}, warn() {} });
 
@@ -27,4 +28,14 @@ test('edits are sure to be denied only where no flag, variable, approval or hook
   expect([await ask(' --allow-tool=write'), await ask('', { COPILOT_ALLOW_ALL: '1' })]).toEqual([undefined, undefined]);
   box.write('.github/hooks/mine.json', '{}');
   expect(await ask()).toEqual({ perhaps: ['--allow-tool=write'] });
+});
+
+test('a run whose log is not found has the steps of its stream, and is marked incomplete', async () => {
+  const box = sandbox();
+  const program = box.write('copilot', `#!/bin/sh\ncat "${fixture('copilot/fix.ndjson')}"`);
+  chmodSync(program, 0o755);
+  await box.run(['proxy', '--summary', 's.json', '--', program, '-p', 'Fix', '--output-format', 'json']);
+  const summary = JSON.parse(box.read('s.json'));
+  expect(summary).toMatchObject({ status: 'completed', steps: 5, tool_calls: 4, tokens: { complete: false } });
+  expect(summary.gaps).toEqual([expect.stringContaining('found no log')]);
 });
