@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { Figure } from './support/figure.js';
 import { AAC, inScratch, type Scratch } from './support/scratch.js';
 
-const [TASKS, COMMITS, FILES, TESTS] = [12, 60, 6, 40];
+const [TASKS, COMMITS, FILES, TESTS] = [8, 40, 4, 40];
 const VITEST = fileURLToPath(new URL('../node_modules/.bin/vitest', import.meta.url));
 const SUITES = {
   'node:test': { line: 'node --test', head: "import { it } from 'node:test';" },
