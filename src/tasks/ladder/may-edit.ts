@@ -3,7 +3,6 @@ import { join as quoteForShell } from 'shlex';
 import { bridgeNamed } from '../../runs/bridges.js';
 import type { RunContext } from '../../runs/context.js';
 import { findProgram } from '../../system/find-program.js';
-import { SetupError } from '../../system/setup-error.js';
 import type { RungSpec } from '../spec.js';
 import { commandFor } from './rungs.js';
 
@@ -41,11 +40,17 @@ export async function editDenial(
   return denials.find(({ isCertain }) => isCertain) ?? denials[0];
 }
 
-/** Throws when a denial is certain. When it is only likely, it gives the warning to show. */
-export async function refuseIfEditsAreDenied(...question: Parameters<typeof editDenial>): Promise<string | undefined> {
-  const denial = await editDenial(...question);
-  if (denial?.isCertain) throw new SetupError(`${denial.message}. Nothing was spent`);
-  return denial && `warning: ${denial.message}`;
+/** The reason to spend nothing, if a denial is certain. One that is only likely goes to `tell`. */
+export async function whyNotToStart(
+  machine: Machine,
+  ladder: readonly RungSpec[],
+  tell: (text: string) => void,
+  inPlace = false,
+): Promise<string | undefined> {
+  const denial = await editDenial(machine, ladder, inPlace);
+  if (denial?.isCertain) return `${denial.message}. Nothing was spent`;
+  if (denial) tell(`warning: ${denial.message}`);
+  return undefined;
 }
 
 /** A script that no package has installed may pass flags of its own. */

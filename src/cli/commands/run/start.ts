@@ -3,9 +3,11 @@ import { rmSync } from 'node:fs';
 import type { Command } from '../../../../protocol/bridge.js';
 import type { RunContext } from '../../../runs/context.js';
 import { SetupError } from '../../../system/setup-error.js';
+import { plainSummary } from '../../../tasks/batches/stages/plain-summary.js';
 import { checkSpec } from '../../../tasks/check-spec.js';
 import { KINDS } from '../../../tasks/kinds.js';
-import { refuseIfEditsAreDenied } from '../../../tasks/ladder/may-edit.js';
+import { whyNotToStart } from '../../../tasks/ladder/may-edit.js';
+import { exitCodeOf } from '../../../tasks/results/task-summary.js';
 import { claimTask, taskFolder } from '../../../tasks/saved/task-folder.js';
 import type { TaskSpec } from '../../../tasks/spec.js';
 import { newTaskState } from '../../../tasks/state.js';
@@ -13,7 +15,7 @@ import { takeBase } from '../../../tasks/workspaces/base.js';
 import type { Base } from '../../../tasks/workspaces/site.js';
 import { contextFrom } from '../../flags.js';
 import { note } from '../../output.js';
-import { carryOutBatch, carryOutTask, type Output } from './carry-out.js';
+import { carryOutBatch, carryOutTask, type Output, reportTask } from './carry-out.js';
 import { printBatchPlan, printTaskPlan } from './dry-run.js';
 import { countFlag, readGoal, readSpec } from './read-spec.js';
 
@@ -34,7 +36,13 @@ export async function start(word: string | undefined, args: Command, output: Out
   if (!hasStages) {
     checkSpec(context, spec);
     if (flags['dry-run']) return printTaskPlan(context, spec, flags.json);
-    return fromBase(context, id, [spec], (base) => carryOutTask(context, newTaskState(id, spec, base), output));
+    const detail = await editRefusal(context, [spec]);
+    if (detail === undefined)
+      return fromBase(context, id, [spec], (base) => carryOutTask(context, newTaskState(id, spec, base), output));
+    // A program gets a summary, as it does when an edit is denied on the way.
+    const summary = plainSummary({ id, spec }, { result: 'blocked', detail, resume_command: undefined });
+    await reportTask(summary, spec.goal, output);
+    return exitCodeOf(summary);
   }
 
   const { findWorkflow, readStages } = await import('../../../tasks/batches/file/read-stages.js');
@@ -52,7 +60,19 @@ export async function start(word: string | undefined, args: Command, output: Out
   };
   if (flags['dry-run']) return printBatchPlan(context, batch, flags.json);
   const specs = tasks.map((stage) => stage.spec);
+  const refusal = await editRefusal(context, specs);
+  if (refusal !== undefined) throw new SetupError(refusal);
   return fromBase(context, id, specs, (base) => carryOutBatch(context, { ...batch, base }, output));
+}
+
+function editRefusal(context: RunContext, specs: readonly TaskSpec[]): Promise<string | undefined> {
+  const editors = specs.flatMap(({ kind, ladder }) => (KINDS[kind].changesFiles ? ladder : []));
+  const rungs = new Map(editors.map((rung) => [`${rung.agent} ${rung.id}`, rung]));
+  return whyNotToStart(context, [...rungs.values()], note, isInPlace(specs));
+}
+
+function isInPlace(specs: readonly TaskSpec[]): boolean {
+  return specs.some(({ inPlace }) => inPlace);
 }
 
 /** Claims the ID, and gives `work` a snapshot of the user's files. */
@@ -62,15 +82,10 @@ async function fromBase(
   specs: readonly TaskSpec[],
   work: (base: Base) => Promise<number>,
 ): Promise<number> {
-  const editors = specs.flatMap(({ kind, ladder }) => (KINDS[kind].changesFiles ? ladder : []));
-  const rungs = new Map(editors.map((rung) => [`${rung.agent} ${rung.id}`, rung]));
-  const inPlace = specs.some((spec) => spec.inPlace);
-  const warning = await refuseIfEditsAreDenied(context, [...rungs.values()], inPlace);
-  if (warning) note(warning);
   const release = claimTask(context.home, id);
   try {
     const folder = taskFolder(context.home, id);
-    const base = await takeBase({ ...context, folder, inPlace }).catch((error) => {
+    const base = await takeBase({ ...context, folder, inPlace: isInPlace(specs) }).catch((error) => {
       rmSync(folder, { recursive: true, force: true });
       throw error;
     });
