@@ -49,7 +49,10 @@ test('the commands of the walkthrough print what it shows, with the real Claude 
       for (const part of body.split('…\n')) expect.soft(shapeOf(printed)).toContain(shapeOf(part));
     } else if (!body.startsWith('npm install')) {
       const batch = /aac\/(\w+)-/.exec(printed)?.[1];
-      const script = workspace.write('~/step.sh', `set -e; stty cols 80\n${body.replace(/(?<=aac\/)\w+(?=-)/g, batch)}`);
+      const script = workspace.write(
+        '~/step.sh',
+        `set -e; stty cols 80\n${body.replace(/(?<=aac\/)\w+(?=-)/g, batch)}`,
+      );
       const running = workspace.start(['script', '-qec', `sh ${script}`, '/dev/null'], { env });
       running.child.stdout.on('data', (text) => /\[y\/N\]/i.test(text) && running.child.stdin.write('y\n'));
       const { stdout, exitCode } = await running.result;

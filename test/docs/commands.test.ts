@@ -7,7 +7,7 @@ import { PAGES, shellLinesOf } from './pages.js';
 
 /** These run until they are ended, or need a server, a registry or a real agent. The other suites run their like. */
 const NOT_HERE =
-  /^npm |^aac (serve|dashboard|team)\b|--listen|models --update|--team\b|AAC_TEAM_URL|curl|\$\(cat |@acme|--steer.*codex|\bacp$|3f2a|--agent qwen/;
+  /^npm |^aac (serve|dashboard|team)\b|--listen|^nohup|models --update|--team\b|AAC_TEAM_URL|curl|\$\(cat |@acme|--steer.*codex|\bacp$|3f2a|--agent qwen/;
 /** These are refused, with the reason, for a user with no terminal, no history and an agent that writes no test. */
 const EXITS: [RegExp, number][] = [
   [/^aac (install|stack apply)(?!.*--dry-run)/, 125],
@@ -57,7 +57,10 @@ function readersMachine() {
 
 const runnable = (page: string) => shellLinesOf(page).filter((line) => /\baac /.test(line) && !NOT_HERE.test(line));
 
-test.each(PAGES.filter((page) => runnable(page).length > 0))('the commands of %s run, in their order', (page) => {
+// The walkthrough runs with a real agent, in test/agents.
+const pages = PAGES.filter((page) => runnable(page).length > 0 && !page.endsWith('walkthrough.md'));
+
+test.each(pages)('the commands of %s run, in their order', (page) => {
   const run = readersMachine();
   for (const line of runnable(page)) {
     const { status, stderr } = run(line);

@@ -63,6 +63,7 @@ test('the manual names every command', () => {
   expect(COMMANDS.map(({ name }) => name).filter((name) => !isNamed(name))).toEqual([]);
 });
 
-test('the README shows the captured view', () => {
+test('the README shows the captured view, and the overview that the walkthrough checks', () => {
+  expect(blocksOf('README.md', 'text')[0]).toBe(blocksOf('docs/guides/walkthrough.md', 'text')[0]);
   expect(read('README.md')).toContain(read('docs/images/view.txt'));
 });
