@@ -7,8 +7,8 @@ import { priceOf, type Rung } from './ladder.js';
 import type { Candidate, Situation } from './policy.js';
 import type { Conversation, State } from './state.js';
 
-/** Priors, not measurements: they fill `expected_success`, and no decision rests on them. */
-export const TIER_SUCCESS: Record<Tier, number> = { small: 0.7, large: 0.85, frontier: 0.95 };
+/** Priors, not measurements: they only fill `expected_success`. */
+const TIER_SUCCESS: Record<Tier, number> = { small: 0.7, large: 0.85, frontier: 0.95 };
 const PLAIN_ACTIONS = ['CONTINUE', 'NUDGE', 'RETRY', 'DONE', 'STOP', 'FALLBACK_TO_HARNESS'] as const;
 
 /** Everything that could be decided now, with what is advertised but not allowed marked as `blocked`. */

@@ -1,8 +1,5 @@
-import type { Tier } from '../../protocol/actions.js';
 import { toTokens } from '../../protocol/tokens.js';
-import { TIER_SUCCESS } from '../controller/action-space.js';
 import { baseCost } from '../controller/cost.js';
-import { buildLadder } from '../controller/ladder.js';
 import type { RunContext } from '../runs/context.js';
 import type { RungOutcome } from '../store/task-records/records.js';
 import { redact } from '../system/redaction/redact.js';
@@ -56,8 +53,7 @@ export async function planTask(context: RunContext, spec: TaskSpec): Promise<Pla
   const history = storedOutcomes(context.home, repositoryOf(spec.cwd).identity);
 
   const chosen = (order.length > 0 ? order : ladder).flatMap((id) => spec.ladder.find((rung) => rung.id === id) ?? []);
-  const tiers = new Map(buildLadder({ ...context.config, ladder }).map(({ id, tier }) => [id, tier]));
-  const rungs = chosen.map((rung) => planRung(context, rung, history, bestOf, tiers.get(rung.id)));
+  const rungs = chosen.map((rung) => planRung(context, rung, history, bestOf));
   const skipped = ladder.filter((id) => !chosen.some((rung) => rung.id === id));
   const mayRepeat = (rungs.length > 1 || repairs > 0) && spec.maxAttempts !== 1;
   const reasons = [
@@ -94,7 +90,6 @@ export function planRung(
   rung: RungSpec,
   history: readonly RungOutcome[],
   bestOf: number,
-  tier: Tier = 'small',
 ): PlannedRung {
   const own = history.filter((outcome) => outcome.rung === rung.id);
   const measured = meanUsd(own);
@@ -104,8 +99,8 @@ export function planRung(
     rung: rung.id,
     agent: rung.agent,
     expected_usd: usd === undefined ? null : usd * bestOf,
-    // The controller's prior for the tier counts as two tasks.
-    expected_success: (own.filter(({ verified }) => verified).length + 2 * TIER_SUCCESS[tier]) / (own.length + 2),
+    // Laplace's rule: one half with no history.
+    expected_success: (own.filter(({ verified }) => verified).length + 1) / (own.length + 2),
     basis: measured !== undefined ? 'history' : priced ? 'list_price' : 'unknown',
     priced_as: priced?.standIn,
     tasks: own.length,
