@@ -13,11 +13,9 @@ import {
   parentOf,
   recordedMode,
 } from './files/entries.js';
+import type { Sighting, Sightings } from './files/sightings.js';
 import { type Git, quotePath, RAW } from './git.js';
 import type { Snapshots } from './snapshots.js';
-
-/** An entry as it was last seen on the disk. While its stamp is the same, it need not be read again. */
-export type Sighting = [stamp: number, id: string | number, mode: number, size: number];
 
 export interface Folder {
   root: string;
@@ -25,7 +23,7 @@ export interface Folder {
   leftOut: ReadonlySet<string>;
   /** Files whose bytes the snapshots can read already. */
   stored: Files;
-  seen?: ReadonlyMap<string, Sighting>;
+  seen?: Sightings;
 }
 
 export interface Recording {
@@ -44,8 +42,9 @@ export async function recordFolder(snapshots: Snapshots, { root, leftOut, stored
   const { files, nested, unreadable, read } = recording;
   await walk(root, '', (path, stats) => {
     if (leftOut.has(path) || !(stats.isDirectory() || stats.isFile() || stats.isSymbolicLink())) return false;
-    const [stamp, id] = seen?.get(path) ?? [];
-    const isKnown = stamp === stampOf(stats) && typeof id === 'string';
+    const [stamp, last] = [stampOf(stats), seen?.get(path)];
+    const id = last?.stamp === stamp ? last.id : undefined;
+    const isKnown = typeof id === 'string';
     if (!isKnown && !isReadable(root, path, stats)) {
       unreadable.push(path);
       return false;
@@ -58,7 +57,7 @@ export async function recordFolder(snapshots: Snapshots, { root, leftOut, stored
       return !isNested;
     }
     files.set(path, { mode, id: isKnown ? id : '' });
-    if (!isKnown && isSettled(stats)) read.set(path, [stampOf(stats), '', mode, stats.size]);
+    if (!isKnown && isSettled(stats)) read.set(path, { stamp, id: '', mode, size: stats.size });
     return false;
   });
   if (unreadable.length > 0) {
@@ -81,7 +80,7 @@ export async function recordFolder(snapshots: Snapshots, { root, leftOut, stored
     const [bytes, old] = [readlinkSync(onDisk(root, path), 'buffer'), stored.get(path)?.id];
     entry.id = old !== undefined && isBlobId(old, bytes) ? old : (await snapshots.store({ mode: LINK, bytes })).id;
   }
-  for (const [path, sighting] of read) sighting[1] = files.get(path)?.id ?? '';
+  for (const [path, sighting] of read) sighting.id = files.get(path)?.id ?? '';
   return recording;
 }
 

@@ -16,9 +16,10 @@ import {
   SUBMODULE,
   setEntry,
 } from './files/entries.js';
+import type { Sightings } from './files/sightings.js';
 import { RAW } from './git.js';
 import { mayHaveTakenBack } from './git-commands.js';
-import { recordFolder, type Sighting } from './record.js';
+import { recordFolder } from './record.js';
 import { rescueWork } from './rescue.js';
 import { keepAside } from './set-aside.js';
 import type { SiteOptions } from './site.js';
@@ -42,7 +43,7 @@ export interface Bench {
   trace: string;
   /** Raw paths that are no part of the work, whatever is ignored by now. */
   leftOut: readonly string[];
-  seen?: ReadonlyMap<string, Sighting>;
+  seen?: Sightings;
 }
 
 export interface Look {

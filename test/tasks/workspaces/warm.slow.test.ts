@@ -48,6 +48,15 @@ test('rewrites only what the user has changed since the last task', async () => 
   expect([p.seen(), untouched()]).toEqual(['two\ntwo\none\none\n-rwxr-xr-x\n', before]);
 });
 
+test('drops a launcher that the user has removed since the last task', async () => {
+  const p = scripted('ls node_modules/.bin');
+  p.sh(`${TREE}; echo plain > node_modules/.bin/other`);
+  await p.task([...ONCE, '--no-apply']);
+  p.sh('rm node_modules/.bin/launch');
+  await p.task([...ONCE, '--no-apply']);
+  expect(p.seen()).toBe('other\n');
+});
+
 test('`aac worktrees` shows warm workspaces and frees them', async () => {
   const p = scripted('');
   p.write('large', 'x'.repeat(3_000_000));

@@ -1,12 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
 import { unlessGone } from '../../../system/process-table.js';
-import { writeAtomically } from '../../../system/write-atomically.js';
 import { removePath } from '../files/disk.js';
 import type { Files } from '../files/entries.js';
-import type { Sighting } from '../record.js';
+import { type Sighting, Sightings } from '../files/sightings.js';
 
 const MOST_FOR_A_CHECKOUT = 4;
 const LONGEST_IDLE_MS = 14 * 24 * 3_600_000;
@@ -60,14 +58,19 @@ export class Spares {
   }
 
   /** The checkout's own files, as the last task saw them. */
-  sightings(): Map<string, Sighting> {
-    return readSightings(join(this.#folder, SIGHTINGS));
+  sightings(): Sightings {
+    return Sightings.read(join(this.#folder, SIGHTINGS));
   }
 
-  saveSightings(files: Files, earlier: ReadonlyMap<string, Sighting>, fresh: ReadonlyMap<string, Sighting>): void {
+  saveSightings(files: Files, earlier: Sightings, fresh: ReadonlyMap<string, Sighting>): void {
     if (fresh.size === 0) return;
     this.#make();
-    writeSightings(join(this.#folder, SIGHTINGS), new Map([...earlier, ...fresh].filter(([path]) => files.has(path))));
+    const seen = new Sightings();
+    for (const path of files.keys()) {
+      const sighting = fresh.get(path) ?? earlier.get(path);
+      if (sighting) seen.add(path, sighting);
+    }
+    seen.write(join(this.#folder, SIGHTINGS));
   }
 
   #make(): void {
@@ -88,15 +91,6 @@ export async function freeSpares(home: string): Promise<Spare[]> {
   const spares = listSpares(home);
   for (const folder of foldersIn(sparesFolder(home))) await dropSpare(folder, join(sparesFolder(home), randomUUID()));
   return spares;
-}
-
-/** These only save work, so a file that cannot be read is as good as none. */
-export function readSightings(file: string): Map<string, Sighting> {
-  return unlessGone(() => deserialize(readFileSync(file)) as Map<string, Sighting>) ?? new Map();
-}
-
-export function writeSightings(file: string, sightings: ReadonlyMap<string, Sighting>): void {
-  writeAtomically(file, serialize(sightings));
 }
 
 function sparesFolder(home: string): string {
