@@ -60,6 +60,7 @@ describe.each([claude, codex, opencode, quickGemini])('$name', (cli) => {
     const third = await run(workspace, { scenario: { replies: [{ text: 'No.', repeat: 9 }] } }, [
       '--max-attempts',
       '1',
+      ...(MAY_EDIT[cli.name] ?? []),
     ]);
     expect([third.attempts, workspace.read('sum.js')]).toEqual([['fresh FAIL'], BROKEN]);
   });
