@@ -23,7 +23,7 @@ const SCENARIO = {
 /** Figures, IDs and paths differ from run to run, and so does the space that they take. */
 const shapeOf = (text: string) =>
   text
-    .replace(/\S*\/home\//g, '~/')
+    .replace(/\/\S*\/home\//g, '~/')
     .replace(/\b(?=[a-f]*\d)[\da-f]{8,}\b|\b[a-f]{8}\b|[\d.,]*\d(ms|[smhk]\b|m\d+s|h\d+m)?|█+/g, '#')
     .replace(/# (run|step|task|decision|session)s\b/g, '# $1')
     .replace(/\s+/g, ' ')
