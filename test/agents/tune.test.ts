@@ -37,8 +37,8 @@ async function withHistory({ cli, shell, file, model }: Harness) {
   const workspace = await testWorkspace(cli);
   const home = join(workspace.home, 'aac');
   workspace.env.AAC_HOME = home;
-  for (const [name, text] of Object.entries(history({ tool: shell, steps: 80, pauseEvery: 8 })))
-    workspace.write(`~/${name}`, text);
+  const logs = history({ tool: shell, steps: 80, pauseEvery: 8, promptEvery: cli === gemini ? 2 : undefined });
+  for (const [name, text] of Object.entries(logs)) workspace.write(`~/${name}`, text);
   await workspace.run('aac import ~/logs');
   const db = openDatabase(home);
   db.prepare('UPDATE usage SET harness = ?, model = coalesce(?, model)').run(cli.name, model ?? null);
@@ -48,7 +48,8 @@ async function withHistory({ cli, shell, file, model }: Harness) {
     workspace.write('aac.yaml', `prices: { ${model}: { input: 3, output: 15, cache_read: 0.3 } }\n`);
     const settings = JSON.parse(workspace.read(file));
     settings.provider.mock.models.cheap.limit.context = 1_000_000;
-    workspace.write(file, settings);
+    // OpenCode would add this by itself.
+    workspace.write(file, { $schema: 'https://opencode.ai/config.json', ...settings });
   }
   const [{ settings }] = JSON.parse((await workspace.run('aac tune --json')).stdout).harnesses;
   return { workspace, settings };

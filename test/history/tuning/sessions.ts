@@ -12,12 +12,14 @@ export interface Shape {
   /** The agent is idle for ten minutes, and the cache goes cold, before every so many requests. */
   pauseEvery?: number;
   compactAt?: number;
+  /** A person types before every so many requests. */
+  promptEvery?: number;
 }
 
 /** A Claude Code session whose prompt grows by one reply and one result at every request. */
 export function longSession(id: string, shape: Shape = {}): object[] {
   const { start = Date.now() - 86_400_000, steps = 60, result = 5000, tool = 'Read' } = shape;
-  const { pauseEvery = Infinity, compactAt = Infinity } = shape;
+  const { pauseEvery = Infinity, compactAt = Infinity, promptEvery = Infinity } = shape;
   const log = transcript(id, { start });
   const lines: object[] = [];
   let [cached, prompt, idleMs] = [0, PREFIX, 0];
@@ -26,7 +28,8 @@ export function longSession(id: string, shape: Shape = {}): object[] {
     if (prompt >= compactAt) [cached, prompt] = [PREFIX, PREFIX + 15_000];
     const call = { name: tool, input: { command: `./job ${step}` }, output: 'x'.repeat(4 * result) };
     const counts = { cache_read: cached, cache_write: prompt - cached, output: OUTPUT };
-    for (const line of log.step({ id: `${id}-${step}`, ...counts, tool: call })) {
+    const typed = step > 0 && step % promptEvery === 0 ? log.prompt('Go on.') : [];
+    for (const line of [...typed, ...log.step({ id: `${id}-${step}`, ...counts, tool: call })]) {
       lines.push({ ...line, timestamp: new Date(Date.parse(line.timestamp) + idleMs).toISOString() });
     }
     [cached, prompt] = [prompt, prompt + OUTPUT + result];
