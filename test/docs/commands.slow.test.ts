@@ -8,6 +8,8 @@ import { PAGES, shellLinesOf } from './pages.js';
 /** These run until they are ended, or need a server, a registry or a real agent. The other suites run their like. */
 const NOT_HERE =
   /^npm |^aac (serve|dashboard|team)\b|--listen|^nohup|models --update|--team\b|AAC_TEAM_URL|curl|\$\(cat |@acme|--steer.*codex|\bacp$|3f2a|--agent qwen/;
+/** These need an agent that plays along, as those of test/tasks/batches do. */
+const NEEDS_A_SCRIPT = /^aac approve|--answer|--workflow|--tasks/;
 /** These are refused, with the reason, for a user with no terminal, no history and an agent that writes no test. */
 const EXITS: [RegExp, number][] = [
   [/^aac (install|stack apply)(?!.*--dry-run)/, 125],
@@ -55,7 +57,8 @@ function readersMachine() {
   return (line: string) => spawnSync('sh', ['-c', `rm -f fixed; ${line}`], { ...options, encoding: 'utf8' });
 }
 
-const runnable = (page: string) => shellLinesOf(page).filter((line) => /\baac /.test(line) && !NOT_HERE.test(line));
+const runnable = (page: string) =>
+  shellLinesOf(page).filter((line) => /\baac /.test(line) && !NOT_HERE.test(line) && !NEEDS_A_SCRIPT.test(line));
 
 // The walkthrough runs with a real agent, in test/agents.
 const pages = PAGES.filter((page) => runnable(page).length > 0 && !page.endsWith('walkthrough.md'));
