@@ -5,9 +5,8 @@ import { REPORT_SCHEMAS } from '../history/reports/report.js';
 import { tunableHarnesses } from '../history/tuning/tune.js';
 import { openForReading } from '../store/database.js';
 import { plainLine } from '../system/text/plain-text.js';
-import { wrapped } from '../system/text/wrap.js';
 import { contextFrom } from './flags.js';
-import { print } from './output.js';
+import { print, say } from './output.js';
 import { catchUp, usualLogFolders } from './read-logs.js';
 
 /** `aac` alone, in a terminal. */
@@ -17,18 +16,16 @@ export async function showOverview(): Promise<undefined> {
   const db = openForReading(context.home, ...REPORT_SCHEMAS);
   const harnesses = await tunableHarnesses(context.bridges, context.env);
   const overview = buildOverview(db, { ...context, harnesses }, Date.now());
-  return print(overview ? overviewText(overview) : nothingFound());
+  return overview ? print(overviewText(overview)) : say(nothingFound());
 }
 
 function nothingFound(): string {
   const folders = usualLogFolders().map((path) => (path.startsWith(homedir()) ? path.replace(homedir(), '~') : path));
-  return wrapped(
-    [
-      "aac found no spend in an agent's log. It looked in:",
-      `  ${plainLine(folders.join(', '))}`,
-      '',
-      '`aac import PATH` reads logs from another place.',
-      '`aac demo` shows what aac does, with a scripted agent and no key.',
-    ].join('\n'),
-  );
+  return [
+    "aac found no spend in an agent's log. It looked in:",
+    `  ${plainLine(folders.join(', '))}`,
+    '',
+    '`aac import PATH` reads logs from another place.',
+    '`aac demo` shows what aac does, with a scripted agent and no key.',
+  ].join('\n');
 }
